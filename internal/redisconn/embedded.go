@@ -1,0 +1,59 @@
+package redisconn
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+)
+
+// expiryInterval is how often the embedded server's clock moves, and so how exactly its keys expire.
+const expiryInterval = 100 * time.Millisecond
+
+type embedded struct {
+	server  *miniredis.Miniredis
+	url     string
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+func startEmbedded() (*embedded, error) {
+	server := miniredis.NewMiniRedis()
+	password := rand.Text() // Other users of this machine can reach loopback.
+	server.RequireAuth(password)
+	if err := server.StartAddr("127.0.0.1:0"); err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	e := &embedded{server: server, url: "redis://:" + password + "@" + server.Addr(), stop: stop, stopped: make(chan struct{})}
+	go e.expireKeys(ctx)
+	return e, nil
+}
+
+// expireKeys moves the server's clock: left alone, miniredis expires nothing.
+func (e *embedded) expireKeys(ctx context.Context) {
+	defer close(e.stopped)
+	ticker := time.NewTicker(expiryInterval)
+	defer ticker.Stop()
+	last := time.Now()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			now := time.Now()
+			e.server.FastForward(now.Sub(last))
+			last = now
+		}
+	}
+}
+
+func (e *embedded) close() {
+	if e == nil {
+		return
+	}
+	e.stop()
+	<-e.stopped
+	e.server.Close()
+}
