@@ -1,0 +1,92 @@
+package domain
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/bojanz/currency"
+)
+
+// maxMinorDigits keeps every amount exact in a spreadsheet's number cell.
+const maxMinorDigits = 15
+
+// Money is a sum as the API spells it. It is stored in minor units.
+type Money struct {
+	Amount   string `json:"amount"`
+	Currency string `json:"currency"`
+}
+
+// MoneyOf spells minor units with the currency's own number of places.
+func MoneyOf(minor int64, code string) Money {
+	return placePoint(strconv.FormatInt(minor, 10), code)
+}
+
+// MoneyOrNil is MoneyOf for an optional sum.
+func MoneyOrNil(minor *int64, code *string) *Money {
+	if minor == nil || code == nil {
+		return nil
+	}
+	return new(MoneyOf(*minor, *code))
+}
+
+func placePoint(digits, code string) Money {
+	places, _ := currency.GetDigits(code)
+	if places == 0 {
+		return Money{digits, code}
+	}
+	digits = strings.Repeat("0", max(0, int(places)+1-len(digits))) + digits
+	point := len(digits) - int(places)
+	return Money{digits[:point] + "." + digits[point:], code}
+}
+
+// Minor reads the sum in minor units. It never rounds. Its error names the field amount or currency.
+func (m Money) Minor() (int64, *Error) {
+	places, known := currency.GetDigits(m.Currency)
+	if !known || m.Currency == "" {
+		return 0, Invalid("currency", "Use an ISO 4217 currency code in capitals, such as USD.", "请使用大写的 ISO 4217 货币代码，例如 CNY。")
+	}
+	if strings.HasPrefix(m.Amount, "-") {
+		return 0, Invalid("amount", "An amount cannot be negative.", "金额不能为负数。")
+	}
+	whole, fraction, hasPoint := strings.Cut(m.Amount, ".")
+	if !isDigits(whole) || hasPoint && !isDigits(fraction) {
+		return 0, Invalid("amount", "Write the amount in digits with a point, such as 8.20.", "请用数字和小数点填写金额，例如 8.20。")
+	}
+	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > int(places) {
+		return 0, Invalid("amount", "%s has %d decimal places.", "%s 只有 %d 位小数。", m.Currency, places)
+	}
+	digits := strings.TrimLeft(whole+fraction+strings.Repeat("0", int(places)-len(fraction)), "0")
+	if len(digits) > maxMinorDigits {
+		return 0, Invalid("amount", "An amount has at most %d digits.", "金额最多 %d 位数字。", maxMinorDigits)
+	}
+	minor, _ := strconv.ParseInt("0"+digits, 10, 64)
+	return minor, nil
+}
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// Revenue sums minor units by currency. A billion units at the highest price would overflow 64 bits.
+type Revenue map[string]*big.Int
+
+// Add adds minor units, which may be negative.
+func (r *Revenue) Add(code string, minor *big.Int) {
+	if *r == nil {
+		*r = Revenue{}
+	}
+	sum := new(big.Int).Set(minor)
+	if old := (*r)[code]; old != nil {
+		sum.Add(sum, old)
+	}
+	(*r)[code] = sum
+}
+
+// In spells the sum in one currency.
+func (r Revenue) In(code string) Money {
+	if r[code] == nil {
+		return MoneyOf(0, code)
+	}
+	return placePoint(r[code].String(), code)
+}
