@@ -1,0 +1,130 @@
+package sheets
+
+import (
+	"errors"
+	"io"
+	"strings"
+)
+
+// A collector walks the rows of a table and gathers values and problems.
+type collector struct {
+	emit   func(Value) error
+	report Report
+	// separated is true for text files, where a stray separator shifts cells.
+	separated bool
+	rounding  rounding
+}
+
+// note adds err to the report if it is a *Problem, and returns it otherwise.
+func (c *collector) note(err error) error {
+	var p *Problem
+	if !errors.As(err, &p) {
+		return err
+	}
+	if len(c.report.Problems) < MaxProblems {
+		c.report.Problems = append(c.report.Problems, *p)
+	}
+	return nil
+}
+
+func (c *collector) readTable(t table, want wanted) error {
+	head, err := readHead(t)
+	if err != nil {
+		return err
+	}
+	l, p := findLayout(head, want)
+	if p != nil {
+		return p
+	}
+	c.report.Column += l.header
+	head = head[l.firstRow:]
+	rows := 0
+	for len(c.report.Problems) < MaxProblems {
+		var r row
+		if len(head) > 0 {
+			r, head = head[0], head[1:]
+		} else if r, err = t.next(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if l.repeatsHeader(r) {
+			continue
+		}
+		if rows++; rows > MaxRows {
+			return Problemf(r.line, "The file has more than the limit of 1,000,000 rows. Split it into several files.",
+				"文件超过 1,000,000 行的上限，请拆分成多个文件。")
+		}
+		if err := c.note(c.readRow(r, l)); err != nil {
+			return err
+		}
+	}
+	if rows == 0 {
+		return noValues()
+	}
+	return c.rounding.verdict()
+}
+
+func (c *collector) readRow(r row, l layout) error {
+	value := r.at(l.column)
+	if l.overflows(r, c.separated) {
+		// A decimal comma splits the number in a file of one column.
+		if whole := value.text + "," + r.at(l.column+1).text; scientific.MatchString(whole) {
+			return shortened.problem(r.line, whole)
+		}
+		return Problemf(r.line, "This row has more cells than the first row of the table. Put a value that contains a comma or semicolon in quotes, or give each column a header.",
+			"此行的单元格比表格首行多。含逗号或分号的值请加引号，或为每一列加上表头。")
+	}
+	if !value.filled() {
+		return Problemf(r.line, "Column %s is empty, but the row is not. Fill it in or delete the row.",
+			"%s 列为空，但此行还有其他内容。请补全或删除此行。", columnName(l.column))
+	}
+	if value.damage == intact {
+		value.damage = inspect(value.text)
+	}
+	if value.damage != intact {
+		return value.damage.problem(r.line, value.text)
+	}
+	if c.separated {
+		c.rounding.see(r.line, value.text)
+	}
+	return c.emit(Value{r.line, value.text})
+}
+
+func noValues() *Problem {
+	return Problemf(0, "The file has no values.", "文件中没有数据。")
+}
+
+// minRoundedDigits zeros in a row happen by chance once in a million files.
+const minRoundedDigits = 6
+
+// rounding notices a text file in which every long number has only zeros past
+// its fifteenth digit. No single value proves that a spreadsheet rounded it.
+type rounding struct {
+	first   Value
+	zeros   int
+	refuted bool
+}
+
+func (r *rounding) see(line int, text string) {
+	if r.refuted || len(text) <= exactDigits || !allDigits(text) {
+		return
+	}
+	digits := strings.TrimLeft(text, "0")
+	if len(digits) <= exactDigits {
+		return
+	}
+	if r.zeros == 0 {
+		r.first = Value{line, text}
+	}
+	r.zeros += len(digits) - exactDigits
+	r.refuted = len(strings.TrimRight(digits, "0")) > exactDigits
+}
+
+func (r *rounding) verdict() error {
+	if r.refuted || r.zeros < minRoundedDigits {
+		return nil
+	}
+	return Problemf(r.first.Line, "%q and every other long number end in zeros after 15 digits, so a spreadsheet has probably rounded them. Import the original file; if the zeros are right, import a workbook with the column formatted as Text.",
+		"%q 及其他所有长数字在第 15 位之后都是 0，很可能已被电子表格舍入。请导入原始文件；若这些 0 无误，请将该列设为“文本”格式并以工作簿导入。", r.first.Text)
+}

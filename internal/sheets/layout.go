@@ -1,0 +1,172 @@
+package sheets
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A layout says where in a table the values are.
+type layout struct {
+	column int
+	// firstRow indexes the head, and is the row after the header.
+	firstRow int
+	header   string
+	// width is the number of cells in the table's first row.
+	width int
+	// lone is true for a list without a header, where nothing may stand beside a value.
+	lone bool
+}
+
+func findLayout(head []row, want wanted) (layout, *Problem) {
+	if len(head) == 0 {
+		return layout{}, noValues()
+	}
+	at := want.headerRow(head)
+	if at < 0 {
+		return headerless(head, want)
+	}
+	header := head[at]
+	columns := want.matches(header)
+	if len(columns) > 1 {
+		return layout{}, Problemf(header.line, "Both %q (column %s) and %q (column %s) could be meant. Name the column to import.",
+			"%q（%s 列）和 %q（%s 列）都可能是要导入的列，请指定其中一列。",
+			excerpt(header.cells[columns[0]].text), columnName(columns[0]), excerpt(header.cells[columns[1]].text), columnName(columns[1]))
+	}
+	l := layout{column: columns[0], firstRow: at + 1, header: header.cells[columns[0]].text, width: len(header.cells)}
+	// "Voucher codes" above "Code" is a title above the header.
+	for l.firstRow < len(head) && slices.Contains(want.matches(head[l.firstRow]), l.column) {
+		l.header, l.width = head[l.firstRow].cells[l.column].text, len(head[l.firstRow].cells)
+		l.firstRow++
+	}
+	below := head[l.firstRow:]
+	for _, r := range head[:at] {
+		if text := r.at(l.column).text; r.filled() >= header.filled() && resembles(text, below, l.column) {
+			return layout{}, Problemf(r.line, "%q looks like a value, but stands above the header on line %d. Move the header to the top, or delete this row.",
+				"%q 像是数据，却位于第 %d 行的表头之上。请把表头移到最上方，或删除此行。", excerpt(text), header.line)
+		}
+	}
+	return l, nil
+}
+
+func headerless(head []row, want wanted) (layout, *Problem) {
+	widest := slices.MaxFunc(head, func(a, b row) int { return a.filled() - b.filled() })
+	if want.named != "" {
+		return layout{}, Problemf(widest.line, "No column is called %q. This row has: %s.", "没有名为 %q 的列。此行的内容是：%s。",
+			excerpt(want.named), widest.summary())
+	}
+	l := layout{column: want.position, width: len(head[0].cells)}
+	if l.column < 0 {
+		if first := head[0]; first.filled() > 1 || widest.filled() > 1 && head[len(head)/2].filled() > 1 {
+			if whole := widest.at(0).text + "," + widest.at(1).text; scientific.MatchString(whole) {
+				return layout{}, shortened.problem(widest.line, whole)
+			}
+			return layout{}, Problemf(widest.line, "The file has several columns (%s) and none has a known header. Name the column to import, or call it %q.",
+				"文件有多列（%s），但没有可识别的表头。请指定要导入的列，或将其表头改为 %q。", widest.summary(), want.usual)
+		}
+		l.column, l.lone = slices.IndexFunc(head[0].cells, cell.filled), true
+	}
+	if startsWithLabel(head, l.column) {
+		return layout{}, Problemf(head[0].line, "%q may be a header or a title. If so, name it as the column or delete it; if it is a value, add the header %q above it.",
+			"%q 可能是表头或标题。若是，请将其指定为要导入的列或删除；若是数据，请在上方加上表头 %q。", excerpt(head[0].at(l.column).text), want.usual)
+	}
+	return l, nil
+}
+
+// repeatsHeader spots the header of a second file pasted below the first.
+func (l layout) repeatsHeader(r row) bool {
+	return l.header != "" && strings.EqualFold(r.at(l.column).text, l.header)
+}
+
+// overflows reports a row whose extra cells put its value in doubt.
+func (l layout) overflows(r row, separated bool) bool {
+	if l.lone {
+		return r.filled() > 1
+	}
+	// Extra separators further right cannot move the first of several columns.
+	if !separated || len(r.cells) <= l.width || l.column == 0 && l.width > 1 {
+		return false
+	}
+	return slices.ContainsFunc(r.cells[l.width:], cell.filled)
+}
+
+func (r row) summary() string {
+	const maxCells = 8
+	var texts []string
+	for _, c := range r.cells {
+		if c.text != "" && len(texts) < maxCells {
+			texts = append(texts, excerpt(c.text))
+		}
+	}
+	return strings.Join(texts, " | ")
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+func hasSpace(text string) bool { return strings.ContainsFunc(text, unicode.IsSpace) }
+func hasLower(text string) bool { return strings.ContainsFunc(text, unicode.IsLower) }
+func hasAt(text string) bool    { return strings.Contains(text, "@") }
+func hasHan(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+}
+
+func looksLikeValue(text string) bool {
+	return (hasDigit(text) || hasAt(text)) && !hasSpace(text) && !hasHan(text)
+}
+
+// resembles reports whether text could be one more of the values in rows.
+func resembles(text string, rows []row, column int) bool {
+	if len(rows) == 0 {
+		return looksLikeValue(text)
+	}
+	return text != "" && !isoDate.MatchString(text) && slices.ContainsFunc(rows, func(r row) bool {
+		other := r.at(column).text
+		if looksLikeValue(text) && looksLikeValue(other) {
+			return hasAt(text) == hasAt(other)
+		}
+		return len(text) == len(other) && !hasLower(text) && !hasLower(other) && isASCII(text) && hasSpace(text) == hasSpace(other)
+	})
+}
+
+var (
+	isoDate   = regexp.MustCompile(`^\d{4}[-/.]\d\d?[-/.]\d\d?`)
+	labelWord = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:code|voucher|coupon|buyer|user|customer|member|e-?mail|name|list|number|id|export|report)s?(?:$|[^\pL\d])|gutschein|kunde|nummer|名单|列表|[券换惠]码|用户|邮箱|编号|姓名`)
+)
+
+// maxLabelRows is how many rows of titles are suspected above a plain list.
+const maxLabelRows = 4
+
+// startsWithLabel reports whether a list opens with rows that have a trait of
+// a heading which no later row shares.
+func startsWithLabel(head []row, column int) bool {
+	texts := make([]string, len(head))
+	for i, r := range head {
+		texts[i] = r.at(column).text
+	}
+	first := texts[0]
+	if first == "" || head[0].at(column).damage != intact || inspect(first) != intact {
+		return false // The row gets a more exact problem of its own.
+	}
+	isLabel := func(text string) bool { return !looksLikeValue(text) && labelWord.MatchString(text) }
+	if len(texts) == 1 {
+		return isLabel(first)
+	}
+	// One random code in a dozen has no digit, but it is as long as its neighbours.
+	blendsIn := slices.ContainsFunc(texts[1:], func(other string) bool {
+		return len(other) == len(first) && hasLower(other) == hasLower(first) && !allDigits(other)
+	})
+	for _, trait := range []func(string) bool{
+		isLabel, hasSpace, hasHan, isoDate.MatchString,
+		func(text string) bool { return strings.HasSuffix(text, ":") || strings.HasPrefix(text, "#") },
+		func(text string) bool { return !hasAt(text) && !hasDigit(text) && !blendsIn },
+		func(text string) bool { return hasLower(text) && !hasDigit(text) && !hasAt(text) && !blendsIn },
+	} {
+		run := slices.IndexFunc(texts, func(text string) bool { return !trait(text) })
+		if run >= 1 && run <= maxLabelRows && run <= len(texts)-run && !slices.ContainsFunc(texts[run:], trait) {
+			return true
+		}
+	}
+	// A row set off by a blank line, in a list that has no other, is a title.
+	setOff := head[1].line > head[0].line+1 && head[len(head)-1].line-head[1].line == len(head)-2
+	return setOff && len(head) > 2 && !blendsIn && !hasAt(first) && !allDigits(first)
+}

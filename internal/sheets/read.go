@@ -1,0 +1,213 @@
+// Package sheets reads one column of values from the files that spreadsheets
+// save, and writes tables that spreadsheets open correctly. Both directions
+// stream, so memory does not grow with the number of rows.
+package sheets
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"doorbuster/internal/domain"
+)
+
+const (
+	// MaxFileBytes is the size of the largest file that Read accepts.
+	MaxFileBytes = 100 << 20
+	// MaxRows is the most rows below the header that Read accepts.
+	MaxRows = 1_000_000
+	// MaxUnpackedBytes is the most that a workbook may unpack to.
+	MaxUnpackedBytes = 1 << 30
+	// MaxValueBytes is the length of the longest value, in UTF-8.
+	MaxValueBytes = 255
+	// MaxProblems is how many problems are reported.
+	MaxProblems = 100
+
+	// maxCellBytes is how much of a cell is kept: enough to see that it is too long.
+	maxCellBytes = 1024
+	// maxColumns is Excel's own limit.
+	maxColumns = 16384
+	// headRows is how many filled rows are searched for the header.
+	headRows = 100
+)
+
+// Options say which column to read.
+type Options struct {
+	// Headers are the names under which the column is recognised.
+	Headers Headers
+	// Column overrides Headers with a header, a letter or a number from 1.
+	// In a workbook, "Sheet!" before it, or alone, picks the sheet.
+	Column string
+}
+
+// A Value is one cell of the column, without its padding.
+type Value struct {
+	Line int
+	Text string
+}
+
+// A Problem is a reason to refuse a file. Line counts from 1; a problem with
+// the file as a whole has line 0.
+type Problem struct {
+	Line    int
+	Message domain.Text
+}
+
+// Error gives the problem in English.
+func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message.EN) }
+
+// Problemf formats the same arguments into both languages.
+func Problemf(line int, en, zh string, args ...any) *Problem {
+	return &Problem{line, domain.Text{EN: fmt.Sprintf(en, args...), ZH: fmt.Sprintf(zh, args...)}}
+}
+
+// A Report says how a file was read and what is wrong with it.
+type Report struct {
+	// Column is the header of the column that was read, after "Sheet!" in a
+	// workbook of several sheets. It is empty for a plain list.
+	Column   string
+	Problems []Problem
+}
+
+type cell struct {
+	text string
+	// damage is set where the file itself shows that text cannot be trusted.
+	damage damage
+}
+
+// A row has at least one filled cell.
+type row struct {
+	line  int
+	cells []cell
+}
+
+// A table yields rows, then io.EOF. A *Problem ends the reading.
+type table interface {
+	next() (row, error)
+}
+
+// Read passes each value of the column to emit, in order. A *Problem from emit
+// joins the report; any other error stops the reading and is returned. Values
+// are emitted before later problems are known, so the caller must discard them
+// if the report has any.
+func Read(ctx context.Context, file io.ReadSeeker, opts Options, emit func(Value) error) (Report, error) {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return Report{}, fmt.Errorf("measure file: %w", err)
+	}
+	src := &source{ctx: ctx, file: file}
+	c := &collector{emit: emit}
+	err = c.readFile(io.NewSectionReader(src, 0, size), opts)
+	if src.err != nil {
+		// A failing disk or a cancelled request is not the file's fault.
+		return Report{}, fmt.Errorf("read file: %w", src.err)
+	}
+	if err := c.note(err); err != nil {
+		return Report{}, err
+	}
+	return c.report, nil
+}
+
+func (c *collector) readFile(file *io.SectionReader, opts Options) error {
+	if file.Size() > MaxFileBytes {
+		return Problemf(0, "The file is larger than the limit of %d MB. Split it into several files.",
+			"文件超过 %d MB 的上限，请拆分成多个文件。", MaxFileBytes>>20)
+	}
+	start := make([]byte, 512)
+	n, err := file.ReadAt(start, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	start = start[:n]
+	if bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+		return c.readWorkbook(file, opts)
+	}
+	if p := foreignFormat(start); p != nil {
+		return p
+	}
+	return c.readText(file, start, opts)
+}
+
+// foreignFormat recognises the files that get picked by mistake.
+func foreignFormat(start []byte) *Problem {
+	if bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
+		return Problemf(0, "This is an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV.",
+			"这是旧版 .xls 工作簿或带密码的工作簿，请另存为不带密码的 .xlsx 或 CSV。")
+	}
+	start = bytes.TrimLeft(bytes.TrimPrefix(start, []byte(utf8Mark)), " \t\r\n")
+	for name, marks := range map[string][]string{
+		"PDF": {"%PDF-"}, "PNG": {"\x89PNG"}, "JPEG": {"\xff\xd8\xff"}, "gzip": {"\x1f\x8b"}, "RTF": {`{\rtf`},
+		"XML": {"<?xml"}, "HTML": {"<!DOCTYPE", "<!doctype", "<html", "<HTML", "<table"},
+		"JSON": {`["`, `[{`, `{"`, "[\n", "{\n", "[\r", "{\r"},
+	} {
+		for _, mark := range marks {
+			if bytes.HasPrefix(start, []byte(mark)) {
+				return Problemf(0, "This file is %s. Save the list as .xlsx or CSV.", "该文件是 %s 格式，请将名单另存为 .xlsx 或 CSV。", name)
+			}
+		}
+	}
+	return nil
+}
+
+// source gives random access to a file, stops when the context ends, and
+// remembers a failure, which decoders would report as a malformed file.
+type source struct {
+	ctx  context.Context
+	file io.ReadSeeker
+	err  error
+}
+
+func (s *source) ReadAt(p []byte, off int64) (n int, err error) {
+	if s.err == nil {
+		s.err = s.ctx.Err()
+	}
+	if s.err == nil {
+		_, s.err = s.file.Seek(off, io.SeekStart)
+	}
+	if s.err != nil {
+		return 0, s.err
+	}
+	n, err = io.ReadFull(s.file, p)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return n, io.EOF
+	}
+	s.err = err
+	return n, err
+}
+
+// readHead takes the first rows of a table. With a *Problem it also returns
+// the rows before it.
+func readHead(t table) ([]row, error) {
+	var head []row
+	for len(head) < headRows {
+		r, err := t.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return head, err
+		}
+		head = append(head, r)
+	}
+	return head, nil
+}
+
+func (r row) at(column int) cell {
+	if column < len(r.cells) {
+		return r.cells[column]
+	}
+	return cell{}
+}
+
+func (c cell) filled() bool { return c.text != "" || c.damage != intact }
+
+func (r row) filled() (n int) {
+	for _, c := range r.cells {
+		if c.filled() {
+			n++
+		}
+	}
+	return n
+}
