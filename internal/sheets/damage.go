@@ -21,6 +21,7 @@ const (
 	shortened
 	inexact
 	converted
+	reformatted
 	formulaError
 	uncalculated
 	garbled
@@ -46,8 +47,11 @@ func (d damage) problem(line int, text string) *Problem {
 	case converted:
 		return Problemf(line, "The spreadsheet has turned this cell into a date, a decimal or a truth value (stored as %q)."+asTextEN,
 			"电子表格已将此单元格转换为日期、小数或逻辑值（存储为 %q）。"+asTextZH, text)
+	case reformatted:
+		return Problemf(line, "%q has been formatted as a number, with a decimal point or thousands separators."+asTextEN,
+			"%q 已被格式化为带小数点或千位分隔符的数字。"+asTextZH, text)
 	case formulaError:
-		return Problemf(line, "%q is a spreadsheet error, not a value. Correct the cell.", "%q 是电子表格的错误提示，不是有效值。请更正该单元格。", text)
+		return Problemf(line, "%q is a spreadsheet error or a placeholder, not a value. Correct the cell.", "%q 是电子表格的错误提示或占位符，不是有效值。请更正该单元格。", text)
 	case uncalculated:
 		return Problemf(line, "This cell has a formula without a result. Open the workbook in a spreadsheet and save it again.",
 			"此单元格的公式没有计算结果。请用电子表格打开并重新保存。")
@@ -70,7 +74,8 @@ func (d damage) problem(line int, text string) *Problem {
 var (
 	// 12E45 and 1E-5 are plausible codes; a point or a plus sign gives the number away.
 	scientific = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE][+-]?|[eE]\+)\d{1,3}$`)
-	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/A|NV|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL)!)$`)
+	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/A|NV|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL)!)$|^(?:NaN|NULL|null|N/A|n/a)$`)
+	quantity   = regexp.MustCompile(`^(?:\d+[.,]00?|\d{1,3}(?:,\d{3})+(?:\.\d+)?)$`)
 	totals     = regexp.MustCompile(`^(?:(?:Grand [Tt]otal|Total|Subtotal|Summe|Gesamt|合计|总计|小计)(?:\s*[:：].*|\s+\d+)?|共\s*\d+\s*[条个张人行].*)$`)
 )
 
@@ -85,6 +90,8 @@ func inspect(text string) damage {
 		return garbled
 	case scientific.MatchString(text):
 		return shortened
+	case quantity.MatchString(text):
+		return reformatted
 	case errorValue.MatchString(text):
 		return formulaError
 	case totals.MatchString(text):

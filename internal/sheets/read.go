@@ -60,7 +60,7 @@ func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.M
 
 // Problemf formats the same arguments into both languages.
 func Problemf(line int, en, zh string, args ...any) *Problem {
-	return &Problem{line, domain.Text{EN: fmt.Sprintf(en, args...), ZH: fmt.Sprintf(zh, args...)}}
+	return &Problem{line, domain.Textf(en, zh, args...)}
 }
 
 // A Report says how a file was read and what is wrong with it.

@@ -139,7 +139,7 @@ func TestChoosingTheColumn(t *testing.T) {
 	requireProblem(t, file, buyers("phone"), 1, `No column is called "phone"`)
 	requireValues(t, "1;A1\n2;B2\n", Options{Column: "2"}, "A1", "B2")
 	requireValues(t, "姓名,用户ＩＤ\n甲,007\n", buyers(""), "007")
-	requireValues(t, "Email,shop@example.com\n\nname,email\nKim,kim@example.com\n", buyers(""), "kim@example.com")
+	requireProblem(t, "Email,shop@example.com\n\nname,email\nKim,kim@example.com\n", buyers(""), 1, "above the header on line 3")
 }
 
 type refusal struct {
@@ -155,6 +155,9 @@ func refusals() map[string]refusal {
 		"decimal comma first":  {"1,23E+18\n1,24E+18\n", 1, "scientific notation"},
 		"after a quoted break": {"sep=;\ncode;note\nA1;\"x\r\ny\"\n\n1E+18;\n", 6, "scientific notation"},
 		"rounded":              {"code\n1234567890123450000\n1234567890123460000\n", 2, "rounded"},
+		"decimal point":        {"code\n100234.0\n", 2, "formatted as a number"},
+		"thousands":            {"code\n\"100,234\"\n", 2, "formatted as a number"},
+		"placeholder":          {"code\nA1\nNULL\n", 3, "placeholder"},
 		"error value":          {"code\n#N/A\n", 2, "spreadsheet error"},
 		"unknown header":       {"Seriennr\n1001\n1002\n", 1, "may be a header"},
 		"other list's header":  {"email\nalice\nbob\n", 1, "may be a header"},
