@@ -3,6 +3,7 @@ package redisconn
 import (
 	"context"
 	"crypto/rand"
+	"reflect"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
@@ -45,8 +46,18 @@ func (e *embedded) expireKeys(ctx context.Context) {
 			now := time.Now()
 			e.server.FastForward(now.Sub(last))
 			last = now
+			e.forgetKeyVersions()
 		}
 	}
+}
+
+// forgetKeyVersions plugs a leak. For WATCH, miniredis keeps the name of every key that has ever existed, which
+// here is a lock for each buyer of each voucher, and it offers no way to drop them. So WATCH must not be used.
+func (e *embedded) forgetKeyVersions() {
+	field := reflect.ValueOf(e.server.DB(0)).Elem().FieldByName("keyVersion")
+	e.server.Lock()
+	defer e.server.Unlock()
+	reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().Set(reflect.MakeMap(field.Type()))
 }
 
 func (e *embedded) close() {

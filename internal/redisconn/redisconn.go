@@ -3,6 +3,7 @@ package redisconn
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"strings"
@@ -87,8 +88,8 @@ func (c *Conn) awaitAnswer(ctx context.Context) error {
 	giveUp := time.Now().Add(startTimeout)
 	for {
 		err := c.Ping(ctx).Err()
-		_, refused := errors.AsType[redis.Error](err) // A wrong password does not get better.
-		if err == nil || (refused && !redis.IsLoadingError(err)) || time.Now().After(giveUp) {
+		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+		if err == nil || untrusted || redis.IsAuthError(err) || time.Now().After(giveUp) {
 			return err
 		}
 		select {

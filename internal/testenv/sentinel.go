@@ -47,19 +47,25 @@ func (s *Sentinel) start(options RedisOptions) error {
 		return err
 	}
 
+	s.Monitor, err = s.StartMonitor()
+	if err != nil {
+		return err
+	}
+	return s.Monitor.awaitReply("master-link-status ok", "SENTINEL", "REPLICAS", sentinelMasterName)
+}
+
+// StartMonitor starts one more Sentinel process, which URL does not list. The caller must Close it.
+func (s *Sentinel) StartMonitor() (*RedisServer, error) {
+	master := s.Nodes[0]
 	directives := []string{
 		fmt.Sprintf("sentinel monitor %s 127.0.0.1 %d 1", sentinelMasterName, master.port),
 		"sentinel down-after-milliseconds " + sentinelMasterName + " 1000",
 		"sentinel failover-timeout " + sentinelMasterName + " 5000",
 	}
-	if options.Password != "" {
-		directives = append(directives, "sentinel auth-pass "+sentinelMasterName+" "+strconv.Quote(options.Password))
+	if master.password != "" {
+		directives = append(directives, "sentinel auth-pass "+sentinelMasterName+" "+strconv.Quote(master.password))
 	}
-	options.Settings = nil
-	if s.Monitor, err = startRedis(options, certificate, directives, "--sentinel"); err != nil {
-		return err
-	}
-	return s.Monitor.awaitReply("master-link-status ok", "SENTINEL", "REPLICAS", sentinelMasterName)
+	return startRedis(RedisOptions{Password: master.password}, master.certificate, directives, "--sentinel")
 }
 
 // URL is what --redis-url takes to follow the master.
