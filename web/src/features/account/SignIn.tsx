@@ -1,0 +1,58 @@
+import { Alert, Button, Stack, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAction } from '../../api/useAction';
+import { Entrance } from './Entrance';
+import { PasswordField } from './PasswordField';
+import { SignInDocument } from './operations.generated';
+
+/** The sign-in form, or on a new installation the way to the first account. */
+export function SignIn({ needsOwner }: { needsOwner: boolean }) {
+  const { t } = useTranslation();
+  const [signIn, busy] = useAction(SignInDocument);
+  const [refusal, setRefusal] = useState<string>();
+  const form = useForm({ initialValues: { email: '', password: '' } });
+  if (needsOwner) {
+    return (
+      <Entrance title={t('account.noOwner')}>
+        <Text size="sm">{t('account.noOwnerHint')}</Text>
+      </Entrance>
+    );
+  }
+  const submit = form.onSubmit((values) => {
+    setRefusal(undefined);
+    return signIn(values, { onRefused: ([first]) => setRefusal(first?.message) });
+  });
+  return (
+    <Entrance title={t('account.signIn')}>
+      <form onSubmit={submit}>
+        <Stack>
+          {refusal && <Alert color="red">{refusal}</Alert>}
+          <TextInput
+            label={t('account.email')}
+            inputMode="email"
+            autoComplete="username"
+            autoCapitalize="none"
+            autoFocus
+            required
+            withAsterisk={false}
+            {...form.getInputProps('email')}
+          />
+          <PasswordField
+            label={t('account.password')}
+            description={null}
+            autoComplete="current-password"
+            {...form.getInputProps('password')}
+          />
+          <Button type="submit" loading={busy}>
+            {t('account.signIn')}
+          </Button>
+          <Text size="xs" c="dimmed">
+            {t('account.forgot')}
+          </Text>
+        </Stack>
+      </form>
+    </Entrance>
+  );
+}
