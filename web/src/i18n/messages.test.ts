@@ -18,9 +18,15 @@ function placeholdersByKey(messages: Messages = {}) {
   return Object.fromEntries(entries.map(([key, text]) => [withoutPlural(key), text.match(/{{\w+/g)?.sort() ?? []]));
 }
 
-test.each(english)('%s has the same keys and placeholders in Chinese', (path) => {
-  expect(placeholdersByKey(files[path.replace(/en\.json$/, 'zh.json')])).toEqual(placeholdersByKey(files[path]));
-});
+// The sale page and the playground load their own files, and the compiler checks the keys that they use.
+const everyPage = { ...files, ...import.meta.glob<Messages>('../{sale,playground}/*.json', { eager: true, import: 'default' }) };
+
+test.each(Object.keys(everyPage).filter((path) => path.endsWith('/en.json')))(
+  '%s has the same keys and placeholders in Chinese',
+  (path) => {
+    expect(placeholdersByKey(everyPage[path.replace(/en\.json$/, 'zh.json')])).toEqual(placeholdersByKey(everyPage[path]));
+  },
+);
 
 test('no key is in two files', () => {
   const keys = english.flatMap((path) => Object.keys(files[path]));

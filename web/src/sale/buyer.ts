@@ -1,0 +1,47 @@
+import { useCallback, useEffect, useState } from 'react';
+import { takeFromFragment } from '../standalone/fragment';
+import { recall, remember } from '../standalone/storage';
+
+export interface Buyer {
+  id: string;
+  token: string;
+}
+
+/** Reads the buyer ID from a JWT, for display. Only the server checks the signature. */
+export function parseBuyer(token: string): Buyer | null {
+  const payload = /^[\w-]+\.([\w-]+)\.[\w-]+$/.exec(token)?.[1];
+  if (!payload) return null;
+  try {
+    const bytes = Uint8Array.from(atob(payload.replace(/-/g, '+').replace(/_/g, '/')), (c) => c.charCodeAt(0));
+    const { sub } = JSON.parse(new TextDecoder().decode(bytes)) as { sub?: unknown };
+    return typeof sub === 'string' && sub !== '' ? { id: sub, token } : null;
+  } catch {
+    return null;
+  }
+}
+
+function currentToken(campaignId: string): string | null {
+  const arrived = takeFromFragment('token');
+  if (arrived) remember(`token.${campaignId}`, arrived);
+  return recall(`token.${campaignId}`);
+}
+
+/** The buyer named by the link's #token=..., for as long as the server accepts that token. */
+export function useBuyer(campaignId: string) {
+  const [token, setToken] = useState(() => currentToken(campaignId));
+  const [refusedToken, setRefusedToken] = useState<string | null>(null);
+
+  // Following a link that differs only in its fragment does not reload the page.
+  useEffect(() => {
+    const read = () => setToken(currentToken(campaignId));
+    addEventListener('hashchange', read);
+    return () => removeEventListener('hashchange', read);
+  }, [campaignId]);
+
+  const buyer = token ? parseBuyer(token) : null;
+  return {
+    buyer,
+    refused: token !== null && (buyer === null || token === refusedToken),
+    onRefused: useCallback(() => setRefusedToken(token), [token]),
+  };
+}

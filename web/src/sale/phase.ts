@@ -1,0 +1,48 @@
+import type { MyEntryFragment, MyOrderFragment, OfferFragment, SaleCampaignFragment } from './operations.generated';
+
+export type Phase = 'draft' | 'upcoming' | 'entering' | 'drawing' | 'selling' | 'paused' | 'ended';
+
+/** The sale's window. Vouchers carry it too, and theirs is the one that is kept up to date. */
+export function windowOf(campaign: SaleCampaignFragment): { startsAt: string; endsAt: string } {
+  return campaign.vouchers[0] ?? campaign;
+}
+
+/** Where the sale stands at `now`. The clock opens and closes it, so that nobody has to ask the server when. */
+export function phaseOf(campaign: SaleCampaignFragment, now: number): Phase {
+  const status = campaign.vouchers[0]?.status ?? campaign.status;
+  const { startsAt, endsAt } = windowOf(campaign);
+  if (status === 'DRAFT') return 'draft';
+  if (status === 'ENDED' || now >= Date.parse(endsAt)) return 'ended';
+  if (status === 'PAUSED') return 'paused';
+  if (now < Date.parse(startsAt)) return 'upcoming';
+  if (campaign.drawAt && !campaign.drawSeed) return now < Date.parse(campaign.drawAt) ? 'entering' : 'drawing';
+  return 'selling';
+}
+
+export function isSoldOut(voucher: OfferFragment): boolean {
+  return voucher.status === 'SOLD_OUT' || voucher.remaining === 0;
+}
+
+export type Step =
+  Exclude<Phase, 'entering' | 'selling'> | 'buy' | 'enterDraw' | 'leaveDraw' | 'joinList' | 'leaveList' | 'atLimit' | 'soldOut';
+
+const HOLDS_A_UNIT = new Set(['PENDING', 'CONFIRMED', 'REDEEMED']);
+
+/** What a voucher's button offers this buyer. It is a guess to spare them a refusal: the server decides. */
+export function nextStep(
+  campaign: SaleCampaignFragment,
+  phase: Phase,
+  voucher: OfferFragment,
+  orders: MyOrderFragment[],
+  entry: MyEntryFragment | null | undefined,
+): Step {
+  if (phase === 'ended' || phase === 'drawing') return phase;
+  if (entry?.status === 'WAITING') return entry.position === null ? 'leaveDraw' : 'leaveList';
+  if (phase === 'entering') return 'enterDraw';
+  if (phase !== 'selling') return phase;
+
+  const held = orders.filter((order) => order.voucher.id === voucher.id && HOLDS_A_UNIT.has(order.status));
+  if (held.length >= voucher.perBuyerLimit) return 'atLimit';
+  if (!isSoldOut(voucher)) return 'buy';
+  return campaign.waitingList || voucher.openQueue === 'WAITING_LIST' ? 'joinList' : 'soldOut';
+}
