@@ -1,0 +1,59 @@
+import { GraphiQL } from 'graphiql';
+import { useEffect, useRef, useState } from 'react';
+import { usePreferences } from '../standalone/preferences';
+import { createFetcher } from './connection';
+import { exampleTabs } from './examples';
+import { useTexts } from './texts';
+
+/** Tabs start afresh at each visit, since the examples name a voucher that is on sale now. Only the history is kept. */
+const KEPT = /^graphiql:(queries|favorites)$/;
+
+const storage = {
+  getItem: (key: string) => (KEPT.test(key) ? localStorage.getItem(key) : null),
+  setItem: (key: string, value: string) => {
+    if (KEPT.test(key)) localStorage.setItem(key, value);
+  },
+  removeItem: (key: string) => localStorage.removeItem(key),
+  clear: () =>
+    Object.keys(localStorage)
+      .filter((key) => KEPT.test(key))
+      .forEach((key) => localStorage.removeItem(key)),
+  length: 0,
+};
+
+const randomWord = () => crypto.getRandomValues(new Uint32Array(1)).join('');
+
+/** GraphiQL with the example tabs. */
+export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: string }) {
+  const t = useTexts();
+  const { theme } = usePreferences();
+  const latest = useRef({ apiKey, t });
+  useEffect(() => {
+    latest.current = { apiKey, t };
+  });
+
+  const [{ fetcher, tabs }] = useState(() => {
+    const buyerId = `playground-${randomWord()}`;
+    return {
+      tabs: exampleTabs(t, { voucherId, buyerId, key: `try-${randomWord()}` }),
+      fetcher: createFetcher({
+        buyerId,
+        apiKey: () => latest.current.apiKey,
+        noTokenMessage: () => latest.current.t('auth.noToken'),
+      }),
+    };
+  });
+
+  return (
+    <GraphiQL
+      fetcher={fetcher}
+      defaultTabs={tabs}
+      storage={storage}
+      forcedTheme={theme}
+      defaultEditorToolsVisibility="variables"
+      showPersistHeadersSettings={false}
+    >
+      <GraphiQL.Logo> </GraphiQL.Logo>
+    </GraphiQL>
+  );
+}

@@ -1,0 +1,78 @@
+import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
+import type { Fetcher, FetcherParams } from '@graphiql/toolkit';
+import { getOperationAST, GraphQLError, OperationTypeNode, print, type ExecutionResult } from 'graphql';
+import { createClient } from 'graphql-ws';
+import { BUYER_TOKEN, ISSUE_TOKEN } from './examples';
+
+type HeaderMap = Record<string, string>;
+
+async function post<Data = Record<string, unknown>>(params: FetcherParams, headers: HeaderMap): Promise<ExecutionResult<Data>> {
+  const response = await fetch('/graphql', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'accept-language': document.documentElement.lang, ...headers },
+    // With credentials of its own, a request behaves as it would from outside the admin site.
+    credentials: headers.authorization ? 'omit' : 'same-origin',
+    body: JSON.stringify(params),
+  });
+  if (!response.headers.get('Content-Type')?.includes('json')) {
+    return { errors: [new GraphQLError(`HTTP ${response.status}: ${await response.text()}`)] };
+  }
+  return (await response.json()) as ExecutionResult<Data>;
+}
+
+const bearer = (key: string): HeaderMap => (key ? { authorization: `Bearer ${key}` } : {});
+
+/** Runs one of the page's own queries, with the API key if there is one and else with the staff cookie. */
+export function ask<Data>(document: TypedDocumentNode<Data, Record<string, never>>, apiKey = '') {
+  return post<Data>({ query: print(document) }, bearer(apiKey));
+}
+
+function subscribe({ query, variables, operationName }: FetcherParams, { authorization }: HeaderMap) {
+  const client = createClient({
+    url: `${location.origin.replace(/^http/, 'ws')}/graphql`,
+    connectionParams: authorization ? { Authorization: authorization } : {},
+  });
+  // The client closes its socket when the iteration stops.
+  return client.iterate({ query, variables, operationName }) as AsyncIterable<ExecutionResult>;
+}
+
+/** The token in an answer to `issueBuyerToken` or `issueTestBuyerToken`, under whatever alias. */
+function tokenIn({ data }: ExecutionResult): string | undefined {
+  const payloads = Object.values(data ?? {}) as ({ token?: unknown } | null)[];
+  // An invitation has a token too, but only a JWT has three parts.
+  return payloads
+    .map((payload) => payload?.token)
+    .find((token): token is string => typeof token === 'string' && token.split('.').length === 3);
+}
+
+interface FetcherSettings {
+  apiKey: () => string;
+  /** Whom to sign in when a tab needs a buyer before any token has been issued. */
+  buyerId: string;
+  noTokenMessage: () => string;
+}
+
+/** Sends GraphiQL's requests. A tab's own Authorization header comes first, then the API key, then the staff cookie. */
+export function createFetcher({ apiKey, buyerId, noTokenMessage }: FetcherSettings): Fetcher {
+  let buyerToken: string | undefined;
+
+  return async (params, options) => {
+    const headers = bearer(apiKey());
+    // The schema is public, and reading it must not sign a buyer in.
+    if (params.operationName === 'IntrospectionQuery' && !options?.documentAST) return post(params, {});
+
+    for (const [name, value] of Object.entries(options?.headers ?? {})) headers[name.toLowerCase()] = String(value);
+    if (headers.authorization?.includes(BUYER_TOKEN)) {
+      buyerToken ??= tokenIn(await post({ query: ISSUE_TOKEN, variables: { buyerId } }, bearer(apiKey())));
+      if (!buyerToken) return { errors: [new GraphQLError(noTokenMessage())] };
+      headers.authorization = headers.authorization.replace(BUYER_TOKEN, buyerToken);
+    }
+
+    const operation = options?.documentAST && getOperationAST(options.documentAST, params.operationName);
+    if (operation?.operation === OperationTypeNode.SUBSCRIPTION) return subscribe(params, headers);
+
+    const result = await post(params, headers);
+    buyerToken = tokenIn(result) ?? buyerToken;
+    return result;
+  };
+}
