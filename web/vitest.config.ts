@@ -8,6 +8,8 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
+          globalSetup: 'e2e/harness/build.ts',
+          expect: { poll: { timeout: 30_000 } },
           fileParallelism: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
