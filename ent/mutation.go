@@ -16830,20 +16830,20 @@ func (m *VoucherMutation) ResetEdge(name string) error {
 // WebhookMutation represents an operation that mutates the Webhook nodes in the graph.
 type WebhookMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	url           *string
-	events        *[]string
-	appendevents  []string
-	secret        *string
-	old_secret    *string
-	rotated_at    *time.Time
-	created_at    *time.Time
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*Webhook, error)
-	predicates    []predicate.Webhook
+	op              Op
+	typ             string
+	id              *int64
+	url             *string
+	events          *[]string
+	appendevents    []string
+	secret          *string
+	previous_secret *string
+	rotated_at      *time.Time
+	created_at      *time.Time
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*Webhook, error)
+	predicates      []predicate.Webhook
 }
 
 var _ ent.Mutation = (*WebhookMutation)(nil)
@@ -17067,53 +17067,53 @@ func (m *WebhookMutation) ResetSecret() {
 	m.secret = nil
 }
 
-// SetOldSecret sets the "old_secret" field.
-func (m *WebhookMutation) SetOldSecret(s string) {
-	m.old_secret = &s
+// SetPreviousSecret sets the "previous_secret" field.
+func (m *WebhookMutation) SetPreviousSecret(s string) {
+	m.previous_secret = &s
 }
 
-// OldSecret returns the value of the "old_secret" field in the mutation.
-func (m *WebhookMutation) OldSecret() (r string, exists bool) {
-	v := m.old_secret
+// PreviousSecret returns the value of the "previous_secret" field in the mutation.
+func (m *WebhookMutation) PreviousSecret() (r string, exists bool) {
+	v := m.previous_secret
 	if v == nil {
 		return
 	}
 	return *v, true
 }
 
-// OldOldSecret returns the old "old_secret" field's value of the Webhook entity.
+// OldPreviousSecret returns the old "previous_secret" field's value of the Webhook entity.
 // If the Webhook object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *WebhookMutation) OldOldSecret(ctx context.Context) (v *string, err error) {
+func (m *WebhookMutation) OldPreviousSecret(ctx context.Context) (v *string, err error) {
 	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldOldSecret is only allowed on UpdateOne operations")
+		return v, errors.New("OldPreviousSecret is only allowed on UpdateOne operations")
 	}
 	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldOldSecret requires an ID field in the mutation")
+		return v, errors.New("OldPreviousSecret requires an ID field in the mutation")
 	}
 	oldValue, err := m.oldValue(ctx)
 	if err != nil {
-		return v, fmt.Errorf("querying old value for OldOldSecret: %w", err)
+		return v, fmt.Errorf("querying old value for OldPreviousSecret: %w", err)
 	}
-	return oldValue.OldSecret, nil
+	return oldValue.PreviousSecret, nil
 }
 
-// ClearOldSecret clears the value of the "old_secret" field.
-func (m *WebhookMutation) ClearOldSecret() {
-	m.old_secret = nil
-	m.clearedFields[webhook.FieldOldSecret] = struct{}{}
+// ClearPreviousSecret clears the value of the "previous_secret" field.
+func (m *WebhookMutation) ClearPreviousSecret() {
+	m.previous_secret = nil
+	m.clearedFields[webhook.FieldPreviousSecret] = struct{}{}
 }
 
-// OldSecretCleared returns if the "old_secret" field was cleared in this mutation.
-func (m *WebhookMutation) OldSecretCleared() bool {
-	_, ok := m.clearedFields[webhook.FieldOldSecret]
+// PreviousSecretCleared returns if the "previous_secret" field was cleared in this mutation.
+func (m *WebhookMutation) PreviousSecretCleared() bool {
+	_, ok := m.clearedFields[webhook.FieldPreviousSecret]
 	return ok
 }
 
-// ResetOldSecret resets all changes to the "old_secret" field.
-func (m *WebhookMutation) ResetOldSecret() {
-	m.old_secret = nil
-	delete(m.clearedFields, webhook.FieldOldSecret)
+// ResetPreviousSecret resets all changes to the "previous_secret" field.
+func (m *WebhookMutation) ResetPreviousSecret() {
+	m.previous_secret = nil
+	delete(m.clearedFields, webhook.FieldPreviousSecret)
 }
 
 // SetRotatedAt sets the "rotated_at" field.
@@ -17245,8 +17245,8 @@ func (m *WebhookMutation) Fields() []string {
 	if m.secret != nil {
 		fields = append(fields, webhook.FieldSecret)
 	}
-	if m.old_secret != nil {
-		fields = append(fields, webhook.FieldOldSecret)
+	if m.previous_secret != nil {
+		fields = append(fields, webhook.FieldPreviousSecret)
 	}
 	if m.rotated_at != nil {
 		fields = append(fields, webhook.FieldRotatedAt)
@@ -17268,8 +17268,8 @@ func (m *WebhookMutation) Field(name string) (ent.Value, bool) {
 		return m.Events()
 	case webhook.FieldSecret:
 		return m.Secret()
-	case webhook.FieldOldSecret:
-		return m.OldSecret()
+	case webhook.FieldPreviousSecret:
+		return m.PreviousSecret()
 	case webhook.FieldRotatedAt:
 		return m.RotatedAt()
 	case webhook.FieldCreatedAt:
@@ -17289,8 +17289,8 @@ func (m *WebhookMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldEvents(ctx)
 	case webhook.FieldSecret:
 		return m.OldSecret(ctx)
-	case webhook.FieldOldSecret:
-		return m.OldOldSecret(ctx)
+	case webhook.FieldPreviousSecret:
+		return m.OldPreviousSecret(ctx)
 	case webhook.FieldRotatedAt:
 		return m.OldRotatedAt(ctx)
 	case webhook.FieldCreatedAt:
@@ -17325,12 +17325,12 @@ func (m *WebhookMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetSecret(v)
 		return nil
-	case webhook.FieldOldSecret:
+	case webhook.FieldPreviousSecret:
 		v, ok := value.(string)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
-		m.SetOldSecret(v)
+		m.SetPreviousSecret(v)
 		return nil
 	case webhook.FieldRotatedAt:
 		v, ok := value.(time.Time)
@@ -17376,8 +17376,8 @@ func (m *WebhookMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *WebhookMutation) ClearedFields() []string {
 	var fields []string
-	if m.FieldCleared(webhook.FieldOldSecret) {
-		fields = append(fields, webhook.FieldOldSecret)
+	if m.FieldCleared(webhook.FieldPreviousSecret) {
+		fields = append(fields, webhook.FieldPreviousSecret)
 	}
 	if m.FieldCleared(webhook.FieldRotatedAt) {
 		fields = append(fields, webhook.FieldRotatedAt)
@@ -17396,8 +17396,8 @@ func (m *WebhookMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *WebhookMutation) ClearField(name string) error {
 	switch name {
-	case webhook.FieldOldSecret:
-		m.ClearOldSecret()
+	case webhook.FieldPreviousSecret:
+		m.ClearPreviousSecret()
 		return nil
 	case webhook.FieldRotatedAt:
 		m.ClearRotatedAt()
@@ -17419,8 +17419,8 @@ func (m *WebhookMutation) ResetField(name string) error {
 	case webhook.FieldSecret:
 		m.ResetSecret()
 		return nil
-	case webhook.FieldOldSecret:
-		m.ResetOldSecret()
+	case webhook.FieldPreviousSecret:
+		m.ResetPreviousSecret()
 		return nil
 	case webhook.FieldRotatedAt:
 		m.ResetRotatedAt()

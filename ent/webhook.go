@@ -24,8 +24,8 @@ type Webhook struct {
 	Events []string `json:"events,omitempty"`
 	// Secret holds the value of the "secret" field.
 	Secret string `json:"-"`
-	// OldSecret holds the value of the "old_secret" field.
-	OldSecret *string `json:"-"`
+	// PreviousSecret holds the value of the "previous_secret" field.
+	PreviousSecret *string `json:"-"`
 	// RotatedAt holds the value of the "rotated_at" field.
 	RotatedAt *time.Time `json:"rotated_at,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -42,7 +42,7 @@ func (*Webhook) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case webhook.FieldID:
 			values[i] = new(sql.NullInt64)
-		case webhook.FieldURL, webhook.FieldSecret, webhook.FieldOldSecret:
+		case webhook.FieldURL, webhook.FieldSecret, webhook.FieldPreviousSecret:
 			values[i] = new(sql.NullString)
 		case webhook.FieldRotatedAt, webhook.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
@@ -87,12 +87,12 @@ func (_m *Webhook) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Secret = value.String
 			}
-		case webhook.FieldOldSecret:
+		case webhook.FieldPreviousSecret:
 			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field old_secret", values[i])
+				return fmt.Errorf("unexpected type %T for field previous_secret", values[i])
 			} else if value.Valid {
-				_m.OldSecret = new(string)
-				*_m.OldSecret = value.String
+				_m.PreviousSecret = new(string)
+				*_m.PreviousSecret = value.String
 			}
 		case webhook.FieldRotatedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -151,7 +151,7 @@ func (_m *Webhook) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("secret=<sensitive>")
 	builder.WriteString(", ")
-	builder.WriteString("old_secret=<sensitive>")
+	builder.WriteString("previous_secret=<sensitive>")
 	builder.WriteString(", ")
 	if v := _m.RotatedAt; v != nil {
 		builder.WriteString("rotated_at=")

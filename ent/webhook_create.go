@@ -38,16 +38,16 @@ func (_c *WebhookCreate) SetSecret(v string) *WebhookCreate {
 	return _c
 }
 
-// SetOldSecret sets the "old_secret" field.
-func (_c *WebhookCreate) SetOldSecret(v string) *WebhookCreate {
-	_c.mutation.SetOldSecret(v)
+// SetPreviousSecret sets the "previous_secret" field.
+func (_c *WebhookCreate) SetPreviousSecret(v string) *WebhookCreate {
+	_c.mutation.SetPreviousSecret(v)
 	return _c
 }
 
-// SetNillableOldSecret sets the "old_secret" field if the given value is not nil.
-func (_c *WebhookCreate) SetNillableOldSecret(v *string) *WebhookCreate {
+// SetNillablePreviousSecret sets the "previous_secret" field if the given value is not nil.
+func (_c *WebhookCreate) SetNillablePreviousSecret(v *string) *WebhookCreate {
 	if v != nil {
-		_c.SetOldSecret(*v)
+		_c.SetPreviousSecret(*v)
 	}
 	return _c
 }
@@ -156,9 +156,9 @@ func (_c *WebhookCreate) createSpec() (*Webhook, *sqlgraph.CreateSpec) {
 		_spec.SetField(webhook.FieldSecret, field.TypeString, value)
 		_node.Secret = value
 	}
-	if value, ok := _c.mutation.OldSecret(); ok {
-		_spec.SetField(webhook.FieldOldSecret, field.TypeString, value)
-		_node.OldSecret = &value
+	if value, ok := _c.mutation.PreviousSecret(); ok {
+		_spec.SetField(webhook.FieldPreviousSecret, field.TypeString, value)
+		_node.PreviousSecret = &value
 	}
 	if value, ok := _c.mutation.RotatedAt(); ok {
 		_spec.SetField(webhook.FieldRotatedAt, field.TypeTime, value)

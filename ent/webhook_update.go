@@ -70,23 +70,23 @@ func (_u *WebhookUpdate) SetNillableSecret(v *string) *WebhookUpdate {
 	return _u
 }
 
-// SetOldSecret sets the "old_secret" field.
-func (_u *WebhookUpdate) SetOldSecret(v string) *WebhookUpdate {
-	_u.mutation.SetOldSecret(v)
+// SetPreviousSecret sets the "previous_secret" field.
+func (_u *WebhookUpdate) SetPreviousSecret(v string) *WebhookUpdate {
+	_u.mutation.SetPreviousSecret(v)
 	return _u
 }
 
-// SetNillableOldSecret sets the "old_secret" field if the given value is not nil.
-func (_u *WebhookUpdate) SetNillableOldSecret(v *string) *WebhookUpdate {
+// SetNillablePreviousSecret sets the "previous_secret" field if the given value is not nil.
+func (_u *WebhookUpdate) SetNillablePreviousSecret(v *string) *WebhookUpdate {
 	if v != nil {
-		_u.SetOldSecret(*v)
+		_u.SetPreviousSecret(*v)
 	}
 	return _u
 }
 
-// ClearOldSecret clears the value of the "old_secret" field.
-func (_u *WebhookUpdate) ClearOldSecret() *WebhookUpdate {
-	_u.mutation.ClearOldSecret()
+// ClearPreviousSecret clears the value of the "previous_secret" field.
+func (_u *WebhookUpdate) ClearPreviousSecret() *WebhookUpdate {
+	_u.mutation.ClearPreviousSecret()
 	return _u
 }
 
@@ -185,11 +185,11 @@ func (_u *WebhookUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Secret(); ok {
 		_spec.SetField(webhook.FieldSecret, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.OldSecret(); ok {
-		_spec.SetField(webhook.FieldOldSecret, field.TypeString, value)
+	if value, ok := _u.mutation.PreviousSecret(); ok {
+		_spec.SetField(webhook.FieldPreviousSecret, field.TypeString, value)
 	}
-	if _u.mutation.OldSecretCleared() {
-		_spec.ClearField(webhook.FieldOldSecret, field.TypeString)
+	if _u.mutation.PreviousSecretCleared() {
+		_spec.ClearField(webhook.FieldPreviousSecret, field.TypeString)
 	}
 	if value, ok := _u.mutation.RotatedAt(); ok {
 		_spec.SetField(webhook.FieldRotatedAt, field.TypeTime, value)
@@ -262,23 +262,23 @@ func (_u *WebhookUpdateOne) SetNillableSecret(v *string) *WebhookUpdateOne {
 	return _u
 }
 
-// SetOldSecret sets the "old_secret" field.
-func (_u *WebhookUpdateOne) SetOldSecret(v string) *WebhookUpdateOne {
-	_u.mutation.SetOldSecret(v)
+// SetPreviousSecret sets the "previous_secret" field.
+func (_u *WebhookUpdateOne) SetPreviousSecret(v string) *WebhookUpdateOne {
+	_u.mutation.SetPreviousSecret(v)
 	return _u
 }
 
-// SetNillableOldSecret sets the "old_secret" field if the given value is not nil.
-func (_u *WebhookUpdateOne) SetNillableOldSecret(v *string) *WebhookUpdateOne {
+// SetNillablePreviousSecret sets the "previous_secret" field if the given value is not nil.
+func (_u *WebhookUpdateOne) SetNillablePreviousSecret(v *string) *WebhookUpdateOne {
 	if v != nil {
-		_u.SetOldSecret(*v)
+		_u.SetPreviousSecret(*v)
 	}
 	return _u
 }
 
-// ClearOldSecret clears the value of the "old_secret" field.
-func (_u *WebhookUpdateOne) ClearOldSecret() *WebhookUpdateOne {
-	_u.mutation.ClearOldSecret()
+// ClearPreviousSecret clears the value of the "previous_secret" field.
+func (_u *WebhookUpdateOne) ClearPreviousSecret() *WebhookUpdateOne {
+	_u.mutation.ClearPreviousSecret()
 	return _u
 }
 
@@ -407,11 +407,11 @@ func (_u *WebhookUpdateOne) sqlSave(ctx context.Context) (_node *Webhook, err er
 	if value, ok := _u.mutation.Secret(); ok {
 		_spec.SetField(webhook.FieldSecret, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.OldSecret(); ok {
-		_spec.SetField(webhook.FieldOldSecret, field.TypeString, value)
+	if value, ok := _u.mutation.PreviousSecret(); ok {
+		_spec.SetField(webhook.FieldPreviousSecret, field.TypeString, value)
 	}
-	if _u.mutation.OldSecretCleared() {
-		_spec.ClearField(webhook.FieldOldSecret, field.TypeString)
+	if _u.mutation.PreviousSecretCleared() {
+		_spec.ClearField(webhook.FieldPreviousSecret, field.TypeString)
 	}
 	if value, ok := _u.mutation.RotatedAt(); ok {
 		_spec.SetField(webhook.FieldRotatedAt, field.TypeTime, value)

@@ -580,7 +580,7 @@ var (
 		{Name: "url", Type: field.TypeString},
 		{Name: "events", Type: field.TypeJSON},
 		{Name: "secret", Type: field.TypeString},
-		{Name: "old_secret", Type: field.TypeString, Nullable: true},
+		{Name: "previous_secret", Type: field.TypeString, Nullable: true},
 		{Name: "rotated_at", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 	}

@@ -18,7 +18,7 @@ func (Webhook) Fields() []ent.Field {
 		field.String("url"),
 		field.Strings("events"),
 		field.String("secret").Sensitive(),
-		field.String("old_secret").Optional().Nillable().Sensitive(),
+		field.String("previous_secret").Optional().Nillable().Sensitive(),
 		field.Time("rotated_at").Optional().Nillable(),
 		field.Time("created_at"),
 	}

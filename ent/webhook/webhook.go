@@ -17,8 +17,8 @@ const (
 	FieldEvents = "events"
 	// FieldSecret holds the string denoting the secret field in the database.
 	FieldSecret = "secret"
-	// FieldOldSecret holds the string denoting the old_secret field in the database.
-	FieldOldSecret = "old_secret"
+	// FieldPreviousSecret holds the string denoting the previous_secret field in the database.
+	FieldPreviousSecret = "previous_secret"
 	// FieldRotatedAt holds the string denoting the rotated_at field in the database.
 	FieldRotatedAt = "rotated_at"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -33,7 +33,7 @@ var Columns = []string{
 	FieldURL,
 	FieldEvents,
 	FieldSecret,
-	FieldOldSecret,
+	FieldPreviousSecret,
 	FieldRotatedAt,
 	FieldCreatedAt,
 }
@@ -66,9 +66,9 @@ func BySecret(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldSecret, opts...).ToFunc()
 }
 
-// ByOldSecret orders the results by the old_secret field.
-func ByOldSecret(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldOldSecret, opts...).ToFunc()
+// ByPreviousSecret orders the results by the previous_secret field.
+func ByPreviousSecret(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPreviousSecret, opts...).ToFunc()
 }
 
 // ByRotatedAt orders the results by the rotated_at field.

@@ -64,9 +64,9 @@ func Secret(v string) predicate.Webhook {
 	return predicate.Webhook(sql.FieldEQ(FieldSecret, v))
 }
 
-// OldSecret applies equality check predicate on the "old_secret" field. It's identical to OldSecretEQ.
-func OldSecret(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldEQ(FieldOldSecret, v))
+// PreviousSecret applies equality check predicate on the "previous_secret" field. It's identical to PreviousSecretEQ.
+func PreviousSecret(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldPreviousSecret, v))
 }
 
 // RotatedAt applies equality check predicate on the "rotated_at" field. It's identical to RotatedAtEQ.
@@ -209,79 +209,79 @@ func SecretContainsFold(v string) predicate.Webhook {
 	return predicate.Webhook(sql.FieldContainsFold(FieldSecret, v))
 }
 
-// OldSecretEQ applies the EQ predicate on the "old_secret" field.
-func OldSecretEQ(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldEQ(FieldOldSecret, v))
+// PreviousSecretEQ applies the EQ predicate on the "previous_secret" field.
+func PreviousSecretEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldPreviousSecret, v))
 }
 
-// OldSecretNEQ applies the NEQ predicate on the "old_secret" field.
-func OldSecretNEQ(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldNEQ(FieldOldSecret, v))
+// PreviousSecretNEQ applies the NEQ predicate on the "previous_secret" field.
+func PreviousSecretNEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNEQ(FieldPreviousSecret, v))
 }
 
-// OldSecretIn applies the In predicate on the "old_secret" field.
-func OldSecretIn(vs ...string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldIn(FieldOldSecret, vs...))
+// PreviousSecretIn applies the In predicate on the "previous_secret" field.
+func PreviousSecretIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldIn(FieldPreviousSecret, vs...))
 }
 
-// OldSecretNotIn applies the NotIn predicate on the "old_secret" field.
-func OldSecretNotIn(vs ...string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldNotIn(FieldOldSecret, vs...))
+// PreviousSecretNotIn applies the NotIn predicate on the "previous_secret" field.
+func PreviousSecretNotIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotIn(FieldPreviousSecret, vs...))
 }
 
-// OldSecretGT applies the GT predicate on the "old_secret" field.
-func OldSecretGT(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldGT(FieldOldSecret, v))
+// PreviousSecretGT applies the GT predicate on the "previous_secret" field.
+func PreviousSecretGT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGT(FieldPreviousSecret, v))
 }
 
-// OldSecretGTE applies the GTE predicate on the "old_secret" field.
-func OldSecretGTE(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldGTE(FieldOldSecret, v))
+// PreviousSecretGTE applies the GTE predicate on the "previous_secret" field.
+func PreviousSecretGTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGTE(FieldPreviousSecret, v))
 }
 
-// OldSecretLT applies the LT predicate on the "old_secret" field.
-func OldSecretLT(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldLT(FieldOldSecret, v))
+// PreviousSecretLT applies the LT predicate on the "previous_secret" field.
+func PreviousSecretLT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLT(FieldPreviousSecret, v))
 }
 
-// OldSecretLTE applies the LTE predicate on the "old_secret" field.
-func OldSecretLTE(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldLTE(FieldOldSecret, v))
+// PreviousSecretLTE applies the LTE predicate on the "previous_secret" field.
+func PreviousSecretLTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLTE(FieldPreviousSecret, v))
 }
 
-// OldSecretContains applies the Contains predicate on the "old_secret" field.
-func OldSecretContains(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldContains(FieldOldSecret, v))
+// PreviousSecretContains applies the Contains predicate on the "previous_secret" field.
+func PreviousSecretContains(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContains(FieldPreviousSecret, v))
 }
 
-// OldSecretHasPrefix applies the HasPrefix predicate on the "old_secret" field.
-func OldSecretHasPrefix(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldHasPrefix(FieldOldSecret, v))
+// PreviousSecretHasPrefix applies the HasPrefix predicate on the "previous_secret" field.
+func PreviousSecretHasPrefix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasPrefix(FieldPreviousSecret, v))
 }
 
-// OldSecretHasSuffix applies the HasSuffix predicate on the "old_secret" field.
-func OldSecretHasSuffix(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldHasSuffix(FieldOldSecret, v))
+// PreviousSecretHasSuffix applies the HasSuffix predicate on the "previous_secret" field.
+func PreviousSecretHasSuffix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasSuffix(FieldPreviousSecret, v))
 }
 
-// OldSecretIsNil applies the IsNil predicate on the "old_secret" field.
-func OldSecretIsNil() predicate.Webhook {
-	return predicate.Webhook(sql.FieldIsNull(FieldOldSecret))
+// PreviousSecretIsNil applies the IsNil predicate on the "previous_secret" field.
+func PreviousSecretIsNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldIsNull(FieldPreviousSecret))
 }
 
-// OldSecretNotNil applies the NotNil predicate on the "old_secret" field.
-func OldSecretNotNil() predicate.Webhook {
-	return predicate.Webhook(sql.FieldNotNull(FieldOldSecret))
+// PreviousSecretNotNil applies the NotNil predicate on the "previous_secret" field.
+func PreviousSecretNotNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotNull(FieldPreviousSecret))
 }
 
-// OldSecretEqualFold applies the EqualFold predicate on the "old_secret" field.
-func OldSecretEqualFold(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldEqualFold(FieldOldSecret, v))
+// PreviousSecretEqualFold applies the EqualFold predicate on the "previous_secret" field.
+func PreviousSecretEqualFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEqualFold(FieldPreviousSecret, v))
 }
 
-// OldSecretContainsFold applies the ContainsFold predicate on the "old_secret" field.
-func OldSecretContainsFold(v string) predicate.Webhook {
-	return predicate.Webhook(sql.FieldContainsFold(FieldOldSecret, v))
+// PreviousSecretContainsFold applies the ContainsFold predicate on the "previous_secret" field.
+func PreviousSecretContainsFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContainsFold(FieldPreviousSecret, v))
 }
 
 // RotatedAtEQ applies the EQ predicate on the "rotated_at" field.

@@ -1,0 +1,119 @@
+schema:
+  - graph/*.graphqls
+
+exec:
+  package: generated
+  layout: follow-schema
+  dir: graph/generated
+
+model:
+  package: model
+  filename: graph/model/generated.go
+
+resolver:
+  package: graph
+  layout: follow-schema
+  dir: graph
+  filename_template: "{name}.resolvers.go"
+  omit_template_comment: true
+
+omit_getters: true
+omit_complexity: true
+omit_root_models: true
+omit_gqlgen_version_in_file_notice: true
+skip_mod_tidy: true
+skip_validation: true
+
+directives:
+  # Checked once for each operation, before anything runs.
+  access:
+    skip_runtime: true
+
+models:
+  ID: { model: doorbuster/graph/model.ID }
+  Int: { model: github.com/99designs/gqlgen/graphql.Int }
+  Count: { model: github.com/99designs/gqlgen/graphql.Int64 }
+  DateTime: { model: doorbuster/graph/model.DateTime }
+
+  Allocation: { model: doorbuster/internal/domain.Allocation }
+  AuditChange: { model: doorbuster/internal/domain.Change }
+  CampaignInput: { model: doorbuster/internal/domain.CampaignInput }
+  CampaignStatus: { model: doorbuster/internal/domain.CampaignStatus }
+  CodeSource: { model: doorbuster/internal/domain.CodeSource }
+  DeliveryStatus: { model: doorbuster/internal/domain.DeliveryStatus }
+  EntryStatus: { model: doorbuster/internal/domain.EntryStatus }
+  ErrorCode: { model: doorbuster/internal/domain.Code }
+  Money: { model: doorbuster/internal/domain.Money }
+  MoneyInput: { model: doorbuster/internal/domain.Money }
+  OrderFilter: { model: doorbuster/internal/domain.OrderFilter }
+  OrderSource: { model: doorbuster/internal/domain.OrderSource }
+  OrderStatus: { model: doorbuster/internal/domain.OrderStatus }
+  PaymentStatus: { model: doorbuster/internal/domain.PaymentStatus }
+  QueueKind: { model: doorbuster/internal/domain.QueueKind }
+  Role: { model: doorbuster/internal/domain.Role }
+  VoucherInput: { model: doorbuster/internal/domain.VoucherInput }
+  VoucherStatus: { model: doorbuster/internal/domain.VoucherStatus }
+
+  ApiKey:
+    model: doorbuster/ent.APIKey
+    fields: { merchant: { resolver: true } }
+  AuditEntry: { model: doorbuster/ent.AuditEntry }
+  Campaign:
+    model: doorbuster/ent.Campaign
+    fields: { externalId: { resolver: true } }
+  Delivery: { model: doorbuster/ent.Delivery }
+  Entry:
+    model: doorbuster/ent.Entry
+    fields: { status: { resolver: true } }
+  InvitedBuyer: { model: doorbuster/ent.Invite }
+  Merchant: { model: doorbuster/ent.Merchant }
+  Order:
+    model: doorbuster/ent.Order
+    fields: { code: { resolver: true } }
+  Payment: { model: doorbuster/ent.Payment }
+  Staff:
+    model: doorbuster/ent.Account
+    fields: { merchant: { resolver: true } }
+  Voucher:
+    model: doorbuster/ent.Voucher
+    fields: { campaign: { resolver: true }, merchant: { resolver: true } }
+  Webhook: { model: doorbuster/ent.Webhook }
+
+  UserError: { model: doorbuster/graph/model.UserError }
+  PageInfo: { model: doorbuster/graph/model.PageInfo }
+  AuditEntryConnection: { model: doorbuster/graph/model.AuditEntryConnection }
+  AuditEntryEdge: { model: doorbuster/graph/model.AuditEntryEdge }
+  CampaignConnection: { model: doorbuster/graph/model.CampaignConnection }
+  CampaignEdge: { model: doorbuster/graph/model.CampaignEdge }
+  DeliveryConnection: { model: doorbuster/graph/model.DeliveryConnection }
+  DeliveryEdge: { model: doorbuster/graph/model.DeliveryEdge }
+  InvitedBuyerConnection: { model: doorbuster/graph/model.InvitedBuyerConnection }
+  InvitedBuyerEdge: { model: doorbuster/graph/model.InvitedBuyerEdge }
+  OrderConnection: { model: doorbuster/graph/model.OrderConnection }
+  OrderEdge: { model: doorbuster/graph/model.OrderEdge }
+  VoucherConnection: { model: doorbuster/graph/model.VoucherConnection }
+  VoucherEdge: { model: doorbuster/graph/model.VoucherEdge }
+
+  CampaignChanges:
+    fields:
+      name: &omittable { omittable: true }
+      description: *omittable
+      startsAt: *omittable
+      endsAt: *omittable
+      timeZone: *omittable
+      allocation: *omittable
+      drawAt: *omittable
+      waitingList: *omittable
+      invitedOnly: *omittable
+      checkoutUrl: *omittable
+  VoucherChanges:
+    fields:
+      merchantId: *omittable
+      title: *omittable
+      description: *omittable
+      price: *omittable
+      faceValue: *omittable
+      perBuyerLimit: *omittable
+      holdSeconds: *omittable
+      validFrom: *omittable
+      validUntil: *omittable

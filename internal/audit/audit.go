@@ -1,0 +1,61 @@
+// Package audit records who changed what, in the transaction that makes the change.
+package audit
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/domain"
+)
+
+// Entry is one change. Its values must hold no buyer ID, code or secret.
+type Entry struct {
+	// Subject is a kind of thing, such as "campaign", and Verb what happened to it, such as "published".
+	Subject, Verb string
+	// ID is the subject's, or 0.
+	ID      int64
+	Name    string
+	Changes Changes
+}
+
+// Record stores an entry.
+func Record(ctx context.Context, tx *ent.Tx, who domain.Caller, at time.Time, entry Entry) error {
+	create := tx.AuditEntry.Create().
+		SetAt(at).SetActor(who.Name).SetActorKind(string(who.Kind)).SetActorID(who.ID).
+		SetAction(entry.Subject + "." + entry.Verb).SetSubjectType(entry.Subject).SetSubjectName(entry.Name).
+		SetChanges(append([]domain.Change{}, entry.Changes...))
+	if entry.ID != 0 {
+		create.SetSubjectID(entry.ID)
+	}
+	return create.Exec(ctx)
+}
+
+// Changes lists the values that differ.
+type Changes []domain.Change
+
+// With adds a field unless it reads the same before and after. Either may be nil, or a pointer.
+func (c Changes) With(field string, before, after any) Changes {
+	old, now := spell(before), spell(after)
+	if old == nil && now == nil || old != nil && now != nil && *old == *now {
+		return c
+	}
+	return append(c, domain.Change{Field: field, Old: old, New: now})
+}
+
+func spell(value any) *string {
+	v := reflect.Indirect(reflect.ValueOf(value))
+	if !v.IsValid() {
+		return nil
+	}
+	switch value := v.Interface().(type) {
+	case time.Time:
+		return new(value.UTC().Format(time.RFC3339Nano))
+	case domain.Money:
+		return new(value.Amount + " " + value.Currency)
+	default:
+		return new(fmt.Sprint(value))
+	}
+}

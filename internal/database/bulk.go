@@ -1,0 +1,141 @@
+package database
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"doorbuster/ent"
+)
+
+// Column says where a table's column is found in a row. Cell returns a pointer to the value: a *string, *int, *int64,
+// *bool or *time.Time, with nil for NULL, or a *[]byte.
+type Column[T any] struct {
+	Name string
+	Cell func(row T) any
+}
+
+// Table writes many rows with one short statement. ent's CreateBulk sends a parameter for each value of each row,
+// in a statement that is new for each number of rows.
+type Table[T any] struct {
+	Name    string
+	Columns []Column[T]
+}
+
+// Insert adds the rows, in order. A suffix, such as an ON CONFLICT clause, must suit both dialects.
+func (t Table[T]) Insert(ctx context.Context, db *DB, tx *ent.Tx, rows []T, suffix ...string) (added int64, err error) {
+	if len(rows) == 0 {
+		return 0, nil
+	}
+	values, source, args := unpack(db, t.Columns, rows)
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	// Without a WHERE, SQLite reads ON CONFLICT as the ON of a join.
+	return exec(ctx, tx, "INSERT INTO "+t.Name+" ("+strings.Join(names, ", ")+") SELECT "+strings.Join(values, ", ")+
+		" FROM "+source+" WHERE true "+strings.Join(suffix, " "), args)
+}
+
+// Update finds each row by the first column, and sets the others. It fails unless it finds them all.
+func (t Table[T]) Update(ctx context.Context, db *DB, tx *ent.Tx, rows []T) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	values, source, args := unpack(db, t.Columns, rows)
+	var sets []string
+	for i, column := range t.Columns[1:] {
+		sets = append(sets, column.Name+" = "+values[i+1])
+	}
+	key := t.Name + "." + t.Columns[0].Name
+	query := "UPDATE " + t.Name + " SET " + strings.Join(sets, ", ") + " FROM " + source + " WHERE " + key + " = " + values[0]
+	if db.postgres() {
+		query += " AND " + key + " = ANY($1)" // Whichever join is planned, it reads only these rows.
+	}
+	changed, err := exec(ctx, tx, query, args)
+	if err == nil && changed != int64(len(rows)) {
+		return fmt.Errorf("updated %d rows of %s, not %d", changed, t.Name, len(rows))
+	}
+	return err
+}
+
+func exec(ctx context.Context, tx *ent.Tx, query string, args []any) (int64, error) {
+	result, err := tx.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// unpack turns rows into a FROM item named r, an expression for each column, and their arguments. A column after the
+// first that is the same in every row, as most are in a batch, is sent once.
+func unpack[T any](db *DB, columns []Column[T], rows []T) (values []string, source string, args []any) {
+	values = make([]string, len(columns))
+	var varying []Column[T]
+	var constant []int
+	for i, column := range columns {
+		if i > 0 && isConstant(column, rows) {
+			constant = append(constant, i)
+			continue
+		}
+		values[i] = db.fieldOfRow(len(varying), column.Cell(rows[0]))
+		varying = append(varying, column)
+	}
+	if db.postgres() {
+		source, args = unnest(varying, rows)
+	} else {
+		source, args = jsonEach(varying, rows)
+	}
+	for _, i := range constant {
+		cell := columns[i].Cell(rows[0])
+		args = append(args, parameter(cell))
+		if values[i] = db.placeholder(len(args)); db.postgres() {
+			values[i] += "::" + postgresType(cell)
+		}
+	}
+	return values, source, args
+}
+
+func isConstant[T any](column Column[T], rows []T) bool {
+	first := column.Cell(rows[0])
+	for _, row := range rows[1:] {
+		if !sameCell(first, column.Cell(row)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (db *DB) fieldOfRow(n int, cell any) string {
+	if db.postgres() {
+		return "r.c" + strconv.Itoa(n)
+	}
+	field := "(r.value ->> " + strconv.Itoa(n) + ")"
+	if _, binary := cell.(*[]byte); binary {
+		return "unhex" + field
+	}
+	return field
+}
+
+func unnest[T any](columns []Column[T], rows []T) (source string, args []any) {
+	var arrays, names []string
+	for n, column := range columns {
+		args = append(args, encodeList(true, len(rows), func(i int) any { return column.Cell(rows[i]) }))
+		arrays = append(arrays, "$"+strconv.Itoa(n+1)+"::"+postgresType(column.Cell(rows[0]))+"[]")
+		names = append(names, "c"+strconv.Itoa(n))
+	}
+	return "unnest(" + strings.Join(arrays, ", ") + ") AS r(" + strings.Join(names, ", ") + ")", args
+}
+
+func jsonEach[T any](columns []Column[T], rows []T) (source string, args []any) {
+	list := []byte{'['}
+	for _, row := range rows {
+		list = append(list, '[')
+		for _, column := range columns {
+			list = append(appendCell(list, false, column.Cell(row)), ',')
+		}
+		list = append(list[:len(list)-1], ']', ',')
+	}
+	return "jsonb_each(?1) AS r", []any{string(append(list[:len(list)-1], ']'))}
+}

@@ -1,0 +1,40 @@
+// Package dbtest gives tests a real, empty database of each kind.
+package dbtest
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"doorbuster/internal/database"
+	"doorbuster/internal/testenv"
+)
+
+// EachConfig runs test in parallel on SQLite and, where there is a server, on PostgreSQL.
+func EachConfig(t *testing.T, test func(t *testing.T, cfg database.Config)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, database.Config{DataDir: t.TempDir()})
+	})
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		test(t, database.Config{URL: testenv.Postgres(t)})
+	})
+}
+
+// Each is EachConfig with the database opened.
+func Each(t *testing.T, test func(t *testing.T, db *database.DB)) {
+	t.Helper()
+	EachConfig(t, func(t *testing.T, cfg database.Config) { test(t, Open(t, cfg)) })
+}
+
+// Open opens a database until the test ends.
+func Open(t testing.TB, cfg database.Config) *database.DB {
+	t.Helper()
+	db, err := database.Open(t.Context(), cfg)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	return db
+}

@@ -1,0 +1,71 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/domain"
+)
+
+// txTimeout bounds a transaction whose caller set no deadline.
+const txTimeout = 15 * time.Second
+
+// ErrCommitUnknown marks a failure of COMMIT itself, after which the changes may or may not be stored.
+var ErrCommitUnknown = errors.New("the outcome of the commit is unknown")
+
+// Tx runs work in a transaction, and commits unless it fails. Work must call nothing but tx: SQLite has one writer,
+// and PostgreSQL ends a transaction that idles for about a second.
+func (db *DB) Tx(ctx context.Context, work func(tx *ent.Tx) error) error {
+	return transact(ctx, db.writer, work)
+}
+
+// SaleTx is Tx on the connections kept for the crowd.
+func (db *DB) SaleTx(ctx context.Context, work func(tx *ent.Tx) error) error {
+	return transact(ctx, db.batcher, work)
+}
+
+func transact(ctx context.Context, client *ent.Client, work func(tx *ent.Tx) error) error {
+	if _, ok := ctx.Deadline(); !ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, txTimeout)
+		defer cancel()
+	}
+	tx, err := client.Tx(ctx)
+	if err != nil {
+		return Explain(err)
+	}
+	defer tx.Rollback() //nolint:errcheck // It does nothing after a commit, and a broken connection rolls back by itself.
+	if err := work(tx); err != nil {
+		return Explain(err)
+	}
+	if err := tx.Commit(); err != nil {
+		if err = errors.Join(ErrCommitUnknown, err); isDiskFull(err) {
+			return Explain(err)
+		}
+		return domain.Outage(err)
+	}
+	return nil
+}
+
+// Snapshot runs read on one unchanging view of the database. It blocks no writer and may take minutes, but it holds
+// a connection and delays vacuuming, so read must not wait on a client.
+func (db *DB) Snapshot(ctx context.Context, read func(view *ent.Client) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if db.postgres() {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	tx, err := db.BeginTx(ctx, options)
+	if err != nil {
+		return Explain(err)
+	}
+	defer tx.Rollback() //nolint:errcheck // Nothing was written.
+	if db.postgres() {
+		if _, err := tx.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = '60s'"); err != nil {
+			return Explain(err)
+		}
+	}
+	return Explain(read(tx.Client()))
+}
