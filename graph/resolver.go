@@ -4,12 +4,43 @@ package graph
 //go:generate go tool gqlgen generate --config ../gqlgen.yml
 
 import (
+	"context"
+
+	"doorbuster/ent"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/files"
+	"doorbuster/internal/live"
+	"doorbuster/internal/orders"
+	"doorbuster/internal/sales"
+	"doorbuster/internal/webhooks"
 )
 
-// Resolver holds the services that resolvers call.
+// Services are what resolvers call.
+type Services struct {
+	DB       *database.DB
+	Clock    domain.Clock
+	Auth     *auth.Service
+	Catalog  *catalog.Service
+	Files    *files.Service
+	Live     *live.Service
+	Orders   *orders.Service
+	Sales    *sales.Service
+	Webhooks *webhooks.Service
+}
+
+// Resolver is the root of the API.
 type Resolver struct {
-	DB    *database.DB
-	Clock domain.Clock
+	Services
+	// Purchase is Sales.Purchase. The benchmark puts other designs in its place.
+	Purchase func(ctx context.Context, who domain.Caller, voucherID int64, key string) (*ent.Order, error)
+
+	load *loaders
+}
+
+// NewResolver makes a Resolver.
+func NewResolver(services Services) *Resolver {
+	return &Resolver{Services: services, Purchase: services.Sales.Purchase, load: newLoaders(services.DB)}
 }

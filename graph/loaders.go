@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"context"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/campaign"
+	"doorbuster/ent/merchant"
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/coalesce"
+	"doorbuster/internal/database"
+)
+
+var loadLimits = coalesce.Limits{Size: 2000, Timeout: 2500 * time.Millisecond, Linger: time.Millisecond}
+
+// loaders fetch nested fields in batches. They are shared by all requests and keep nothing, so a crowd shares
+// queries and no answer is stale. A missing row is nil.
+type loaders struct {
+	campaign   *coalesce.Group[int64, *ent.Campaign]
+	merchant   *coalesce.Group[int64, *ent.Merchant]
+	order      *coalesce.Group[int64, *ent.Order]
+	voucher    *coalesce.Group[int64, *ent.Voucher]
+	vouchersOf *coalesce.Group[int64, []*ent.Voucher]
+	paymentsOf *coalesce.Group[int64, []*ent.Payment]
+}
+
+func newLoaders(db *database.DB) *loaders {
+	return &loaders{
+		campaign: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Campaign, error) {
+			return db.Campaign.Query().Where(database.In(campaign.FieldID, ids)).All(ctx)
+		}, func(c *ent.Campaign) int64 { return c.ID }),
+		merchant: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Merchant, error) {
+			return db.Merchant.Query().Where(database.In(merchant.FieldID, ids)).All(ctx)
+		}, func(m *ent.Merchant) int64 { return m.ID }),
+		order: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Order, error) {
+			return db.Order.Query().Where(database.In(order.FieldID, ids)).All(ctx)
+		}, func(o *ent.Order) int64 { return o.ID }),
+		voucher: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Voucher, error) {
+			return db.Voucher.Query().Where(database.In(voucher.FieldID, ids)).All(ctx)
+		}, func(v *ent.Voucher) int64 { return v.ID }),
+		vouchersOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.Voucher, error) {
+			return db.Voucher.Query().Where(database.In(voucher.FieldCampaignID, ids)).Order(voucher.ByID()).All(ctx)
+		}, func(v *ent.Voucher) int64 { return v.CampaignID }),
+		paymentsOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.Payment, error) {
+			return db.Payment.Query().Where(database.In(payment.FieldOrderID, ids)).Order(payment.ByID()).All(ctx)
+		}, func(p *ent.Payment) int64 { return p.OrderID }),
+	}
+}
+
+func loadOne[T any](query func(context.Context, []int64) ([]T, error), key func(T) int64) *coalesce.Group[int64, T] {
+	return loadInto(query, key, func(_, row T) T { return row })
+}
+
+func loadMany[T any](query func(context.Context, []int64) ([]T, error), key func(T) int64) *coalesce.Group[int64, []T] {
+	return loadInto(query, key, func(rows []T, row T) []T { return append(rows, row) })
+}
+
+func loadInto[T, V any](query func(context.Context, []int64) ([]T, error), key func(T) int64, add func(V, T) V) *coalesce.Group[int64, V] {
+	return coalesce.ByKey(loadLimits, func(ctx context.Context, ids []int64) (map[int64]V, error) {
+		rows, err := query(ctx, ids)
+		found := make(map[int64]V, len(ids))
+		for _, row := range rows {
+			found[key(row)] = add(found[key(row)], row)
+		}
+		return found, err
+	})
+}
