@@ -8,13 +8,14 @@ package graph
 import (
 	"context"
 	"doorbuster/graph/model"
-	"fmt"
 )
 
 func (r *mutationResolver) IssueBuyerToken(ctx context.Context, buyerID string, ttlSeconds int) (*model.BuyerTokenPayload, error) {
-	panic(fmt.Errorf("not implemented: IssueBuyerToken - issueBuyerToken"))
+	token, expires, err := r.Auth.IssueBuyerToken(buyerID, ttlSeconds)
+	return tokenPayload(ctx, token, expires, err)
 }
 
 func (r *mutationResolver) IssueTestBuyerToken(ctx context.Context, campaignID int64) (*model.BuyerTokenPayload, error) {
-	panic(fmt.Errorf("not implemented: IssueTestBuyerToken - issueTestBuyerToken"))
+	token, expires, err := r.Auth.IssueTestBuyerToken(ctx, callerOf(ctx), campaignID)
+	return tokenPayload(ctx, token, expires, err)
 }

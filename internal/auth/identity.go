@@ -1,0 +1,74 @@
+package auth
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"doorbuster/internal/domain"
+)
+
+const maxCredentialBytes = 8192
+
+// Identity is a caller with what is needed to check them again later. The zero value is anonymous.
+type Identity struct {
+	domain.Caller
+	// ByCookie is set when a browser may have sent the credential unasked.
+	ByCookie bool
+	// Email is a staff account's address.
+	Email string
+
+	// hash finds the key or sign-in again.
+	hash string
+	// expires is set for a buyer's JWT, and zero for a personal link.
+	expires time.Time
+}
+
+func unauthenticated(en, zh string, args ...any) *domain.Error {
+	return domain.Errorf(domain.Unauthenticated, en, zh, args...)
+}
+
+var (
+	errNotBearer = unauthenticated(
+		`Send the token or API key as "Authorization: Bearer ...".`, `请以 "Authorization: Bearer ..." 的形式发送令牌或 API 密钥。`)
+	errTooLong = unauthenticated("The token is longer than %d bytes.", "令牌超过 %d 字节。", maxCredentialBytes)
+)
+
+// Identify reads the Authorization header or, without one, the sign-in cookie. A stale cookie is anonymous.
+func (s *Service) Identify(r *http.Request) (Identity, error) {
+	if header := r.Header.Get("Authorization"); header != "" {
+		return s.IdentifyBearer(r.Context(), header)
+	}
+	return Identity{}, nil
+}
+
+// IdentifyBearer reads the value of an Authorization header.
+func (s *Service) IdentifyBearer(ctx context.Context, header string) (Identity, error) {
+	scheme, token, _ := strings.Cut(header, " ")
+	switch token = strings.TrimSpace(token); {
+	case token == "" || !strings.EqualFold(scheme, "Bearer"):
+		return Identity{}, errNotBearer
+	case len(token) > maxCredentialBytes:
+		return Identity{}, errTooLong
+	case strings.HasPrefix(token, keyMark):
+		return s.identifyKey(digest(token))
+	case strings.HasPrefix(token, linkHeader):
+		return s.identifyInvitee(token)
+	}
+	return s.identifyBuyer(ctx, token)
+}
+
+// Recheck fails with Unauthenticated once an identity has expired, been revoked or changed its role.
+func (s *Service) Recheck(_ context.Context, who Identity) error {
+	switch {
+	case who.Kind == domain.KeyCaller:
+		_, err := s.identifyKey(who.hash)
+		return err
+	case who.IsBuyer() && who.expires.IsZero():
+		return s.checkInvitee(invitee{who.CampaignID, who.BuyerID})
+	case who.IsBuyer() && !s.Clock().Before(who.expires):
+		return errExpired
+	}
+	return nil
+}
