@@ -13,7 +13,9 @@ type request struct {
 	identity auth.Identity
 	http     *http.Request
 	// writer is for cookies. It is nil on a WebSocket.
-	writer http.ResponseWriter
+	writer  http.ResponseWriter
+	handler *Handler
+	refused error
 }
 
 type requestKey struct{}
@@ -28,7 +30,7 @@ func say(ctx context.Context, text domain.Text) string {
 }
 
 // clientAddress is the IP address that the request came from.
-func (r *request) clientAddress() string { return r.http.RemoteAddr }
+func (r *request) clientAddress() string { return r.handler.Site.ClientAddress(r.http) }
 
 // secure reports whether the client used TLS.
-func (r *request) secure() bool { return r.http.TLS != nil }
+func (r *request) secure() bool { return r.handler.Site.Secure(r.http) }

@@ -10,16 +10,18 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
-	"fmt"
 	"time"
 )
 
 func (r *queryResolver) ServerTime(ctx context.Context) (*time.Time, error) {
-	panic(fmt.Errorf("not implemented: ServerTime - serverTime"))
+	return new(r.Clock.Now()), nil
 }
 
 func (r *userErrorResolver) Order(ctx context.Context, obj *model.UserError) (*ent.Order, error) {
-	panic(fmt.Errorf("not implemented: Order - order"))
+	if obj.OrderID == 0 {
+		return nil, nil
+	}
+	return r.load.order.Do(obj.OrderID)
 }
 
 func (r *Resolver) Mutation() generated.MutationResolver { return &mutationResolver{r} }

@@ -1,0 +1,158 @@
+// Package app wires the services into a server, and starts and stops them in order.
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"doorbuster/graph"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/catalog"
+	"doorbuster/internal/database"
+	"doorbuster/internal/files"
+	"doorbuster/internal/idgen"
+	"doorbuster/internal/live"
+	"doorbuster/internal/metrics"
+	"doorbuster/internal/orders"
+	"doorbuster/internal/redisconn"
+	"doorbuster/internal/sales"
+	"doorbuster/internal/site"
+	"doorbuster/internal/webhooks"
+)
+
+// App is one server.
+type App struct {
+	graph.Services
+	Config   Config
+	Redis    *redisconn.Conn
+	IDs      idgen.Generator
+	Metrics  *metrics.Metrics
+	Resolver *graph.Resolver
+
+	api          *graph.Handler
+	handler      http.Handler
+	certificates []tls.Certificate
+	closers      []func() error
+}
+
+// New opens the stores, migrates the database and makes the services. The caller must Close the App.
+func New(ctx context.Context, cfg Config) (*App, error) { return build(ctx, cfg, nil) }
+
+// Twin makes a second server in this process, on the same stores even if they are the embedded ones.
+func (a *App) Twin(ctx context.Context, cfg Config) (*App, error) {
+	if a.Redis.Embedded() {
+		return build(ctx, cfg, a.Redis)
+	}
+	return New(ctx, cfg)
+}
+
+func build(ctx context.Context, cfg Config, borrowed *redisconn.Conn) (*App, error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	if cfg.Clock == nil {
+		cfg.Clock = time.Now
+	}
+	where, err := site.New(cfg.PublicURL, cfg.TrustedProxies, cfg.CORSOrigins)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Config: cfg, Redis: borrowed, Metrics: metrics.New()}
+	if a.certificates, err = cfg.certificates(); err != nil {
+		return nil, err
+	}
+	if err = a.openStores(ctx); err == nil {
+		err = a.wire(ctx, where)
+	}
+	if err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) openStores(ctx context.Context) (err error) {
+	if a.Redis == nil {
+		if a.Config.Database.URL == "" {
+			release, err := database.ClaimFolder(a.Config.Database.DataDir)
+			if err != nil {
+				return err
+			}
+			a.closers = append(a.closers, release)
+		}
+		if a.Redis, err = redisconn.Open(ctx, a.Config.RedisURL); err != nil {
+			return err
+		}
+		a.closers = append(a.closers, a.Redis.Close)
+	}
+	if a.DB, err = database.Open(ctx, a.Config.Database); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.DB.Close)
+	return nil
+}
+
+func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
+	cfg, db, clock, log, redis := a.Config, a.DB, a.Config.Clock, a.Config.Log, a.Redis.UniversalClient
+	if a.IDs, err = cfg.orderIDs(redis); err != nil {
+		return err
+	}
+	a.Auth, err = auth.New(ctx, auth.Config{
+		DB: db, Redis: redis, Clock: clock, Log: log,
+		JWTSecret: cfg.JWTSecret, JWKSURL: cfg.JWKSURL, JWTIssuer: cfg.JWTIssuer, JWTAudience: cfg.JWTAudience,
+	})
+	if err != nil {
+		return err
+	}
+	a.Clock = clock
+	a.Orders = orders.New(db)
+	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
+	a.Live = live.New(live.Config{DB: db, Orders: a.Orders, Clock: clock, Log: log})
+	a.Sales = sales.New(sales.Config{
+		DB: db, Redis: redis, IDs: a.IDs, Clock: clock, Log: log, Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
+	})
+	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, OnChange: a.Sales.Changed})
+	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Orders: a.Orders, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
+
+	a.Resolver = graph.NewResolver(a.Services)
+	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{Site: where, Log: log, OnFailure: a.Metrics.Failure})
+	a.Metrics.Watch(metrics.Sources{
+		Pools: db.Pools(), QueueDepth: a.Sales.QueueDepth, Subscriptions: a.api.Subscriptions, WebhookBacklog: a.Webhooks.Backlog,
+	})
+	a.handler = a.routes()
+	return nil
+}
+
+// Handler serves every route.
+func (a *App) Handler() http.Handler { return a.handler }
+
+// Run does the background work until ctx ends. Serve calls it.
+func (a *App) Run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range []func(context.Context) error{a.Auth.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Files.Run} {
+		group.Go(func() error {
+			if err := run(ctx); !errors.Is(err, context.Canceled) {
+				return err
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// Close lets go of the stores. Serve must have returned.
+func (a *App) Close() (err error) {
+	for _, release := range slices.Backward(a.closers) {
+		err = errors.Join(err, release())
+	}
+	a.closers = nil
+	return err
+}

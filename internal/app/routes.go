@@ -1,0 +1,85 @@
+package app
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"doorbuster/internal/domain"
+	"doorbuster/web"
+)
+
+const (
+	readyTimeout = 2 * time.Second
+	// exportTimeout bounds making and downloading one file.
+	exportTimeout = 30 * time.Minute
+)
+
+func (a *App) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { sayOK(w) })
+	mux.HandleFunc("GET /readyz", a.ready)
+	mux.Handle("GET /metrics", a.staffOnly(a.Metrics.Handler()))
+	mux.Handle("/export/", allowing(exportTimeout, a.Files.Exports()))
+	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground})
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/graphql" { // The crowd skips the router.
+			a.api.ServeHTTP(w, r)
+		} else {
+			mux.ServeHTTP(w, r)
+		}
+	})
+}
+
+func sayOK(w http.ResponseWriter) {
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = io.WriteString(w, "ok\n")
+}
+
+// ready says whether both stores answer. It is public, so it does not say why one does not.
+func (a *App) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	var databaseErr error
+	var pings sync.WaitGroup
+	pings.Go(func() { databaseErr = a.DB.Ping(ctx) })
+	redisErr := a.Redis.Ping(ctx).Err()
+	pings.Wait()
+	switch {
+	case databaseErr != nil:
+		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+	case redisErr != nil:
+		http.Error(w, "Redis does not answer", http.StatusServiceUnavailable)
+	default:
+		sayOK(w)
+	}
+}
+
+// staffOnly admits the roles that may see how a sale is going.
+func (a *App) staffOnly(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		who, err := a.Auth.Identify(r)
+		switch {
+		case err != nil && domain.CodeOf(err) != domain.Unauthenticated:
+			http.Error(w, "The key cannot be checked at the moment.", http.StatusServiceUnavailable)
+		case err != nil || who.Kind == domain.Anonymous:
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "Send a viewer's API key as Authorization: Bearer KEY, or use --metrics-listen.", http.StatusUnauthorized)
+		case !who.IsStaff() || who.Role == domain.Cashier:
+			http.Error(w, "This needs the role of viewer, shop, manager or owner.", http.StatusForbidden)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	}
+}
+
+// allowing gives a route longer to answer than writeTimeout.
+func allowing(timeout time.Duration, next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(timeout))
+		next.ServeHTTP(w, r)
+	}
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"strconv"
+
+	"github.com/alecthomas/kong"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/database"
+	"doorbuster/internal/sales"
+)
+
+type serveCmd struct {
+	Listen string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Address to serve on (default: ${default})."`
+	Demo   bool       `help:"Make a sample campaign, and print links and commands to try it with."`
+	Stores storeFlags `embed:"" group:"Stores"`
+
+	PublicURL     string   `group:"Network" name:"public-url" placeholder:"URL" help:"Address at which people reach the server, such as https://sale.example.com."`
+	TrustedProxy  []string `group:"Network" placeholder:"IP|CIDR" help:"Proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
+	CORSOrigin    []string `group:"Network" name:"cors-origin" placeholder:"ORIGIN" help:"Sites whose pages may call the API, such as https://shop.example.com, or * for all."`
+	TLSCert       string   `group:"Network" name:"tls-cert" placeholder:"FILE" help:"PEM certificate chain, to serve HTTPS."`
+	TLSKey        string   `group:"Network" name:"tls-key" placeholder:"FILE" help:"PEM key of the certificate."`
+	MetricsListen string   `group:"Network" placeholder:"HOST:PORT" help:"Private address that serves /metrics without an API key."`
+	NoPlayground  bool     `group:"Network" help:"Turn /playground off."`
+
+	JWTSecret   string `group:"Buyers" name:"jwt-secret" placeholder:"SECRET" help:"HS256 secret of buyer tokens. Without it, one is made and kept in the database."`
+	JWKSURL     string `group:"Buyers" name:"jwks-url" placeholder:"URL" help:"Keys of your identity provider. Needs --jwt-issuer and --jwt-audience."`
+	JWTIssuer   string `group:"Buyers" name:"jwt-issuer" placeholder:"ISS" help:"Issuer that the provider's tokens must name."`
+	JWTAudience string `group:"Buyers" name:"jwt-audience" placeholder:"AUD" help:"Audience that the provider's tokens must name."`
+	BuyerRate   int    `group:"Buyers" default:"${buyer_rate}" help:"Requests a second that one buyer may send to one server. 0 is no limit."`
+
+	IDGenerator         string `group:"Orders" name:"id-generator" enum:"redis,snowflake" default:"redis" help:"Source of order IDs: redis or snowflake."`
+	WorkerID            *int   `group:"Orders" name:"worker-id" placeholder:"N" help:"This server's own number, from 0 to 1023, for snowflake IDs."`
+	WebhookAllowPrivate bool   `group:"Orders" help:"Let webhooks go to private and loopback addresses."`
+
+	LogFormat string `group:"Logs" enum:"text,json" default:"text" help:"text or json."`
+	LogLevel  string `group:"Logs" enum:"debug,info,warn,error" default:"info" help:"debug, info, warn or error."`
+}
+
+func flagDefaults() kong.Vars {
+	return kong.Vars{"db_max_conns": strconv.Itoa(database.DefaultMaxConns), "buyer_rate": strconv.Itoa(sales.DefaultBuyerRate)}
+}
+
+func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
+	app.TuneRuntime()
+	log := c.logger(con.Err)
+	slog.SetDefault(log) // For the libraries.
+
+	server, err := app.New(ctx, c.config(log))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("cannot serve on --listen %s: %w", c.Listen, err)
+	}
+	defer listener.Close() //nolint:errcheck // Serve has usually closed it.
+	if err := c.welcome(ctx, con.Out, server, listener.Addr()); err != nil {
+		return err
+	}
+	log.Info("serving", "address", listener.Addr().String(), "version", currentVersion(), "embedded", server.Redis.Embedded())
+	return server.Serve(ctx, listener)
+}
+
+func (c *serveCmd) config(log *slog.Logger) app.Config {
+	return app.Config{
+		Database: c.Stores.database(), RedisURL: c.Stores.RedisURL, Log: log,
+		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxy, CORSOrigins: c.CORSOrigin,
+		TLSCert: c.TLSCert, TLSKey: c.TLSKey, MetricsListen: c.MetricsListen, NoPlayground: c.NoPlayground,
+		JWTSecret: c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
+		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,
+	}
+}
+
+func (c *serveCmd) logger(w io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(c.LogLevel)) // The flag allows only names that it knows.
+	options := &slog.HandlerOptions{Level: level}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}
