@@ -26,14 +26,16 @@ type Entry struct {
 	Turn int `json:"turn,omitempty"`
 	// Status holds the value of the "status" field.
 	Status domain.EntryStatus `json:"status,omitempty"`
-	// What a draw ranks by. Waiting-list entries have none.
+	// What a draw ranks by. Only those who take part have one.
 	Ticket []byte `json:"-"`
 	// From 1, without gaps. An entry in a draw gets it when ranked.
 	Place *int `json:"place,omitempty"`
 	// OrderID holds the value of the "order_id" field.
 	OrderID *int64 `json:"order_id,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
-	CreatedAt    time.Time `json:"created_at,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitempty"`
+	// LeftAt holds the value of the "left_at" field.
+	LeftAt       *time.Time `json:"left_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -48,7 +50,7 @@ func (*Entry) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullInt64)
 		case entry.FieldBuyerID, entry.FieldStatus:
 			values[i] = new(sql.NullString)
-		case entry.FieldCreatedAt:
+		case entry.FieldCreatedAt, entry.FieldLeftAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -121,6 +123,13 @@ func (_m *Entry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.CreatedAt = value.Time
 			}
+		case entry.FieldLeftAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field left_at", values[i])
+			} else if value.Valid {
+				_m.LeftAt = new(time.Time)
+				*_m.LeftAt = value.Time
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -183,6 +192,11 @@ func (_m *Entry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")
 	builder.WriteString(_m.CreatedAt.Format(time.ANSIC))
+	builder.WriteString(", ")
+	if v := _m.LeftAt; v != nil {
+		builder.WriteString("left_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

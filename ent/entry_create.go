@@ -85,6 +85,20 @@ func (_c *EntryCreate) SetCreatedAt(v time.Time) *EntryCreate {
 	return _c
 }
 
+// SetLeftAt sets the "left_at" field.
+func (_c *EntryCreate) SetLeftAt(v time.Time) *EntryCreate {
+	_c.mutation.SetLeftAt(v)
+	return _c
+}
+
+// SetNillableLeftAt sets the "left_at" field if the given value is not nil.
+func (_c *EntryCreate) SetNillableLeftAt(v *time.Time) *EntryCreate {
+	if v != nil {
+		_c.SetLeftAt(*v)
+	}
+	return _c
+}
+
 // Mutation returns the EntryMutation object of the builder.
 func (_c *EntryCreate) Mutation() *EntryMutation {
 	return _c.mutation
@@ -196,6 +210,10 @@ func (_c *EntryCreate) createSpec() (*Entry, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)
 		_node.CreatedAt = value
+	}
+	if value, ok := _c.mutation.LeftAt(); ok {
+		_spec.SetField(entry.FieldLeftAt, field.TypeTime, value)
+		_node.LeftAt = &value
 	}
 	return _node, _spec
 }

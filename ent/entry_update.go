@@ -180,6 +180,26 @@ func (_u *EntryUpdate) SetNillableCreatedAt(v *time.Time) *EntryUpdate {
 	return _u
 }
 
+// SetLeftAt sets the "left_at" field.
+func (_u *EntryUpdate) SetLeftAt(v time.Time) *EntryUpdate {
+	_u.mutation.SetLeftAt(v)
+	return _u
+}
+
+// SetNillableLeftAt sets the "left_at" field if the given value is not nil.
+func (_u *EntryUpdate) SetNillableLeftAt(v *time.Time) *EntryUpdate {
+	if v != nil {
+		_u.SetLeftAt(*v)
+	}
+	return _u
+}
+
+// ClearLeftAt clears the value of the "left_at" field.
+func (_u *EntryUpdate) ClearLeftAt() *EntryUpdate {
+	_u.mutation.ClearLeftAt()
+	return _u
+}
+
 // Mutation returns the EntryMutation object of the builder.
 func (_u *EntryUpdate) Mutation() *EntryMutation {
 	return _u.mutation
@@ -284,6 +304,12 @@ func (_u *EntryUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.LeftAt(); ok {
+		_spec.SetField(entry.FieldLeftAt, field.TypeTime, value)
+	}
+	if _u.mutation.LeftAtCleared() {
+		_spec.ClearField(entry.FieldLeftAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -457,6 +483,26 @@ func (_u *EntryUpdateOne) SetNillableCreatedAt(v *time.Time) *EntryUpdateOne {
 	return _u
 }
 
+// SetLeftAt sets the "left_at" field.
+func (_u *EntryUpdateOne) SetLeftAt(v time.Time) *EntryUpdateOne {
+	_u.mutation.SetLeftAt(v)
+	return _u
+}
+
+// SetNillableLeftAt sets the "left_at" field if the given value is not nil.
+func (_u *EntryUpdateOne) SetNillableLeftAt(v *time.Time) *EntryUpdateOne {
+	if v != nil {
+		_u.SetLeftAt(*v)
+	}
+	return _u
+}
+
+// ClearLeftAt clears the value of the "left_at" field.
+func (_u *EntryUpdateOne) ClearLeftAt() *EntryUpdateOne {
+	_u.mutation.ClearLeftAt()
+	return _u
+}
+
 // Mutation returns the EntryMutation object of the builder.
 func (_u *EntryUpdateOne) Mutation() *EntryMutation {
 	return _u.mutation
@@ -591,6 +637,12 @@ func (_u *EntryUpdateOne) sqlSave(ctx context.Context) (_node *Entry, err error)
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.LeftAt(); ok {
+		_spec.SetField(entry.FieldLeftAt, field.TypeTime, value)
+	}
+	if _u.mutation.LeftAtCleared() {
+		_spec.ClearField(entry.FieldLeftAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Entry{config: _u.config}

@@ -4830,6 +4830,7 @@ type EntryMutation struct {
 	order_id      *int64
 	addorder_id   *int64
 	created_at    *time.Time
+	left_at       *time.Time
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Entry, error)
@@ -5343,6 +5344,55 @@ func (m *EntryMutation) ResetCreatedAt() {
 	m.created_at = nil
 }
 
+// SetLeftAt sets the "left_at" field.
+func (m *EntryMutation) SetLeftAt(t time.Time) {
+	m.left_at = &t
+}
+
+// LeftAt returns the value of the "left_at" field in the mutation.
+func (m *EntryMutation) LeftAt() (r time.Time, exists bool) {
+	v := m.left_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLeftAt returns the old "left_at" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldLeftAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLeftAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLeftAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLeftAt: %w", err)
+	}
+	return oldValue.LeftAt, nil
+}
+
+// ClearLeftAt clears the value of the "left_at" field.
+func (m *EntryMutation) ClearLeftAt() {
+	m.left_at = nil
+	m.clearedFields[entry.FieldLeftAt] = struct{}{}
+}
+
+// LeftAtCleared returns if the "left_at" field was cleared in this mutation.
+func (m *EntryMutation) LeftAtCleared() bool {
+	_, ok := m.clearedFields[entry.FieldLeftAt]
+	return ok
+}
+
+// ResetLeftAt resets all changes to the "left_at" field.
+func (m *EntryMutation) ResetLeftAt() {
+	m.left_at = nil
+	delete(m.clearedFields, entry.FieldLeftAt)
+}
+
 // Where appends a list predicates to the EntryMutation builder.
 func (m *EntryMutation) Where(ps ...predicate.Entry) {
 	m.predicates = append(m.predicates, ps...)
@@ -5377,7 +5427,7 @@ func (m *EntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *EntryMutation) Fields() []string {
-	fields := make([]string, 0, 8)
+	fields := make([]string, 0, 9)
 	if m.voucher_id != nil {
 		fields = append(fields, entry.FieldVoucherID)
 	}
@@ -5401,6 +5451,9 @@ func (m *EntryMutation) Fields() []string {
 	}
 	if m.created_at != nil {
 		fields = append(fields, entry.FieldCreatedAt)
+	}
+	if m.left_at != nil {
+		fields = append(fields, entry.FieldLeftAt)
 	}
 	return fields
 }
@@ -5426,6 +5479,8 @@ func (m *EntryMutation) Field(name string) (ent.Value, bool) {
 		return m.OrderID()
 	case entry.FieldCreatedAt:
 		return m.CreatedAt()
+	case entry.FieldLeftAt:
+		return m.LeftAt()
 	}
 	return nil, false
 }
@@ -5451,6 +5506,8 @@ func (m *EntryMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldOrderID(ctx)
 	case entry.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
+	case entry.FieldLeftAt:
+		return m.OldLeftAt(ctx)
 	}
 	return nil, fmt.Errorf("unknown Entry field %s", name)
 }
@@ -5515,6 +5572,13 @@ func (m *EntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetCreatedAt(v)
+		return nil
+	case entry.FieldLeftAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLeftAt(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Entry field %s", name)
@@ -5606,6 +5670,9 @@ func (m *EntryMutation) ClearedFields() []string {
 	if m.FieldCleared(entry.FieldOrderID) {
 		fields = append(fields, entry.FieldOrderID)
 	}
+	if m.FieldCleared(entry.FieldLeftAt) {
+		fields = append(fields, entry.FieldLeftAt)
+	}
 	return fields
 }
 
@@ -5628,6 +5695,9 @@ func (m *EntryMutation) ClearField(name string) error {
 		return nil
 	case entry.FieldOrderID:
 		m.ClearOrderID()
+		return nil
+	case entry.FieldLeftAt:
+		m.ClearLeftAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Entry nullable field %s", name)
@@ -5660,6 +5730,9 @@ func (m *EntryMutation) ResetField(name string) error {
 		return nil
 	case entry.FieldCreatedAt:
 		m.ResetCreatedAt()
+		return nil
+	case entry.FieldLeftAt:
+		m.ResetLeftAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Entry field %s", name)

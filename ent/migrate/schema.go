@@ -164,6 +164,7 @@ var (
 		{Name: "place", Type: field.TypeInt, Nullable: true},
 		{Name: "order_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
+		{Name: "left_at", Type: field.TypeTime, Nullable: true},
 	}
 	// EntriesTable holds the schema information for the "entries" table.
 	EntriesTable = &schema.Table{
@@ -181,7 +182,7 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[5]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "place IS NULL AND status = 'WAITING'",
+					Where: "((place IS NULL) AND (ticket IS NOT NULL))",
 				},
 			},
 			{
@@ -197,7 +198,7 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[6]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "status = 'LEFT'",
+					Where: "left_at IS NOT NULL",
 				},
 			},
 		},
@@ -619,7 +620,7 @@ func init() {
 	AccountsTable.ForeignKeys[0].RefTable = MerchantsTable
 	OrdersTable.Annotation = &entsql.Annotation{}
 	OrdersTable.Annotation.Checks = map[string]string{
-		"orders_live_have_slots": "(slot IS NOT NULL) = (status IN ('PENDING', 'CONFIRMED', 'REDEEMED'))",
+		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",
 		"orders_slot_in_range":   "slot >= 1 AND slot <= 1000",
 	}
 	StockAdjustmentsTable.ForeignKeys[0].RefTable = VouchersTable

@@ -19,10 +19,11 @@ func (Entry) Fields() []ent.Field {
 		field.String("buyer_id"),
 		field.Int("turn").Comment("Counts this buyer's entries for this voucher, from 1."),
 		field.Enum("status").GoType(domain.EntryStatus("")),
-		field.Bytes("ticket").Optional().Sensitive().Comment("What a draw ranks by. Waiting-list entries have none."),
+		field.Bytes("ticket").Optional().Sensitive().Comment("What a draw ranks by. Only those who take part have one."),
 		field.Int("place").Optional().Nillable().Comment("From 1, without gaps. An entry in a draw gets it when ranked."),
 		field.Int64("order_id").Optional().Nillable(),
 		field.Time("created_at"),
+		field.Time("left_at").Optional().Nillable(),
 	}
 }
 
@@ -30,8 +31,8 @@ func (Entry) Fields() []ent.Field {
 func (Entry) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("buyer_id", "voucher_id", "turn").Unique(),
-		index.Fields("voucher_id", "ticket").Annotations(entsql.IndexWhere("place IS NULL AND status = 'WAITING'")),
+		index.Fields("voucher_id", "ticket").Annotations(entsql.IndexWhere("((place IS NULL) AND (ticket IS NOT NULL))")),
 		index.Fields("voucher_id", "place").Unique().Annotations(entsql.IndexWhere("place IS NOT NULL")),
-		index.Fields("voucher_id", "place").StorageKey("entry_left").Annotations(entsql.IndexWhere("status = 'LEFT'")),
+		index.Fields("voucher_id", "place").StorageKey("entry_left").Annotations(entsql.IndexWhere("left_at IS NOT NULL")),
 	}
 }

@@ -65,7 +65,7 @@ func (Order) Indexes() []ent.Index {
 // Annotations lists what the database checks for itself.
 func (Order) Annotations() []schema.Annotation {
 	return []schema.Annotation{entsql.Checks(map[string]string{
-		"orders_live_have_slots": "(slot IS NOT NULL) = (status IN ('PENDING', 'CONFIRMED', 'REDEEMED'))",
+		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",
 		"orders_slot_in_range":   "slot >= 1 AND slot <= 1000",
 	})}
 }

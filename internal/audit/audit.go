@@ -23,6 +23,11 @@ type Entry struct {
 
 // Record stores an entry.
 func Record(ctx context.Context, tx *ent.Tx, who domain.Caller, at time.Time, entry Entry) error {
+	return Prepare(tx, who, at, entry).Exec(ctx)
+}
+
+// Prepare is Record for those who store many entries with CreateBulk.
+func Prepare(tx *ent.Tx, who domain.Caller, at time.Time, entry Entry) *ent.AuditEntryCreate {
 	create := tx.AuditEntry.Create().
 		SetAt(at).SetActor(who.Name).SetActorKind(string(who.Kind)).SetActorID(who.ID).
 		SetAction(entry.Subject + "." + entry.Verb).SetSubjectType(entry.Subject).SetSubjectName(entry.Name).
@@ -30,7 +35,7 @@ func Record(ctx context.Context, tx *ent.Tx, who domain.Caller, at time.Time, en
 	if entry.ID != 0 {
 		create.SetSubjectID(entry.ID)
 	}
-	return create.Exec(ctx)
+	return create
 }
 
 // Changes lists the values that differ.

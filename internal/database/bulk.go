@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -10,10 +11,13 @@ import (
 )
 
 // Column says where a table's column is found in a row. Cell returns a pointer to the value: a *string, *int, *int64,
-// *bool or *time.Time, with nil for NULL, or a *[]byte.
+// *bool or *time.Time, with nil for NULL, or a *[]byte or *json.RawMessage.
 type Column[T any] struct {
 	Name string
 	Cell func(row T) any
+	// Set and Guard are optional SQL for Update, with %s for the value: what to store in its place, and a
+	// condition that the row must meet.
+	Set, Guard string
 }
 
 // Table writes many rows with one short statement. ent's CreateBulk sends a parameter for each value of each row,
@@ -44,12 +48,16 @@ func (t Table[T]) Update(ctx context.Context, db *DB, tx *ent.Tx, rows []T) erro
 		return nil
 	}
 	values, source, args := unpack(db, t.Columns, rows)
-	var sets []string
-	for i, column := range t.Columns[1:] {
-		sets = append(sets, column.Name+" = "+values[i+1])
-	}
 	key := t.Name + "." + t.Columns[0].Name
-	query := "UPDATE " + t.Name + " SET " + strings.Join(sets, ", ") + " FROM " + source + " WHERE " + key + " = " + values[0]
+	var sets []string
+	where := key + " = " + values[0]
+	for i, column := range t.Columns[1:] {
+		sets = append(sets, column.Name+" = "+fmt.Sprintf(cmp.Or(column.Set, "%s"), values[i+1]))
+		if column.Guard != "" {
+			where += " AND " + fmt.Sprintf(column.Guard, values[i+1])
+		}
+	}
+	query := "UPDATE " + t.Name + " SET " + strings.Join(sets, ", ") + " FROM " + source + " WHERE " + where
 	if db.postgres() {
 		query += " AND " + key + " = ANY($1)" // Whichever join is planned, it reads only these rows.
 	}

@@ -3,13 +3,14 @@ package database
 import (
 	"bytes"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"time"
 )
 
-// A cell is a pointer to one value of a row: *string, *int, *int64, *bool, *time.Time or *[]byte. Nil is NULL.
-// Unlike the value itself, a pointer goes into an interface without an allocation.
+// A cell is a pointer to one value of a row: *string, *int, *int64, *bool, *time.Time, *[]byte or
+// *json.RawMessage. Nil is NULL. Unlike the value itself, a pointer goes into an interface without an allocation.
 
 func postgresType(cell any) string {
 	switch cell.(type) {
@@ -23,6 +24,8 @@ func postgresType(cell any) string {
 		return "timestamptz"
 	case *[]byte:
 		return "bytea"
+	case *json.RawMessage:
+		return "jsonb"
 	}
 	panic(fmt.Sprintf("database: a cell cannot be a %T", cell))
 }
@@ -41,6 +44,8 @@ func sameCell(a, b any) bool {
 		return samePointee(a, b.(*time.Time))
 	case *[]byte:
 		return bytes.Equal(*a, *b.(*[]byte))
+	case *json.RawMessage:
+		return bytes.Equal(*a, *b.(*json.RawMessage))
 	}
 	return false
 }
@@ -49,8 +54,13 @@ func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b !=
 
 // parameter is a cell as a statement's argument.
 func parameter(cell any) any {
-	if data, ok := cell.(*[]byte); ok && *data == nil {
-		return nil // The drivers would store an empty value.
+	switch v := cell.(type) {
+	case *[]byte:
+		if *v == nil {
+			return nil // The drivers would store an empty value.
+		}
+	case *json.RawMessage:
+		return string(*v)
 	}
 	return cell
 }
@@ -96,6 +106,8 @@ func appendCell(list []byte, postgres bool, cell any) []byte {
 		} else if v != nil {
 			return strconv.AppendInt(list, v.UnixMicro(), 10)
 		}
+	case *json.RawMessage:
+		return appendQuoted(list, postgres, string(*v))
 	case *[]byte:
 		if *v != nil {
 			if list = append(list, '"'); postgres {

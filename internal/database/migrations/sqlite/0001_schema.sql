@@ -83,12 +83,13 @@ CREATE TABLE `entries` (
   `ticket` blob NULL,
   `place` integer NULL,
   `order_id` integer NULL,
-  `created_at` datetime NOT NULL
+  `created_at` datetime NOT NULL,
+  `left_at` datetime NULL
 );
 CREATE UNIQUE INDEX `entry_buyer_id_voucher_id_turn` ON `entries` (`buyer_id`, `voucher_id`, `turn`);
-CREATE INDEX `entry_voucher_id_ticket` ON `entries` (`voucher_id`, `ticket`) WHERE place IS NULL AND status = 'WAITING';
+CREATE INDEX `entry_voucher_id_ticket` ON `entries` (`voucher_id`, `ticket`) WHERE ((place IS NULL) AND (ticket IS NOT NULL));
 CREATE UNIQUE INDEX `entry_voucher_id_place` ON `entries` (`voucher_id`, `place`) WHERE place IS NOT NULL;
-CREATE INDEX `entry_left` ON `entries` (`voucher_id`, `place`) WHERE status = 'LEFT';
+CREATE INDEX `entry_left` ON `entries` (`voucher_id`, `place`) WHERE left_at IS NOT NULL;
 CREATE TABLE `invites` (
   `id` integer NOT NULL PRIMARY KEY AUTOINCREMENT,
   `upload_id` integer NOT NULL,
@@ -138,7 +139,7 @@ CREATE TABLE `orders` (
   `refund_due` bool NOT NULL,
   `version` integer NOT NULL,
   PRIMARY KEY (`id`),
-  CONSTRAINT `orders_live_have_slots` CHECK (slot IS NOT NULL) = (status IN ('PENDING', 'CONFIRMED', 'REDEEMED')),
+  CONSTRAINT `orders_live_have_slots` CHECK (CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END),
   CONSTRAINT `orders_slot_in_range` CHECK (slot >= 1 AND slot <= 1000)
 );
 CREATE UNIQUE INDEX `order_buyer_id_voucher_id_idempotency_key` ON `orders` (`buyer_id`, `voucher_id`, `idempotency_key`);
