@@ -175,6 +175,21 @@ export type InvitedBuyerConnection = {
   totalCount: Maybe<Scalars['Int']['output']>;
 };
 
+export type OrderPayload = {
+  order: Maybe<Order>;
+  userErrors: Array<UserError>;
+};
+
+export type ConfirmPaymentPayload = {
+  order: Maybe<Order>;
+  userErrors: Array<UserError>;
+};
+
+export type RedeemCodePayload = {
+  order: Maybe<Order>;
+  userErrors: Array<UserError>;
+};
+
 export type CampaignStats = {
   campaign: Campaign;
   stock: Scalars['Count']['output'];
@@ -240,9 +255,9 @@ export type Order = {
   redeemedBy: Maybe<Scalars['String']['output']>;
   payments: Array<Payment>;
   refundDue: Scalars['Boolean']['output'];
-  cancellable: Scalars['Boolean']['output'];
   history: Array<OrderEvent>;
   version: Scalars['Int']['output'];
+  cancellable: Scalars['Boolean']['output'];
 };
 
 export type PaymentStatus =
@@ -285,21 +300,6 @@ export type OrderFilter = {
   paidUntil?: InputMaybe<Scalars['DateTime']['input']>;
   redeemedFrom?: InputMaybe<Scalars['DateTime']['input']>;
   redeemedUntil?: InputMaybe<Scalars['DateTime']['input']>;
-};
-
-export type OrderPayload = {
-  order: Maybe<Order>;
-  userErrors: Array<UserError>;
-};
-
-export type ConfirmPaymentPayload = {
-  order: Maybe<Order>;
-  userErrors: Array<UserError>;
-};
-
-export type RedeemCodePayload = {
-  order: Maybe<Order>;
-  userErrors: Array<UserError>;
 };
 
 export type OrderEdge = {
@@ -358,11 +358,11 @@ export type Query = {
   campaigns: CampaignConnection;
   invitedBuyers: InvitedBuyerConnection;
   importProgress: Maybe<ImportProgress>;
+  orderByCode: Maybe<Order>;
   campaignStats: Maybe<CampaignStats>;
   merchants: Array<Merchant>;
   order: Maybe<Order>;
   orders: OrderConnection;
-  orderByCode: Maybe<Order>;
   me: Maybe<Me>;
   needsOwner: Scalars['Boolean']['output'];
   invitedEmail: Maybe<Scalars['String']['output']>;
@@ -411,6 +411,11 @@ export type QueryImportProgressArgs = {
 };
 
 
+export type QueryOrderByCodeArgs = {
+  code: Scalars['String']['input'];
+};
+
+
 export type QueryCampaignStatsArgs = {
   id: Scalars['ID']['input'];
 };
@@ -425,11 +430,6 @@ export type QueryOrdersArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<OrderFilter>;
-};
-
-
-export type QueryOrderByCodeArgs = {
-  code: Scalars['String']['input'];
 };
 
 
@@ -472,14 +472,15 @@ export type Mutation = {
   importInvitedBuyers: ImportPayload;
   addInvitedBuyers: InvitedBuyersPayload;
   removeInvitedBuyers: InvitedBuyersPayload;
-  createMerchant: MerchantPayload;
-  renameMerchant: MerchantPayload;
-  deleteMerchant: DeletePayload;
   confirmPayment: ConfirmPaymentPayload;
   cancelOrder: OrderPayload;
   recordRefund: OrderPayload;
   redeemCode: RedeemCodePayload;
+  createMerchant: MerchantPayload;
+  renameMerchant: MerchantPayload;
+  deleteMerchant: DeletePayload;
   purchaseVoucher: PurchaseVoucherPayload;
+  adjustStock: VoucherPayload;
   joinQueue: EntryPayload;
   leaveQueue: EntryPayload;
   createOwner: MePayload;
@@ -498,7 +499,6 @@ export type Mutation = {
   createVoucher: VoucherPayload;
   updateVoucher: VoucherPayload;
   deleteVoucher: DeletePayload;
-  adjustStock: VoucherPayload;
   createWebhook: WebhookPayload;
   updateWebhook: WebhookPayload;
   deleteWebhook: DeletePayload;
@@ -583,22 +583,6 @@ export type MutationRemoveInvitedBuyersArgs = {
 };
 
 
-export type MutationCreateMerchantArgs = {
-  name: Scalars['String']['input'];
-};
-
-
-export type MutationRenameMerchantArgs = {
-  id: Scalars['ID']['input'];
-  name: Scalars['String']['input'];
-};
-
-
-export type MutationDeleteMerchantArgs = {
-  id: Scalars['ID']['input'];
-};
-
-
 export type MutationConfirmPaymentArgs = {
   orderId: Scalars['ID']['input'];
   reference: Scalars['String']['input'];
@@ -623,8 +607,31 @@ export type MutationRedeemCodeArgs = {
 };
 
 
+export type MutationCreateMerchantArgs = {
+  name: Scalars['String']['input'];
+};
+
+
+export type MutationRenameMerchantArgs = {
+  id: Scalars['ID']['input'];
+  name: Scalars['String']['input'];
+};
+
+
+export type MutationDeleteMerchantArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
 export type MutationPurchaseVoucherArgs = {
   voucherId: Scalars['ID']['input'];
+  idempotencyKey: Scalars['String']['input'];
+};
+
+
+export type MutationAdjustStockArgs = {
+  voucherId: Scalars['ID']['input'];
+  delta: Scalars['Int']['input'];
   idempotencyKey: Scalars['String']['input'];
 };
 
@@ -729,13 +736,6 @@ export type MutationUpdateVoucherArgs = {
 
 export type MutationDeleteVoucherArgs = {
   id: Scalars['ID']['input'];
-};
-
-
-export type MutationAdjustStockArgs = {
-  voucherId: Scalars['ID']['input'];
-  delta: Scalars['Int']['input'];
-  idempotencyKey: Scalars['String']['input'];
 };
 
 

@@ -1,0 +1,129 @@
+import { Button, Group, Text } from '@mantine/core';
+import { Plus } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useQuery } from 'urql';
+import { useSession } from '../../api/session';
+import { useAction } from '../../api/useAction';
+import { confirm } from '../../components/confirm';
+import { DataTable } from '../../components/DataTable';
+import { FormDialog } from '../../components/FormDialog';
+import { Page } from '../../components/Page';
+import { QueryView } from '../../components/QueryView';
+import { RowActions } from '../../components/RowActions';
+import { SecretDialog, type Secret } from '../../components/SecretDialog';
+import { Section } from '../../components/Section';
+import { Tag } from '../../components/StatusBadge';
+import { useFormat } from '../../format/useFormat';
+import { AccessCell } from './Access';
+import {
+  ReinviteStaffDocument,
+  SetStaffDisabledDocument,
+  StaffListDocument,
+  type AccountFragment,
+  type InvitationFragment,
+} from './operations.generated';
+import { InviteForm, RoleForm } from './StaffForms';
+
+function Person({ name, email }: AccountFragment) {
+  const { t } = useTranslation();
+  const { me } = useSession();
+  return (
+    <>
+      <Group gap={6}>
+        <Text size="sm" fw={600}>
+          {name}
+        </Text>
+        {email === me.email && <Tag>{t('team.you')}</Tag>}
+      </Group>
+      <Text size="xs" c="dimmed">
+        {email}
+      </Text>
+    </>
+  );
+}
+
+function Standing({ disabled, invited }: AccountFragment) {
+  const { t } = useTranslation();
+  if (disabled) return <Tag>{t('team.disabled')}</Tag>;
+  return invited ? <Tag tone="yellow">{t('team.invited')}</Tag> : <Tag tone="green">{t('team.active')}</Tag>;
+}
+
+/** The people who may sign in to the admin site. */
+export default function StaffPage() {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { me } = useSession();
+  const query = useQuery({ query: StaffListDocument });
+  const [reinvite] = useAction(ReinviteStaffDocument);
+  const [setDisabled] = useAction(SetStaffDisabledDocument);
+  const [inviting, setInviting] = useState(false);
+  const [editing, setEditing] = useState<AccountFragment | null>(null);
+  const [link, setLink] = useState<Secret | null>(null);
+
+  function showLink(invitation: InvitationFragment | null) {
+    if (!invitation?.token || !invitation.expiresAt) return;
+    setLink({
+      title: t('team.linkTitle', { name: invitation.staff?.name }),
+      hint: t('team.linkHint', { time: format.time(invitation.expiresAt) }),
+      value: `${location.origin}/admin/invitation#token=${invitation.token}`,
+    });
+  }
+
+  async function disable({ id, name }: AccountFragment) {
+    const title = t('team.disableTitle', { name });
+    if (await confirm({ title, message: t('team.disableHint'), action: t('team.disable'), danger: true })) {
+      await setDisabled({ id, disabled: true }, { success: t('team.wasDisabled') });
+    }
+  }
+
+  function actionsFor(account: AccountFragment) {
+    const { id, disabled } = account;
+    if (disabled)
+      return [{ label: t('team.enable'), run: () => setDisabled({ id, disabled: false }, { success: t('team.wasEnabled') }) }];
+    const other = account.email !== me.email;
+    return [
+      { label: t('team.changeRole'), run: () => setEditing(account) },
+      other && { label: t('team.newLink'), run: async () => showLink(await reinvite({ id })) },
+      other && { label: t('team.disable'), run: () => disable(account), danger: true },
+    ];
+  }
+
+  const invite = (
+    <Button leftSection={<Plus size={16} />} onClick={() => setInviting(true)}>
+      {t('team.invite')}
+    </Button>
+  );
+  return (
+    <Page title={t('nav.staff')} description={t('team.staffLead')} actions={invite}>
+      <Section flush>
+        <QueryView query={query}>
+          {({ staff }) => (
+            <DataTable
+              label={t('nav.staff')}
+              rows={staff}
+              rowKey={({ id }) => id}
+              columns={[
+                { header: t('common.name'), primary: true, cell: (account) => <Person {...account} /> },
+                { header: t('team.role'), cell: (account) => <AccessCell {...account} /> },
+                { header: t('common.status'), cell: (account) => <Standing {...account} /> },
+                {
+                  header: t('common.actions'),
+                  actions: true,
+                  cell: (account) => <RowActions subject={account.name} actions={actionsFor(account)} />,
+                },
+              ]}
+            />
+          )}
+        </QueryView>
+      </Section>
+      <FormDialog title={t('team.invite')} onClose={() => setInviting(false)}>
+        {inviting && <InviteForm onInvited={showLink} onClose={() => setInviting(false)} />}
+      </FormDialog>
+      <FormDialog title={t('team.roleOf', { name: editing?.name })} onClose={() => setEditing(null)}>
+        {editing && <RoleForm account={editing} onClose={() => setEditing(null)} />}
+      </FormDialog>
+      <SecretDialog secret={link} onClose={() => setLink(null)} />
+    </Page>
+  );
+}

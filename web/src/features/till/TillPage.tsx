@@ -1,0 +1,112 @@
+import { Alert, Button, Group, Stack, TextInput } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { Camera as CameraIcon, ScanLine } from 'lucide-react';
+import { useRef, useState, type FormEvent } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useSession } from '../../api/session';
+import { Empty } from '../../components/Empty';
+import { Page } from '../../components/Page';
+import { Loading } from '../../components/QueryView';
+import { Section } from '../../components/Section';
+import { Camera } from './Camera';
+import { Found, Verdict } from './Outcome';
+import { useTill } from './useTill';
+import './till.css';
+
+/** Looks a code up, shows what it is worth, and redeems it. */
+export default function TillPage() {
+  const { t } = useTranslation();
+  const { me } = useSession();
+  const { state, lookUp, redeem, reset } = useTill();
+  const [code, setCode] = useState('');
+  const [scanning, setScanning] = useState(false);
+  const field = useRef<HTMLInputElement>(null);
+
+  // A scanner types wherever the focus is, and ends with Enter. On the Redeem button, that would spend the previous voucher.
+  useWindowEvent('keydown', ({ key, ctrlKey, metaKey, altKey, target }) => {
+    const typing = /^\S$/.test(key) && !ctrlKey && !metaKey && !altKey;
+    if (!typing || target instanceof HTMLInputElement) return;
+    field.current?.focus();
+    field.current?.select();
+  });
+
+  useWindowEvent('paste', ({ target, clipboardData }) => {
+    const text = clipboardData?.getData('text').trim();
+    if (text && !(target instanceof HTMLInputElement)) take(text);
+  });
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    if (!code.trim()) return;
+    setScanning(false);
+    // Selected, a typo can still be mended, and the next scan replaces it.
+    field.current?.select();
+    // A phone's keyboard would cover the answer.
+    if (matchMedia('(pointer: coarse)').matches) field.current?.blur();
+    void lookUp(code.trim());
+  }
+
+  function take(text: string) {
+    setScanning(false);
+    setCode(text);
+    void lookUp(text);
+  }
+
+  function toggleCamera() {
+    if (!scanning) reset();
+    setScanning(!scanning);
+  }
+
+  function next() {
+    reset();
+    setCode('');
+    field.current?.focus();
+  }
+
+  return (
+    <Page title={t('nav.till')} description={me.merchant && t('till.merchant', { name: me.merchant.name })} width={480}>
+      <Section>
+        <form onSubmit={submit}>
+          <Stack gap="sm">
+            <TextInput
+              ref={field}
+              label={t('till.code')}
+              placeholder="XXXX-XXXX-XXXX"
+              size="lg"
+              classNames={{ input: 'till-code' }}
+              value={code}
+              onChange={(event) => setCode(event.currentTarget.value)}
+              autoFocus
+              autoComplete="off"
+              autoCorrect="off"
+              autoCapitalize="characters"
+              spellCheck={false}
+              enterKeyHint="search"
+            />
+            <Group grow gap="sm">
+              <Button type="submit" size="md" variant={state.step === 'idle' ? 'filled' : 'default'}>
+                {t('till.lookUp')}
+              </Button>
+              <Button size="md" px="xs" variant="default" leftSection={<CameraIcon size={18} />} onClick={toggleCamera}>
+                {scanning ? t('till.stopCamera') : t('till.camera')}
+              </Button>
+            </Group>
+            {scanning && <Camera onCode={take} />}
+          </Stack>
+        </form>
+      </Section>
+
+      <div aria-live="polite">
+        {state.step === 'idle' && !scanning && <Empty icon={ScanLine} title={t('till.ready')} hint={t('till.readyHint')} />}
+        {state.step === 'looking' && <Loading />}
+        {state.step === 'failed' && (
+          <Alert color="red" title={t('till.failed')}>
+            {state.message}
+          </Alert>
+        )}
+        {state.step === 'found' && <Found state={state} onRedeem={() => void redeem()} onBack={next} />}
+        {(state.step === 'yes' || state.step === 'no') && <Verdict state={state} onNext={next} />}
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,93 @@
+import { useRef, useState } from 'react';
+import { useClient, type CombinedError } from 'urql';
+import { errorCode } from '../../api/client';
+import { useSession } from '../../api/session';
+import { describeError } from '../../api/useAction';
+import { LookUpCodeDocument, RedeemCodeDocument, type TillOrderFragment } from './operations.generated';
+
+/** A till must not hang on a dead connection while a customer waits. */
+const ANSWER_TIMEOUT_MS = 10_000;
+
+export type TillState =
+  | { step: 'idle' }
+  | { step: 'looking' }
+  /** `unanswered`: an attempt to redeem it got no answer, and may have gone through. */
+  | { step: 'found'; code: string; order: TillOrderFragment; unanswered: boolean; redeeming: boolean }
+  | { step: 'yes'; order: TillOrderFragment }
+  | { step: 'no'; reason: string; message?: string; order: TillOrderFragment | null }
+  | { step: 'failed'; message: string };
+
+/** Why a code that was looked up would be refused, if it would. */
+function objection(order: TillOrderFragment, now: number): string | null {
+  if (order.status === 'REDEEMED') return 'ALREADY_REDEEMED';
+  if (order.status !== 'CONFIRMED') return 'INVALID_STATE';
+  if (order.validFrom && now < Date.parse(order.validFrom)) return 'NOT_YET_VALID';
+  if (order.validUntil && now >= Date.parse(order.validUntil)) return 'NO_LONGER_VALID';
+  return null;
+}
+
+const fetchInTime: typeof fetch = (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
+
+function failure(error: CombinedError): TillState {
+  if (errorCode(error) === 'RATE_LIMITED') return { step: 'no', reason: 'RATE_LIMITED', order: null };
+  return { step: 'failed', message: describeError(error) };
+}
+
+/** The steps from a code to a yes or a no. */
+export function useTill() {
+  const client = useClient();
+  const { clockOffsetMs } = useSession();
+  const [state, setState] = useState<TillState>({ step: 'idle' });
+  // By order. A key stays until it is answered, so that this till's own lost success is not taken for a second use.
+  const unansweredKeys = useRef(new Map<string, string>());
+  const lookUps = useRef(0);
+  const redeeming = state.step === 'found' && state.redeeming;
+
+  async function lookUp(code: string) {
+    // The cashier must see how the last one ended.
+    if (redeeming) return;
+    const turn = ++lookUps.current;
+    setState({ step: 'looking' });
+    const { data, error } = await client.query(LookUpCodeDocument, { code }, { fetch: fetchInTime });
+    if (turn !== lookUps.current) return;
+    if (error) return setState(failure(error));
+
+    const order = data?.orderByCode;
+    if (!order) return setState({ step: 'no', reason: 'NOT_FOUND', order: null });
+    const unanswered = unansweredKeys.current.has(order.id);
+    const reason = unanswered ? null : objection(order, Date.now() + clockOffsetMs);
+    setState(reason ? { step: 'no', reason, order } : { step: 'found', code, order, unanswered, redeeming: false });
+  }
+
+  async function redeem() {
+    if (state.step !== 'found' || redeeming) return;
+    const { code, order } = state;
+    const idempotencyKey = unansweredKeys.current.get(order.id) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    unansweredKeys.current.set(order.id, idempotencyKey);
+    setState({ ...state, redeeming: true });
+
+    const { data, error } = await client.mutation(
+      RedeemCodeDocument,
+      { code, idempotencyKey },
+      { refetch: false, fetch: fetchInTime },
+    );
+    if (error && errorCode(error) === 'RATE_LIMITED' && !state.unanswered) {
+      unansweredKeys.current.delete(order.id);
+      return setState(failure(error));
+    }
+    if (!data) return setState({ ...state, unanswered: true, redeeming: false });
+
+    unansweredKeys.current.delete(order.id);
+    const [refusal] = data.redeemCode.userErrors;
+    if (refusal) setState({ step: 'no', reason: refusal.code, message: refusal.message, order: refusal.order ?? order });
+    else setState({ step: 'yes', order: data.redeemCode.order ?? order });
+  }
+
+  function reset() {
+    if (redeeming) return;
+    lookUps.current++;
+    setState({ step: 'idle' });
+  }
+
+  return { state, lookUp, redeem, reset };
+}
