@@ -10,29 +10,37 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
-	"fmt"
+	"doorbuster/internal/sales"
 )
 
 func (r *mutationResolver) ConfirmPayment(ctx context.Context, orderID int64, reference string, amount domain.Money) (*model.ConfirmPaymentPayload, error) {
-	panic(fmt.Errorf("not implemented: ConfirmPayment - confirmPayment"))
+	order, err := r.Sales.ConfirmPayment(ctx, callerOf(ctx), orderID, reference, amount)
+	userErrors, err := refusals(ctx, err)
+	return &model.ConfirmPaymentPayload{Order: order, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) CancelOrder(ctx context.Context, orderID int64) (*model.OrderPayload, error) {
-	panic(fmt.Errorf("not implemented: CancelOrder - cancelOrder"))
+	order, err := r.Sales.Cancel(callerOf(ctx), orderID)
+	userErrors, err := refusals(ctx, err)
+	return &model.OrderPayload{Order: order, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) RecordRefund(ctx context.Context, orderID int64, paymentReference string) (*model.OrderPayload, error) {
-	panic(fmt.Errorf("not implemented: RecordRefund - recordRefund"))
+	order, err := r.Sales.RecordRefund(callerOf(ctx), orderID, paymentReference)
+	userErrors, err := refusals(ctx, err)
+	return &model.OrderPayload{Order: order, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) RedeemCode(ctx context.Context, code string, idempotencyKey *string) (*model.RedeemCodePayload, error) {
-	panic(fmt.Errorf("not implemented: RedeemCode - redeemCode"))
+	order, err := r.Sales.Redeem(ctx, callerOf(ctx), code, idempotencyKey)
+	userErrors, err := refusals(ctx, err)
+	return &model.RedeemCodePayload{Order: order, UserErrors: userErrors}, err
 }
 
 func (r *orderResolver) Cancellable(ctx context.Context, obj *ent.Order) (bool, error) {
-	panic(fmt.Errorf("not implemented: Cancellable - cancellable"))
+	return sales.MayCancel(callerOf(ctx), obj), nil
 }
 
 func (r *queryResolver) OrderByCode(ctx context.Context, code string) (*ent.Order, error) {
-	panic(fmt.Errorf("not implemented: OrderByCode - orderByCode"))
+	return r.Sales.OrderByCode(ctx, callerOf(ctx), code)
 }

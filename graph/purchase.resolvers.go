@@ -8,13 +8,16 @@ package graph
 import (
 	"context"
 	"doorbuster/graph/model"
-	"fmt"
 )
 
 func (r *mutationResolver) PurchaseVoucher(ctx context.Context, voucherID int64, idempotencyKey string) (*model.PurchaseVoucherPayload, error) {
-	panic(fmt.Errorf("not implemented: PurchaseVoucher - purchaseVoucher"))
+	order, err := r.Purchase(ctx, callerOf(ctx), voucherID, idempotencyKey)
+	userErrors, err := refusals(ctx, err)
+	return &model.PurchaseVoucherPayload{Order: order, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) AdjustStock(ctx context.Context, voucherID int64, delta int, idempotencyKey string) (*model.VoucherPayload, error) {
-	panic(fmt.Errorf("not implemented: AdjustStock - adjustStock"))
+	voucher, err := r.Sales.AdjustStock(ctx, callerOf(ctx), voucherID, delta, idempotencyKey)
+	userErrors, err := refusals(ctx, err)
+	return &model.VoucherPayload{Voucher: voucher, UserErrors: userErrors}, err
 }

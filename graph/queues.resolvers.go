@@ -11,39 +11,60 @@ import (
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
-	"fmt"
+	"doorbuster/internal/sales"
 )
 
 func (r *entryResolver) Status(ctx context.Context, obj *ent.Entry) (domain.EntryStatus, error) {
-	panic(fmt.Errorf("not implemented: Status - status"))
+	if obj.Status != domain.EntryWaiting {
+		return obj.Status, nil
+	}
+	voucher, err := r.load.voucher.Do(obj.VoucherID)
+	return sales.EntryStatus(obj, voucher, r.Clock.Now()), err
 }
 
 func (r *entryResolver) Position(ctx context.Context, obj *ent.Entry) (*int, error) {
-	panic(fmt.Errorf("not implemented: Position - position"))
+	if obj.Status != domain.EntryWaiting || obj.Place == nil {
+		return nil, nil
+	}
+	voucher, err := r.load.voucher.Do(obj.VoucherID)
+	if err != nil {
+		return nil, err
+	}
+	return r.Sales.Position(obj, voucher)
 }
 
 func (r *entryResolver) Order(ctx context.Context, obj *ent.Entry) (*ent.Order, error) {
-	panic(fmt.Errorf("not implemented: Order - order"))
+	if obj.OrderID == nil {
+		return nil, nil
+	}
+	return r.load.order.Do(*obj.OrderID)
 }
 
 func (r *mutationResolver) JoinQueue(ctx context.Context, voucherID int64) (*model.EntryPayload, error) {
-	panic(fmt.Errorf("not implemented: JoinQueue - joinQueue"))
+	entry, err := r.Sales.JoinQueue(callerOf(ctx), voucherID)
+	userErrors, err := refusals(ctx, err)
+	return &model.EntryPayload{Entry: entry, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) LeaveQueue(ctx context.Context, voucherID int64) (*model.EntryPayload, error) {
-	panic(fmt.Errorf("not implemented: LeaveQueue - leaveQueue"))
+	entry, err := r.Sales.LeaveQueue(callerOf(ctx), voucherID)
+	userErrors, err := refusals(ctx, err)
+	return &model.EntryPayload{Entry: entry, UserErrors: userErrors}, err
 }
 
 func (r *voucherResolver) OpenQueue(ctx context.Context, obj *ent.Voucher) (*domain.QueueKind, error) {
-	panic(fmt.Errorf("not implemented: OpenQueue - openQueue"))
+	if kind := sales.OpenQueue(obj, r.Clock.Now()); kind != "" {
+		return &kind, nil
+	}
+	return nil, nil
 }
 
 func (r *voucherResolver) MyEntry(ctx context.Context, obj *ent.Voucher) (*ent.Entry, error) {
-	panic(fmt.Errorf("not implemented: MyEntry - myEntry"))
+	return r.Sales.EntryOf(callerOf(ctx), obj)
 }
 
 func (r *voucherResolver) Queue(ctx context.Context, obj *ent.Voucher) ([]*ent.Entry, error) {
-	panic(fmt.Errorf("not implemented: Queue - queue"))
+	return r.Sales.Queue(ctx, obj)
 }
 
 func (r *Resolver) Entry() generated.EntryResolver { return &entryResolver{r} }

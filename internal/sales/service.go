@@ -1,22 +1,28 @@
 // Package sales sells. It is the only code that changes stock, an order or a queue.
+//
+// A purchase goes through purchase.go, then refusal.go or batcher.go, then transaction.go. There each command is
+// applied to a ledger: an in-memory copy of the locked rows, which load.go fills and save.go writes back.
 package sales
 
 import (
-	"context"
-	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"doorbuster/ent"
+	"doorbuster/internal/buyerlock"
+	"doorbuster/internal/coalesce"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/idgen"
+	"doorbuster/internal/redisconn"
 )
 
-// DefaultBuyerRate is how many requests a second one buyer may send to one server.
-const DefaultBuyerRate = 100
+// answerWithin bounds a request from its arrival, whatever hangs.
+const answerWithin = 2500 * time.Millisecond
+
+var readLimits = coalesce.Limits{Size: maxBatchCommands, Timeout: answerWithin}
 
 // Config is what a Service needs.
 type Config struct {
@@ -46,26 +52,33 @@ type Meter interface {
 }
 
 // Service sells.
-type Service struct{ Config }
+type Service struct {
+	Config
+	locks     *buyerlock.Locks
+	guesses   *redisconn.Limiter
+	flood     *floodGate
+	snapshots *snapshots
+	batcher   *batcher
 
-// New makes a Service.
-func New(cfg Config) *Service { return &Service{cfg} }
-
-// Run expires holds and serves queues until ctx ends. Purchases do not depend on it.
-func (s *Service) Run(ctx context.Context) error { return nil }
-
-// QueueDepth counts the commands that wait for a batch.
-func (s *Service) QueueDepth() int { return 0 }
-
-// Changed must be called after committing a change to vouchers elsewhere, so that this server sees it at once.
-func (s *Service) Changed(voucherIDs ...int64) {}
-
-// Purchase buys one unit.
-func (s *Service) Purchase(ctx context.Context, who domain.Caller, voucherID int64, key string) (*ent.Order, error) {
-	return nil, errors.New("not written yet")
+	refusals *coalesce.Group[*purchase, error]
+	owners   *coalesce.Group[int64, int64]
+	entries  *coalesce.Group[buyerKey, *ent.Entry]
+	leavers  *coalesce.Group[span, int]
 }
 
-// AddImportedUnits adds a unit for each code that tx switches on. The caller has locked the voucher, and calls Changed.
-func (s *Service) AddImportedUnits(ctx context.Context, tx *ent.Tx, locked *ent.Voucher, n int) error {
-	return errors.New("not written yet")
+// New makes a Service.
+func New(cfg Config) *Service {
+	s := &Service{
+		Config:    cfg,
+		locks:     buyerlock.New(cfg.Redis),
+		guesses:   redisconn.NewLimiter(cfg.Redis),
+		flood:     newFloodGate(cfg.BuyerRate),
+		snapshots: newSnapshots(cfg.DB),
+	}
+	s.batcher = newBatcher(s.commitBatch)
+	s.refusals = coalesce.New(readLimits, s.refuse)
+	s.owners = coalesce.ByKey(readLimits, s.vouchersOfOrders)
+	s.entries = coalesce.ByKey(fieldLimits, s.newestEntries)
+	s.leavers = coalesce.ByKey(fieldLimits, s.countLeavers)
+	return s
 }

@@ -1,0 +1,227 @@
+package sales
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"doorbuster/internal/domain"
+)
+
+const (
+	maxBatchCommands = 1000
+	// maxCrowdRequests bounds the buyers' requests between admission and their answer.
+	maxCrowdRequests = 8192
+	// busyDelay holds a BUSY back, or clients that retry at once would take the processor from those in the queue.
+	busyDelay = 250 * time.Millisecond
+	// maxQueueWait leaves every batch half of answerWithin, at least.
+	maxQueueWait = answerWithin / 2
+	// slowBatch is when a batch stops holding up other vouchers. Until then they gain more by sharing the next.
+	slowBatch = 50 * time.Millisecond
+	// maxBatches is how many may be under way at once.
+	maxBatches = 4
+)
+
+// errContended is a job's result when its voucher's row was skipped because someone else has it.
+var errContended = errors.New("the voucher's row is locked")
+
+// job is a command on its way through the batcher.
+type job struct {
+	voucherID int64
+	arrived   time.Time
+	needsID   bool
+	// urgent puts the shop and its staff ahead of the crowd.
+	urgent bool
+
+	command command
+	result  error
+	done    sync.WaitGroup
+}
+
+// lane is one voucher's queue. It exists only while it has work.
+type lane struct {
+	voucherID     int64
+	urgent, crowd []*job
+	contended     bool
+}
+
+// batch is the jobs of one transaction, each voucher's in the order of their turn.
+type batch struct {
+	jobs  []*job
+	lanes []*lane
+	// patient makes it wait for rows that are locked. A batch of several vouchers first tries without, so that one
+	// stuck row does not stop the rest.
+	patient bool
+}
+
+// batcher makes a batch of whatever queued while the last was committing. It has no timer, so a lone buyer does not wait.
+type batcher struct {
+	commit func(context.Context, *batch) error
+	crowd  atomic.Int64
+
+	mu      sync.Mutex
+	lanes   map[int64]*lane
+	ready   []*lane // Those with jobs and no batch, longest waiting first.
+	running int
+	quick   int // The running batches that are not yet slow.
+	failure error
+}
+
+func newBatcher(commit func(context.Context, *batch) error) *batcher {
+	return &batcher{commit: commit, lanes: map[int64]*lane{}}
+}
+
+// admit lets a buyer's request in if there is room. Leave must follow.
+func (q *batcher) admit() bool {
+	if q.crowd.Add(1) > maxCrowdRequests {
+		q.leave()
+		time.Sleep(busyDelay)
+		return false
+	}
+	return true
+}
+
+func (q *batcher) leave() { q.crowd.Add(-1) }
+
+// submit is run with admission for all but urgent jobs.
+func (q *batcher) submit(j *job, c command) error {
+	if !j.urgent {
+		if !q.admit() {
+			return errBusy
+		}
+		defer q.leave()
+	}
+	return q.run(j, c)
+}
+
+// run queues a command, and gives its result once the transaction has ended.
+func (q *batcher) run(j *job, c command) error {
+	j.command = c
+	j.done.Add(1)
+	q.mu.Lock()
+	l := q.lanes[j.voucherID]
+	if l == nil {
+		l = &lane{voucherID: j.voucherID}
+		q.lanes[j.voucherID], q.ready = l, append(q.ready, l)
+	}
+	*l.queueFor(j) = append(*l.queueFor(j), j)
+	q.dispatch()
+	q.mu.Unlock()
+	j.done.Wait()
+	return j.result
+}
+
+func (l *lane) queueFor(j *job) *[]*job {
+	if j.urgent {
+		return &l.urgent
+	}
+	return &l.crowd
+}
+
+func (l *lane) size() int { return len(l.urgent) + len(l.crowd) }
+
+// dispatch starts the batches that may start. The caller holds mu.
+func (q *batcher) dispatch() {
+	for q.quick == 0 && q.running < maxBatches && len(q.ready) > 0 {
+		b := q.take()
+		q.running++
+		q.quick++
+		go q.execute(b, time.AfterFunc(slowBatch, func() {
+			q.mu.Lock()
+			defer q.mu.Unlock()
+			q.quick--
+			q.dispatch()
+		}))
+	}
+}
+
+// take fills a batch from the ready lanes that are as contended as the first, or as free.
+func (q *batcher) take() *batch {
+	b := &batch{patient: q.ready[0].contended}
+	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
+		if l.contended != b.patient || len(b.jobs) == maxBatchCommands {
+			return false
+		}
+		for _, queue := range []*[]*job{&l.urgent, &l.crowd} {
+			n := min(len(*queue), maxBatchCommands-len(b.jobs))
+			b.jobs, *queue = append(b.jobs, (*queue)[:n]...), slices.Delete(*queue, 0, n)
+		}
+		l.contended, b.lanes = false, append(b.lanes, l)
+		return true
+	})
+	b.patient = b.patient || len(b.lanes) == 1
+	return b
+}
+
+func (q *batcher) execute(b *batch, slow *time.Timer) {
+	oldest := slices.MinFunc(b.jobs, func(x, y *job) int { return x.arrived.Compare(y.arrived) })
+	ctx, cancel := context.WithDeadline(context.Background(), oldest.arrived.Add(answerWithin))
+	err := q.commit(ctx, b)
+	cancel()
+
+	q.mu.Lock()
+	if q.running--; slow.Stop() {
+		q.quick--
+	}
+	q.failure = err
+	answered := q.finish(b, err)
+	q.dispatch()
+	q.mu.Unlock()
+	for _, j := range answered {
+		j.done.Done()
+	}
+}
+
+// finish frees a batch's lanes, and gives the jobs that now have their result. The caller holds mu.
+func (q *batcher) finish(b *batch, err error) (answered []*job) {
+	answered = make([]*job, 0, len(b.jobs))
+	for _, j := range slices.Backward(b.jobs) {
+		if err != nil {
+			j.result = err
+		}
+		if l := q.lanes[j.voucherID]; j.result == errContended {
+			l.contended, *l.queueFor(j) = true, slices.Insert(*l.queueFor(j), 0, j)
+		} else {
+			answered = append(answered, j)
+		}
+	}
+	slices.Reverse(answered)
+	q.ready = append(q.ready, b.lanes...)
+	for _, l := range q.lanes {
+		answered = q.shed(&l.urgent, q.shed(&l.crowd, answered))
+	}
+	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
+		if l.size() == 0 {
+			delete(q.lanes, l.voucherID)
+		}
+		return l.size() == 0
+	})
+	return answered
+}
+
+// shed answers the jobs that have waited too long to be given a batch.
+func (q *batcher) shed(queue *[]*job, answered []*job) []*job {
+	n := 0
+	for ; n < len(*queue) && time.Since((*queue)[n].arrived) > maxQueueWait; n++ {
+		j := (*queue)[n]
+		if j.result = errBusy; domain.CodeOf(q.failure) == domain.Unavailable {
+			j.result = q.failure
+		}
+		answered = append(answered, j)
+	}
+	*queue = slices.Delete(*queue, 0, n)
+	return answered
+}
+
+// QueueDepth counts the commands that wait for a batch.
+func (s *Service) QueueDepth() (depth int) {
+	s.batcher.mu.Lock()
+	defer s.batcher.mu.Unlock()
+	for _, l := range s.batcher.lanes {
+		depth += l.size()
+	}
+	return depth
+}

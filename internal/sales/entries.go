@@ -1,0 +1,110 @@
+package sales
+
+import (
+	"context"
+	"sort"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/entry"
+	"doorbuster/internal/coalesce"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// shownEntries is how much of a queue staff see.
+const shownEntries = 20
+
+// fieldLimits lets the rows of one answer share a statement.
+var fieldLimits = coalesce.Limits{Size: maxBatchCommands, Timeout: answerWithin, Linger: time.Millisecond}
+
+// EntryStatus is where an entry stands. The end of a sale closes its queue without a write.
+func EntryStatus(e *ent.Entry, v *ent.Voucher, now time.Time) domain.EntryStatus {
+	if e.Status == domain.EntryWaiting && (v == nil || v.SaleAt(now) == domain.CampaignEnded) {
+		return domain.EntryClosed
+	}
+	return e.Status
+}
+
+// EntryOf gives a buyer's newest entry for a voucher, or nil.
+func (s *Service) EntryOf(who domain.Caller, v *ent.Voucher) (*ent.Entry, error) {
+	if !who.IsBuyer() || !who.Reaches(v.CampaignID) || v.Entered == 0 {
+		return nil, nil
+	}
+	return s.entries.Do(buyerKey{v.ID, who.BuyerID})
+}
+
+func (s *Service) newestEntries(ctx context.Context, keys []buyerKey) (map[buyerKey]*ent.Entry, error) {
+	pointers := make([]*buyerKey, len(keys))
+	for i := range keys {
+		pointers[i] = &keys[i]
+	}
+	entries, err := readNewestEntries(ctx, s.DB, s.DB.Sale, pointers)
+	found := make(map[buyerKey]*ent.Entry, len(entries))
+	for _, e := range entries {
+		found[buyerKey{e.VoucherID, e.BuyerID}] = e
+	}
+	return found, err
+}
+
+// Queue gives the first entries that are waiting, next first.
+func (s *Service) Queue(ctx context.Context, v *ent.Voucher) ([]*ent.Entry, error) {
+	if v.Waiting == 0 || v.AwaitsDraw() || v.SaleAt(s.Clock.Now()) == domain.CampaignEnded {
+		return nil, nil
+	}
+	return headOfQueue(ctx, s.DB.Client, v, shownEntries)
+}
+
+func headOfQueue(ctx context.Context, client *ent.Client, v *ent.Voucher, n int) ([]*ent.Entry, error) {
+	return client.Entry.Query().Where(entry.VoucherID(v.ID), entry.PlaceGT(v.QueueHead), entry.StatusEQ(domain.EntryWaiting)).
+		Order(entry.ByPlace()).Limit(n).All(ctx)
+}
+
+// span is the places in a voucher's queue that lie between two others.
+type span struct {
+	voucherID     int64
+	after, before int
+}
+
+// Position is 1 for the entry that is served next, and nil before a draw or once it is not waiting. It counts only
+// those who left ahead of the entry, so its cost does not grow with the queue.
+func (s *Service) Position(e *ent.Entry, v *ent.Voucher) (*int, error) {
+	if EntryStatus(e, v, s.Clock.Now()) != domain.EntryWaiting || v.AwaitsDraw() || e.Place == nil {
+		return nil, nil
+	}
+	position := *e.Place - v.QueueHead
+	if v.QueueTail-v.QueueHead != v.Waiting {
+		left, err := s.leavers.Do(span{v.ID, v.QueueHead, *e.Place})
+		if err != nil {
+			return nil, err
+		}
+		position -= left
+	}
+	return new(max(1, position)), nil // The voucher was read later than the entry, which may have been served since.
+}
+
+// countLeavers reads each voucher's gaps once for all who ask.
+func (s *Service) countLeavers(ctx context.Context, spans []span) (map[span]int, error) {
+	widest := map[int64]span{}
+	for _, one := range spans {
+		if all, ok := widest[one.voucherID]; ok {
+			one.after, one.before = min(one.after, all.after), max(one.before, all.before)
+		}
+		widest[one.voucherID] = one
+	}
+	gaps := map[int64][]int{}
+	for id, all := range widest {
+		places, err := s.DB.Entry.Query().
+			Where(entry.VoucherID(id), entry.PlaceGT(all.after), entry.PlaceLT(all.before), database.Literal("left_at IS NOT NULL")).
+			Order(entry.ByPlace()).Select(entry.FieldPlace).Ints(ctx)
+		if err != nil {
+			return nil, err
+		}
+		gaps[id] = places
+	}
+	counts := make(map[span]int, len(spans))
+	for _, one := range spans {
+		counts[one] = sort.SearchInts(gaps[one.voucherID], one.before) - sort.SearchInts(gaps[one.voucherID], one.after+1)
+	}
+	return counts, nil
+}

@@ -1,0 +1,197 @@
+package sales
+
+import (
+	"slices"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/webhooks"
+)
+
+// ledger is what one transaction has read and means to write. The rules work on it alone.
+type ledger struct {
+	now time.Time
+	ids []int64 // Unused IDs for new orders and entries.
+	// heard is set when a webhook receiver exists.
+	heard bool
+
+	books    map[int64]*book
+	buyers   map[buyerKey]*buyer
+	orders   map[int64]*ent.Order
+	payments map[int64][]*ent.Payment
+
+	wanted  wants
+	changes changes
+}
+
+// wants is what load has yet to read.
+type wants struct {
+	orders   []int64
+	holdings []*ask
+	entrants []*buyer
+}
+
+// ask is for a buyer's live orders, and the one that a key bought.
+type ask struct {
+	*buyer
+	key string
+}
+
+// changes is what save has to write, besides the books.
+type changes struct {
+	newOrders   []*ent.Order
+	orders      map[int64]*ent.Order
+	newPayments []*ent.Payment
+	payments    []*ent.Payment
+	newEntries  []*ent.Entry
+	entries     []*ent.Entry
+	ranked      []*ent.Entry
+	codes       []*ent.PoolCode
+	events      []webhooks.Event
+	audits      []audited
+}
+
+type audited struct {
+	who   domain.Caller
+	entry audit.Entry
+}
+
+// book is one voucher's part of a ledger.
+type book struct {
+	*ent.Voucher
+	*ledger
+	// opening is Remaining as it was read.
+	opening int
+	changed bool
+	sold    int
+
+	codesWanted int
+	pool        []*ent.PoolCode
+}
+
+type buyerKey struct {
+	voucherID int64
+	id        string
+}
+
+// buyer is one buyer's standing with one voucher.
+type buyer struct {
+	buyerKey
+	campaignID int64
+	holdings   []holding
+	invited    bool
+	entry      *ent.Entry // The newest.
+}
+
+// holding is as much of an order as deciding a purchase needs. Its slot is 0 unless it is live.
+type holding struct {
+	orderID int64
+	slot    int
+	key     string
+}
+
+func newLedger(now time.Time, vouchers []*ent.Voucher, buyers int) *ledger {
+	l := &ledger{
+		now:      now,
+		books:    make(map[int64]*book, len(vouchers)),
+		buyers:   make(map[buyerKey]*buyer, buyers),
+		orders:   map[int64]*ent.Order{},
+		payments: map[int64][]*ent.Payment{},
+		wanted:   wants{holdings: make([]*ask, 0, buyers)},
+		changes:  changes{orders: map[int64]*ent.Order{}},
+	}
+	for _, v := range vouchers {
+		l.books[v.ID] = &book{Voucher: v, ledger: l, opening: v.Remaining}
+	}
+	return l
+}
+
+func (l *ledger) nextID() (id int64) {
+	id, l.ids = l.ids[0], l.ids[1:]
+	return id
+}
+
+// wantOrder asks for an order with its payments.
+func (l *ledger) wantOrder(id int64) { l.wanted.orders = append(l.wanted.orders, id) }
+
+// wantBuyer asks for a buyer's live orders, their invitation, and the order that key bought, if it is not "".
+func (b *book) wantBuyer(id, key string) *buyer {
+	found := b.buyers[buyerKey{b.ID, id}]
+	if found == nil {
+		found = &buyer{buyerKey: buyerKey{b.ID, id}, campaignID: b.CampaignID}
+		b.buyers[found.buyerKey] = found
+	}
+	b.wanted.holdings = append(b.wanted.holdings, &ask{found, key})
+	return found
+}
+
+// wantEntrant is wantBuyer with their newest entry too.
+func (b *book) wantEntrant(id string) *buyer {
+	found := b.wantBuyer(id, "")
+	b.wanted.entrants = append(b.wanted.entrants, found)
+	return found
+}
+
+// announce stores an event with its rows as they are now. The order may be nil.
+func (b *book) announce(event string, o *ent.Order) {
+	if !b.heard {
+		return
+	}
+	e := webhooks.Event{Type: event, At: b.now, Voucher: new(*b.Voucher)}
+	if o != nil {
+		e.Order = new(*o)
+		for _, payment := range b.payments[o.ID] {
+			e.Payments = append(e.Payments, *payment)
+		}
+	}
+	b.changes.events = append(b.changes.events, e)
+}
+
+func (l *ledger) audit(who domain.Caller, entry audit.Entry) {
+	l.changes.audits = append(l.changes.audits, audited{who, entry})
+}
+
+// boughtWith gives the ID of the order that a key bought, or 0.
+func (b *buyer) boughtWith(key string) int64 {
+	for _, h := range b.holdings {
+		if h.key == key && key != "" {
+			return h.orderID
+		}
+	}
+	return 0
+}
+
+// live counts the orders that hold a slot, and gives the newest one's ID.
+func (b *buyer) live() (count int, newest int64) {
+	for _, h := range b.holdings {
+		if h.slot != 0 {
+			count, newest = count+1, max(newest, h.orderID)
+		}
+	}
+	return count, newest
+}
+
+// freeSlot gives the lowest slot that no order holds.
+func (b *buyer) freeSlot() int {
+	if len(b.holdings) == 0 {
+		return 1
+	}
+	taken := make([]bool, len(b.holdings)+2)
+	for _, h := range b.holdings {
+		if h.slot < len(taken) {
+			taken[h.slot] = true
+		}
+	}
+	return slices.Index(taken[1:], false) + 1
+}
+
+// hold notes an order's slot, in place of what was known of it.
+func (b *buyer) hold(h holding) {
+	if i := slices.IndexFunc(b.holdings, func(old holding) bool { return old.orderID == h.orderID }); i >= 0 {
+		b.holdings[i] = h
+	} else {
+		b.holdings = append(b.holdings, h)
+	}
+}

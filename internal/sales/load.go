@@ -1,0 +1,194 @@
+package sales
+
+import (
+	"context"
+	"database/sql"
+	"math/bits"
+	"slices"
+
+	"doorbuster/ent"
+	"doorbuster/ent/entry"
+	"doorbuster/ent/invite"
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/poolcode"
+	"doorbuster/ent/upload"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+var holdingsProbe = database.Probe[*ask]{
+	Table:  order.Table,
+	Select: "t.id, t.voucher_id, t.buyer_id, coalesce(t.slot, 0) AS slot, coalesce(t.idempotency_key, '') AS idempotency_key",
+	Where:  "t.buyer_id = %[1]s AND t.voucher_id = %[2]s AND (t.slot IS NOT NULL OR t.idempotency_key = %[3]s)",
+	Keys: []database.Column[*ask]{
+		{Cell: func(a *ask) any { return &a.id }},
+		{Cell: func(a *ask) any { return &a.voucherID }},
+		{Cell: func(a *ask) any { return &a.key }},
+	},
+}
+
+var invitesProbe = database.Probe[*buyer]{
+	Table:  invite.Table,
+	Select: "t.campaign_id, t.buyer_id",
+	Where:  "t.buyer_id = %[1]s AND t.campaign_id = %[2]s AND (SELECT state FROM uploads WHERE uploads.id = t.upload_id) = 'ACTIVE'",
+	Keys: []database.Column[*buyer]{
+		{Cell: func(b *buyer) any { return &b.id }},
+		{Cell: func(b *buyer) any { return &b.campaignID }},
+	},
+}
+
+var newestEntryProbe = database.Probe[*buyerKey]{
+	Table:  entry.Table,
+	Select: "t.id",
+	Where: "t.buyer_id = %[1]s AND t.voucher_id = %[2]s AND NOT EXISTS " +
+		"(SELECT 1 FROM entries AS later WHERE later.buyer_id = t.buyer_id AND later.voucher_id = t.voucher_id AND later.turn > t.turn)",
+	Keys: []database.Column[*buyerKey]{
+		{Cell: func(k *buyerKey) any { return &k.id }},
+		{Cell: func(k *buyerKey) any { return &k.voucherID }},
+	},
+}
+
+// load reads what the commands asked for. Each step is one statement for the whole batch, or none if nothing needs it.
+func (l *ledger) load(ctx context.Context, db *database.DB, client *ent.Client) error {
+	for _, step := range []func(context.Context, *database.DB, *ent.Client) error{
+		l.loadOrders, l.loadHoldings, l.loadInvites, l.loadEntries, l.loadCodes,
+	} {
+		if err := step(ctx, db, client); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *ledger) loadOrders(ctx context.Context, _ *database.DB, client *ent.Client) error {
+	if err := l.readOrders(ctx, client, l.wanted.orders); err != nil {
+		return err
+	}
+	for _, o := range l.orders {
+		if o.Status == domain.Expired {
+			l.books[o.VoucherID].wantBuyer(o.BuyerID, "") // A late payment needs a slot.
+		}
+	}
+	return l.readPayments(ctx, client, l.wanted.orders)
+}
+
+func (l *ledger) readOrders(ctx context.Context, client *ent.Client, ids []int64) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	rows, err := client.Order.Query().Where(database.In(order.FieldID, ids)).All(ctx)
+	for _, o := range rows {
+		l.orders[o.ID] = o
+	}
+	return err
+}
+
+func (l *ledger) readPayments(ctx context.Context, client *ent.Client, orderIDs []int64) error {
+	if len(orderIDs) == 0 {
+		return nil
+	}
+	rows, err := client.Payment.Query().Where(database.In(payment.FieldOrderID, orderIDs)).All(ctx)
+	// Sorted here, or a planner may walk the whole table in order of ID.
+	slices.SortFunc(rows, func(a, b *ent.Payment) int { return int(a.ID - b.ID) })
+	for _, p := range rows {
+		l.payments[p.OrderID] = append(l.payments[p.OrderID], p)
+	}
+	return err
+}
+
+func (l *ledger) loadHoldings(ctx context.Context, db *database.DB, client *ent.Client) error {
+	seen := map[int64]bool{}
+	err := holdingsProbe.Each(ctx, db, client, l.wanted.holdings, func(rows *sql.Rows) error {
+		var h holding
+		var owner buyerKey
+		if err := rows.Scan(&h.orderID, &owner.voucherID, &owner.id, &h.slot, &h.key); err != nil || seen[h.orderID] {
+			return err
+		}
+		seen[h.orderID] = true
+		l.buyers[owner].holdings = append(l.buyers[owner].holdings, h)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var repeats []int64
+	for _, a := range l.wanted.holdings {
+		if id := a.boughtWith(a.key); id != 0 && l.orders[id] == nil {
+			repeats = append(repeats, id)
+		}
+	}
+	return l.readOrders(ctx, client, repeats)
+}
+
+func (l *ledger) loadInvites(ctx context.Context, db *database.DB, client *ent.Client) error {
+	type invitation struct {
+		campaignID int64
+		buyerID    string
+	}
+	var guests []*buyer
+	for _, a := range l.wanted.holdings {
+		if l.books[a.voucherID].InvitedOnly {
+			guests = append(guests, a.buyer)
+		}
+	}
+	listed := make(map[invitation]bool, len(guests))
+	err := invitesProbe.Each(ctx, db, client, guests, func(rows *sql.Rows) error {
+		var found invitation
+		err := rows.Scan(&found.campaignID, &found.buyerID)
+		listed[found] = true
+		return err
+	})
+	for _, guest := range guests {
+		guest.invited = listed[invitation{guest.campaignID, guest.id}]
+	}
+	return err
+}
+
+func (l *ledger) loadEntries(ctx context.Context, db *database.DB, client *ent.Client) error {
+	keys := make([]*buyerKey, len(l.wanted.entrants))
+	for i, entrant := range l.wanted.entrants {
+		keys[i] = &entrant.buyerKey
+	}
+	entries, err := readNewestEntries(ctx, db, client, keys)
+	for _, e := range entries {
+		l.buyers[buyerKey{e.VoucherID, e.BuyerID}].entry = e
+	}
+	return err
+}
+
+func readNewestEntries(ctx context.Context, db *database.DB, client *ent.Client, keys []*buyerKey) ([]*ent.Entry, error) {
+	var ids []int64
+	err := newestEntryProbe.Each(ctx, db, client, keys, func(rows *sql.Rows) error {
+		ids = append(ids, 0)
+		return rows.Scan(&ids[len(ids)-1])
+	})
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return client.Entry.Query().Where(database.In(entry.FieldID, ids)).All(ctx)
+}
+
+func (l *ledger) loadCodes(ctx context.Context, _ *database.DB, client *ent.Client) error {
+	for _, b := range l.books {
+		if b.CodeSource != domain.Imported || b.codesWanted == 0 {
+			continue
+		}
+		// Rounded up to a power of two, since each limit is another statement to prepare.
+		query, err := unusedCodes(ctx, client, b.ID, 1<<bits.Len(uint(b.codesWanted-1)))
+		if err != nil {
+			return err
+		}
+		if b.pool, err = query.All(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unusedCodes selects a voucher's next imported codes, in the order of their files.
+func unusedCodes(ctx context.Context, client *ent.Client, voucherID int64, limit int) (*ent.PoolCodeQuery, error) {
+	uploads, err := client.Upload.Query().Where(upload.VoucherID(voucherID), upload.StateEQ(upload.StateActive)).IDs(ctx)
+	return client.PoolCode.Query().Where(database.In(poolcode.FieldUploadID, uploads), poolcode.OrderIDIsNil()).
+		Order(poolcode.ByUploadID(), poolcode.ByID()).Limit(limit), err
+}

@@ -1,0 +1,57 @@
+package sales
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"doorbuster/internal/buyerlock"
+	"doorbuster/internal/domain"
+)
+
+// refuseCheaply answers a purchase that is unlikely to win, without a lock or a write. It gives nil if the key has
+// already bought an order, and errMayWin if the voucher turns out to be on sale.
+func (s *Service) refuseCheaply(p *purchase) error {
+	verdict, err := s.refusals.Do(p)
+	if err != nil {
+		return err
+	}
+	return verdict
+}
+
+// refuse judges many purchases with one look-up. It reads locks, then vouchers, then orders: a purchase that took
+// the last unit either still has its lock at the first step, or shows its order at the third.
+func (s *Service) refuse(ctx context.Context, purchases []*purchase) ([]error, error) {
+	keys := make([]string, len(purchases))
+	ids := map[int64]bool{}
+	for i, p := range purchases {
+		keys[i], ids[p.voucherID] = buyerlock.Key(p.voucherID, p.who.BuyerID), true
+	}
+	held, err := s.locks.Held(ctx, keys)
+	if err != nil {
+		return nil, domain.Outage(err)
+	}
+	vouchers, err := s.snapshots.read(ctx, slices.Collect(maps.Keys(ids)))
+	if err != nil {
+		return nil, err
+	}
+	l := newLedger(s.Clock.Now(), slices.Collect(maps.Values(vouchers)), len(purchases))
+	for _, p := range purchases {
+		if b := l.books[p.voucherID]; b != nil {
+			p.buyer = b.wantBuyer(p.who.BuyerID, p.key)
+		}
+	}
+	if err := l.load(ctx, s.DB, s.DB.Sale); err != nil {
+		return nil, err
+	}
+
+	verdicts := make([]error, len(purchases))
+	for i, p := range purchases {
+		if b := l.books[p.voucherID]; b == nil {
+			verdicts[i] = errNoVoucher
+		} else if verdicts[i] = p.judge(b); verdicts[i] != nil && held[i] {
+			verdicts[i] = errInProgress
+		}
+	}
+	return verdicts, nil
+}

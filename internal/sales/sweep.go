@@ -1,0 +1,77 @@
+package sales
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/domain"
+)
+
+const (
+	sweepInterval = 250 * time.Millisecond
+	// chunkRows is the most orders or entries that background work changes while it holds a voucher's row.
+	chunkRows = 1000
+	// chunkTimeout lets a pass go on soon after a hung database has come back.
+	chunkTimeout = 4 * time.Second
+)
+
+// Run expires holds, makes draws and serves waiting lists until ctx ends. Every server runs it.
+func (s *Service) Run(ctx context.Context) error {
+	ticker := time.NewTicker(sweepInterval)
+	defer ticker.Stop()
+	failing := false
+	for {
+		s.snapshots.dropStale()
+		worked, err := s.Sweep(ctx)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil && !failing {
+			s.Log.Error("cannot expire holds or serve queues; trying again until it works", "error", err)
+		}
+		if failing = err != nil; worked {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+}
+
+// Sweep does one chunk for each voucher that has work due, so that a long job holds up no other. If it did any,
+// there may be more.
+func (s *Service) Sweep(ctx context.Context) (worked bool, err error) {
+	now := s.Clock.Now()
+	due, err := s.dueVouchers(ctx, now)
+	chunk := func(work func(context.Context, *ent.Voucher) error, v *ent.Voucher) {
+		ctx, cancel := context.WithTimeout(ctx, chunkTimeout)
+		defer cancel()
+		failure := work(ctx, v)
+		worked, err = worked || failure == nil, errors.Join(err, failure)
+	}
+	for _, v := range due {
+		if v.NextExpiry != nil && !v.NextExpiry.After(now) {
+			chunk(s.expire, v)
+		}
+		if queueIsDue(v, now) {
+			chunk(s.advanceQueue, v)
+		}
+	}
+	return worked, err
+}
+
+func (s *Service) dueVouchers(ctx context.Context, now time.Time) ([]*ent.Voucher, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerWithin)
+	defer cancel()
+	selling := voucher.And(voucher.PhaseEQ(domain.PhasePublished), voucher.EndsAtGT(now))
+	return s.DB.Voucher.Query().Where(voucher.Or(
+		voucher.NextExpiryLTE(now),
+		voucher.And(selling, voucher.Drawn(false), voucher.DrawAtLTE(now)),
+		voucher.And(selling, voucher.WaitingGT(0), voucher.RemainingGT(0), voucher.QueueTailGT(0)),
+	)).All(ctx)
+}

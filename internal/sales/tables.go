@@ -1,0 +1,113 @@
+package sales
+
+import (
+	"slices"
+
+	"doorbuster/ent"
+	"doorbuster/ent/entry"
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/poolcode"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/database"
+)
+
+// voucherCounts is the guarded stock update. It takes what the ledger took, and fails if that much is not there.
+var voucherCounts = database.Table[*voucherChange]{Name: voucher.Table, Columns: []database.Column[*voucherChange]{
+	{Name: voucher.FieldID, Cell: func(v *voucherChange) any { return &v.ID }},
+	{Name: voucher.FieldRemaining, Cell: func(v *voucherChange) any { return &v.taken }, Set: "remaining - %s", Guard: "remaining >= %s"},
+	{Name: voucher.FieldRevenue, Cell: func(v *voucherChange) any { return &v.revenue }},
+	{Name: voucher.FieldRevision, Cell: func(v *voucherChange) any { return &v.Revision }},
+	{Name: voucher.FieldStock, Cell: func(v *voucherChange) any { return &v.Stock }},
+	{Name: voucher.FieldPending, Cell: func(v *voucherChange) any { return &v.Pending }},
+	{Name: voucher.FieldConfirmed, Cell: func(v *voucherChange) any { return &v.Confirmed }},
+	{Name: voucher.FieldRedeemed, Cell: func(v *voucherChange) any { return &v.Redeemed }},
+	{Name: voucher.FieldCancelled, Cell: func(v *voucherChange) any { return &v.Cancelled }},
+	{Name: voucher.FieldExpired, Cell: func(v *voucherChange) any { return &v.Expired }},
+	{Name: voucher.FieldSoldOutAt, Cell: func(v *voucherChange) any { return v.SoldOutAt }},
+	{Name: voucher.FieldNextExpiry, Cell: func(v *voucherChange) any { return v.NextExpiry }},
+	{Name: voucher.FieldEntered, Cell: func(v *voucherChange) any { return &v.Entered }},
+	{Name: voucher.FieldWaiting, Cell: func(v *voucherChange) any { return &v.Waiting }},
+	{Name: voucher.FieldQueueHead, Cell: func(v *voucherChange) any { return &v.QueueHead }},
+	{Name: voucher.FieldQueueTail, Cell: func(v *voucherChange) any { return &v.QueueTail }},
+	{Name: voucher.FieldDrawn, Cell: func(v *voucherChange) any { return &v.Drawn }},
+}}
+
+var orderState = database.Table[*ent.Order]{Name: order.Table, Columns: []database.Column[*ent.Order]{
+	{Name: order.FieldID, Cell: func(o *ent.Order) any { return &o.ID }},
+	{Name: order.FieldStatus, Cell: func(o *ent.Order) any { return (*string)(&o.Status) }},
+	{Name: order.FieldSlot, Cell: func(o *ent.Order) any { return o.Slot }},
+	{Name: order.FieldCodeKey, Cell: func(o *ent.Order) any { return o.CodeKey }},
+	{Name: order.FieldCodeText, Cell: func(o *ent.Order) any { return o.CodeText }},
+	{Name: order.FieldHeldUntil, Cell: func(o *ent.Order) any { return o.HeldUntil }},
+	{Name: order.FieldExpiredAt, Cell: func(o *ent.Order) any { return o.ExpiredAt }},
+	{Name: order.FieldConfirmedAt, Cell: func(o *ent.Order) any { return o.ConfirmedAt }},
+	{Name: order.FieldCancelledAt, Cell: func(o *ent.Order) any { return o.CancelledAt }},
+	{Name: order.FieldCancelledBy, Cell: func(o *ent.Order) any { return o.CancelledBy }},
+	{Name: order.FieldRedeemedAt, Cell: func(o *ent.Order) any { return o.RedeemedAt }},
+	{Name: order.FieldRedeemedBy, Cell: func(o *ent.Order) any { return o.RedeemedBy }},
+	{Name: order.FieldRedeemKey, Cell: func(o *ent.Order) any { return o.RedeemKey }},
+	{Name: order.FieldRefundDue, Cell: func(o *ent.Order) any { return &o.RefundDue }},
+	{Name: order.FieldVersion, Cell: func(o *ent.Order) any { return &o.Version }},
+}}
+
+var orderTable = database.Table[*ent.Order]{Name: order.Table, Columns: slices.Concat(orderState.Columns, []database.Column[*ent.Order]{
+	{Name: order.FieldVoucherID, Cell: func(o *ent.Order) any { return &o.VoucherID }},
+	{Name: order.FieldBuyerID, Cell: func(o *ent.Order) any { return &o.BuyerID }},
+	{Name: order.FieldIdempotencyKey, Cell: func(o *ent.Order) any { return o.IdempotencyKey }},
+	{Name: order.FieldSource, Cell: func(o *ent.Order) any { return (*string)(&o.Source) }},
+	{Name: order.FieldTitle, Cell: func(o *ent.Order) any { return &o.Title }},
+	{Name: order.FieldPriceMinor, Cell: func(o *ent.Order) any { return &o.PriceMinor }},
+	{Name: order.FieldCurrency, Cell: func(o *ent.Order) any { return &o.Currency }},
+	{Name: order.FieldFaceMinor, Cell: func(o *ent.Order) any { return o.FaceMinor }},
+	{Name: order.FieldFaceCurrency, Cell: func(o *ent.Order) any { return o.FaceCurrency }},
+	{Name: order.FieldValidFrom, Cell: func(o *ent.Order) any { return o.ValidFrom }},
+	{Name: order.FieldValidUntil, Cell: func(o *ent.Order) any { return o.ValidUntil }},
+	{Name: order.FieldCreatedAt, Cell: func(o *ent.Order) any { return &o.CreatedAt }},
+})}
+
+var paymentState = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{
+	{Name: payment.FieldID, Cell: func(p *ent.Payment) any { return &p.ID }},
+	{Name: payment.FieldStatus, Cell: func(p *ent.Payment) any { return (*string)(&p.Status) }},
+	{Name: payment.FieldRefundedAt, Cell: func(p *ent.Payment) any { return p.RefundedAt }},
+	{Name: payment.FieldRefundedBy, Cell: func(p *ent.Payment) any { return p.RefundedBy }},
+}}
+
+var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{
+	{Name: payment.FieldOrderID, Cell: func(p *ent.Payment) any { return &p.OrderID }},
+	{Name: payment.FieldReference, Cell: func(p *ent.Payment) any { return &p.Reference }},
+	{Name: payment.FieldAmountMinor, Cell: func(p *ent.Payment) any { return &p.AmountMinor }},
+	{Name: payment.FieldCurrency, Cell: func(p *ent.Payment) any { return &p.Currency }},
+	{Name: payment.FieldStatus, Cell: func(p *ent.Payment) any { return (*string)(&p.Status) }},
+	{Name: payment.FieldRefusal, Cell: func(p *ent.Payment) any { return (*string)(&p.Refusal) }},
+	{Name: payment.FieldReportedAt, Cell: func(p *ent.Payment) any { return &p.ReportedAt }},
+	{Name: payment.FieldReportedBy, Cell: func(p *ent.Payment) any { return &p.ReportedBy }},
+	{Name: payment.FieldRefundedAt, Cell: func(p *ent.Payment) any { return p.RefundedAt }},
+	{Name: payment.FieldRefundedBy, Cell: func(p *ent.Payment) any { return p.RefundedBy }},
+}}
+
+var entryState = database.Table[*ent.Entry]{Name: entry.Table, Columns: []database.Column[*ent.Entry]{
+	{Name: entry.FieldID, Cell: func(e *ent.Entry) any { return &e.ID }},
+	{Name: entry.FieldStatus, Cell: func(e *ent.Entry) any { return (*string)(&e.Status) }},
+	{Name: entry.FieldTicket, Cell: func(e *ent.Entry) any { return &e.Ticket }},
+	{Name: entry.FieldPlace, Cell: func(e *ent.Entry) any { return e.Place }},
+	{Name: entry.FieldOrderID, Cell: func(e *ent.Entry) any { return e.OrderID }},
+	{Name: entry.FieldLeftAt, Cell: func(e *ent.Entry) any { return e.LeftAt }},
+}}
+
+var entryTable = database.Table[*ent.Entry]{Name: entry.Table, Columns: slices.Concat(entryState.Columns, []database.Column[*ent.Entry]{
+	{Name: entry.FieldVoucherID, Cell: func(e *ent.Entry) any { return &e.VoucherID }},
+	{Name: entry.FieldBuyerID, Cell: func(e *ent.Entry) any { return &e.BuyerID }},
+	{Name: entry.FieldTurn, Cell: func(e *ent.Entry) any { return &e.Turn }},
+	{Name: entry.FieldCreatedAt, Cell: func(e *ent.Entry) any { return &e.CreatedAt }},
+})}
+
+var codeOwner = database.Table[*ent.PoolCode]{Name: poolcode.Table, Columns: []database.Column[*ent.PoolCode]{
+	{Name: poolcode.FieldID, Cell: func(c *ent.PoolCode) any { return &c.ID }},
+	{Name: poolcode.FieldOrderID, Cell: func(c *ent.PoolCode) any { return c.OrderID }},
+}}
+
+var entryPlace = database.Table[*ent.Entry]{Name: entry.Table, Columns: []database.Column[*ent.Entry]{
+	{Name: entry.FieldID, Cell: func(e *ent.Entry) any { return &e.ID }},
+	{Name: entry.FieldPlace, Cell: func(e *ent.Entry) any { return e.Place }},
+}}

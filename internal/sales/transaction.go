@@ -1,0 +1,154 @@
+package sales
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"doorbuster/ent"
+	"doorbuster/ent/voucher"
+	"doorbuster/ent/webhook"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// command is something that a batch can do to one voucher. Neither method does I/O.
+type command interface {
+	// need says what apply will look at, so that one statement can read it for the whole batch.
+	need(b *book)
+	// apply changes the book or refuses. If the transaction is tried again, it is called again on a new book.
+	apply(b *book) error
+}
+
+// skips says how many IDs to throw away before each attempt. A counter that Redis has lost hands out IDs that
+// are in use, and must be pushed past them.
+var skips = []int{0, 1 << 8, 1 << 12, 1 << 16, 1 << 19}
+
+// work is one transaction on some vouchers.
+type work struct {
+	begin      func(context.Context, func(*ent.Tx) error) error
+	lock       func(*entsql.Selector)
+	voucherIDs []int64
+	// ids is the most orders and entries that it can make.
+	ids int
+	// decide loads what it needs into the ledger, and changes it.
+	decide func(tx *ent.Tx, l *ledger) error
+}
+
+// commitBatch leaves a result in each job, unless it fails as a whole.
+func (s *Service) commitBatch(ctx context.Context, batch *batch) error {
+	w := work{begin: s.DB.SaleTx, lock: s.DB.LockFree}
+	missing := errContended
+	if batch.patient {
+		w.lock, missing = s.DB.Lock, errNoVoucher
+	}
+	for _, lane := range batch.lanes {
+		w.voucherIDs = append(w.voucherIDs, lane.voucherID)
+	}
+	for _, j := range batch.jobs {
+		if j.needsID {
+			w.ids++
+		}
+	}
+	w.decide = func(tx *ent.Tx, l *ledger) error {
+		for _, j := range batch.jobs {
+			if b := l.books[j.voucherID]; b != nil {
+				j.command.need(b)
+			}
+		}
+		if err := l.load(ctx, s.DB, tx.Client()); err != nil {
+			return err
+		}
+		for _, j := range batch.jobs {
+			if j.result = missing; l.books[j.voucherID] != nil {
+				j.result = j.command.apply(l.books[j.voucherID])
+			}
+		}
+		return nil
+	}
+	s.Meter.Batch(len(batch.jobs))
+	return s.transact(ctx, w)
+}
+
+// alone runs a transaction on one voucher outside the batcher, for staff and for background work.
+func (s *Service) alone(ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *book) error) error {
+	return s.transact(ctx, work{begin: s.DB.Tx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
+		decide: func(tx *ent.Tx, l *ledger) error {
+			if l.books[voucherID] == nil {
+				return errNoVoucher
+			}
+			return decide(tx, l.books[voucherID])
+		}})
+}
+
+// transact tries again after a repeated ID or code, and once after an outage that certainly committed nothing.
+func (s *Service) transact(ctx context.Context, w work) (err error) {
+	defer func() {
+		// No request's recovery covers a batch's goroutine.
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
+		}
+	}()
+	for attempt, skip := range skips {
+		err = s.attempt(ctx, w, skip)
+		rolledBack := domain.CodeOf(err) == domain.Unavailable && !errors.Is(err, database.ErrCommitUnknown)
+		if again := database.IsDuplicate(err) || rolledBack && attempt == 0; !again || ctx.Err() != nil {
+			break
+		}
+	}
+	if database.IsDuplicate(err) {
+		return domain.Outage(err)
+	}
+	return err
+}
+
+func (s *Service) attempt(ctx context.Context, w work, skip int) error {
+	var ids []int64
+	if w.ids > 0 {
+		taken, err := s.IDs.Take(ctx, skip+w.ids)
+		if err != nil {
+			return domain.Outage(err)
+		}
+		ids = taken[skip:]
+	}
+	var l *ledger
+	err := w.begin(ctx, func(tx *ent.Tx) error {
+		vouchers, heard, err := lockVouchers(ctx, tx, w)
+		if err != nil {
+			return err
+		}
+		// Only now, with the rows locked, is the clock read.
+		l = newLedger(s.Clock.Now(), vouchers, w.ids)
+		l.ids, l.heard = ids, heard
+		if err := w.decide(tx, l); err != nil {
+			return err
+		}
+		return l.save(ctx, s.DB, tx)
+	})
+	if err != nil {
+		return err
+	}
+	for _, b := range l.books {
+		if s.snapshots.keep(b.Voucher); b.sold > 0 {
+			s.Tally.CountOrders(b.CampaignID, l.now, b.sold)
+		}
+	}
+	return nil
+}
+
+// lockVouchers also finds out whether any webhook receiver exists, so that without one events cost nothing.
+func lockVouchers(ctx context.Context, tx *ent.Tx, w work) (vouchers []*ent.Voucher, heard bool, err error) {
+	const receivers = "receivers"
+	query := tx.Voucher.Query().Where(database.In(voucher.FieldID, w.voucherIDs)).Order(voucher.ByID())
+	query.Modify(w.lock, func(s *entsql.Selector) {
+		s.AppendSelectExprAs(entsql.Raw("(SELECT count(*) FROM "+webhook.Table+")"), receivers)
+	})
+	if vouchers, err = query.All(ctx); err != nil || len(vouchers) == 0 {
+		return nil, false, err
+	}
+	count, err := vouchers[0].Value(receivers)
+	return vouchers, count != int64(0), err
+}
