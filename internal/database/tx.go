@@ -63,7 +63,7 @@ func (db *DB) Snapshot(ctx context.Context, read func(view *ent.Client) error) e
 	}
 	defer tx.Rollback() //nolint:errcheck // Nothing was written.
 	if db.postgres() {
-		if _, err := tx.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = '60s'"); err != nil {
+		if _, err := tx.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL statement_timeout = 0"); err != nil {
 			return Explain(err)
 		}
 	}

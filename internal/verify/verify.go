@@ -4,8 +4,17 @@ package verify
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
+	"doorbuster/ent"
 	"doorbuster/internal/database"
+)
+
+const (
+	// shownPerRule keeps the report of a badly damaged database readable.
+	shownPerRule = 100
+	timeout      = time.Hour
 )
 
 // Report is what a check found.
@@ -16,6 +25,45 @@ type Report struct {
 }
 
 // Check reads one unchanging view, so it is right during a sale.
-func Check(ctx context.Context, db *database.DB) (Report, error) {
-	return Report{}, errors.New("not written yet")
+func Check(ctx context.Context, db *database.DB) (report Report, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	err = db.Snapshot(ctx, func(view *ent.Client) (err error) {
+		if report.Vouchers, err = view.Voucher.Query().Count(ctx); err != nil {
+			return err
+		}
+		if report.Orders, err = view.Order.Query().Count(ctx); err != nil {
+			return err
+		}
+		for _, r := range rules {
+			problems, err := r.breaches(ctx, view)
+			if err != nil {
+				return err
+			}
+			report.Problems = append(report.Problems, problems...)
+		}
+		return nil
+	})
+	return report, err
+}
+
+func (r rule) breaches(ctx context.Context, view *ent.Client) (problems []string, err error) {
+	rows, err := view.QueryContext(ctx, fmt.Sprintf("%s ORDER BY 1 LIMIT %d", r.query, shownPerRule+1))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rows.Err(), rows.Close()) }()
+	columns, err := rows.Columns()
+	for err == nil && rows.Next() {
+		if len(problems) == shownPerRule {
+			return append(problems, "More of the same kind are not listed."), nil
+		}
+		values, cells := make([]any, len(columns)), make([]any, len(columns))
+		for i := range cells {
+			cells[i] = &values[i]
+		}
+		err = rows.Scan(cells...)
+		problems = append(problems, fmt.Sprintf(r.sentence, values...))
+	}
+	return problems, err
 }
