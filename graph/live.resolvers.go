@@ -9,17 +9,34 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
-	"fmt"
 )
 
 func (r *queryResolver) CampaignStats(ctx context.Context, id int64) (*model.CampaignStats, error) {
-	panic(fmt.Errorf("not implemented: CampaignStats - campaignStats"))
+	stats, err := r.Live.Stats(id)
+	if stats == nil {
+		return nil, err
+	}
+	return statsOf(stats), nil
 }
 
 func (r *subscriptionResolver) VoucherChanged(ctx context.Context, id int64) (<-chan *ent.Voucher, error) {
-	panic(fmt.Errorf("not implemented: VoucherChanged - voucherChanged"))
+	return r.Live.WatchVoucher(ctx, callerOf(ctx), id)
 }
 
 func (r *subscriptionResolver) CampaignStatsChanged(ctx context.Context, id int64) (<-chan *model.CampaignStats, error) {
-	panic(fmt.Errorf("not implemented: CampaignStatsChanged - campaignStatsChanged"))
+	updates, err := r.Live.WatchStats(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	converted := make(chan *model.CampaignStats)
+	go func() {
+		defer close(converted)
+		for stats := range updates {
+			select {
+			case converted <- statsOf(stats):
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return converted, nil
 }

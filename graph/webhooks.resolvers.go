@@ -10,41 +10,75 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
-	"fmt"
+	"doorbuster/internal/webhooks"
 )
 
 func (r *mutationResolver) CreateWebhook(ctx context.Context, url string, events []string) (*model.WebhookPayload, error) {
-	panic(fmt.Errorf("not implemented: CreateWebhook - createWebhook"))
+	receiver, err := r.Services.Webhooks.Create(ctx, callerOf(ctx), url, events)
+	userErrors, err := refusals(ctx, err)
+	payload := &model.WebhookPayload{Webhook: receiver, UserErrors: userErrors}
+	if receiver != nil {
+		payload.Secret = &receiver.Secret
+	}
+	return payload, err
 }
 
 func (r *mutationResolver) UpdateWebhook(ctx context.Context, id int64, url string, events []string) (*model.WebhookPayload, error) {
-	panic(fmt.Errorf("not implemented: UpdateWebhook - updateWebhook"))
+	receiver, err := r.Services.Webhooks.Update(ctx, callerOf(ctx), id, url, events)
+	userErrors, err := refusals(ctx, err)
+	return &model.WebhookPayload{Webhook: receiver, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) DeleteWebhook(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	panic(fmt.Errorf("not implemented: DeleteWebhook - deleteWebhook"))
+	if err := r.Services.Webhooks.Delete(ctx, callerOf(ctx), id); err != nil {
+		userErrors, err := refusals(ctx, err)
+		return &model.DeletePayload{UserErrors: userErrors}, err
+	}
+	return &model.DeletePayload{DeletedID: &id}, nil
 }
 
 func (r *mutationResolver) RotateWebhookSecret(ctx context.Context, id int64) (*model.WebhookPayload, error) {
-	panic(fmt.Errorf("not implemented: RotateWebhookSecret - rotateWebhookSecret"))
+	receiver, err := r.Services.Webhooks.RotateSecret(ctx, callerOf(ctx), id)
+	userErrors, err := refusals(ctx, err)
+	payload := &model.WebhookPayload{Webhook: receiver, UserErrors: userErrors}
+	if receiver != nil {
+		payload.Secret = &receiver.Secret
+	}
+	return payload, err
 }
 
 func (r *mutationResolver) SendTestWebhook(ctx context.Context, id int64) (*model.DeliveryPayload, error) {
-	panic(fmt.Errorf("not implemented: SendTestWebhook - sendTestWebhook"))
+	delivery, err := r.Services.Webhooks.SendTest(ctx, callerOf(ctx), id)
+	userErrors, err := refusals(ctx, err)
+	return &model.DeliveryPayload{Delivery: delivery, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) ResendWebhookDelivery(ctx context.Context, id int64) (*model.DeliveryPayload, error) {
-	panic(fmt.Errorf("not implemented: ResendWebhookDelivery - resendWebhookDelivery"))
+	delivery, err := r.Services.Webhooks.Resend(ctx, callerOf(ctx), id)
+	userErrors, err := refusals(ctx, err)
+	return &model.DeliveryPayload{Delivery: delivery, UserErrors: userErrors}, err
 }
 
 func (r *queryResolver) Webhooks(ctx context.Context) ([]*ent.Webhook, error) {
-	panic(fmt.Errorf("not implemented: Webhooks - webhooks"))
+	return r.Services.Webhooks.Receivers(ctx)
 }
 
 func (r *queryResolver) WebhookEvents(ctx context.Context) ([]string, error) {
-	panic(fmt.Errorf("not implemented: WebhookEvents - webhookEvents"))
+	return webhooks.EventTypes(), nil
 }
 
 func (r *queryResolver) WebhookDeliveries(ctx context.Context, webhookID int64, first int, after *string, status *domain.DeliveryStatus) (*model.Connection[*ent.Delivery], error) {
-	panic(fmt.Errorf("not implemented: WebhookDeliveries - webhookDeliveries"))
+	const deliveries = list("deliveries")
+	request, err := deliveries.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	page, err := r.Services.Webhooks.Deliveries(ctx, webhookID, status, request)
+	if err != nil {
+		return nil, err
+	}
+	count := func(ctx context.Context) (*int, error) {
+		return r.Services.Webhooks.CountDeliveries(ctx, webhookID, status)
+	}
+	return connect(deliveries, page, after, func(d *ent.Delivery) string { return idKey(d.ID) }, count), nil
 }

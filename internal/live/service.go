@@ -4,11 +4,29 @@ package live
 import (
 	"context"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"doorbuster/ent"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
+)
+
+const (
+	voucherInterval = 200 * time.Millisecond
+	// An order waits for one flush and one reading, which together must stay under a second.
+	flushInterval = 250 * time.Millisecond
+	statsInterval = 500 * time.Millisecond
+	pruneInterval = time.Minute
+
+	// passTimeout is also how long a hung database can hold updates up after it has come back.
+	passTimeout = 2500 * time.Millisecond
+	// warnInterval keeps an outage from filling the log.
+	warnInterval = 30 * time.Second
 )
 
 // Config is what a Service needs.
@@ -20,16 +38,55 @@ type Config struct {
 }
 
 // Service counts this server's sales, and shares what it reads among all watchers.
-type Service struct{ Config }
+type Service struct {
+	Config
+
+	vouchers *feed[*ent.Voucher]
+	stats    *feed[*Stats]
+	// statsReads numbers the readings of stats, which have no revision of their own.
+	statsReads atomic.Int64
+	counts     counts
+}
 
 // New makes a Service.
-func New(cfg Config) *Service { return &Service{cfg} }
+func New(cfg Config) *Service {
+	s := &Service{Config: cfg}
+	s.vouchers, s.stats = newFeed(s.readVouchers), newFeed(s.readStats)
+	return s
+}
 
-// Run does the background work until ctx ends.
-func (s *Service) Run(ctx context.Context) error { return nil }
+// Run does the background work until ctx ends, and then stores the last counts.
+func (s *Service) Run(ctx context.Context) error {
+	var loops sync.WaitGroup
+	loops.Go(func() { s.repeat(ctx, voucherInterval, "cannot read the watched vouchers", s.vouchers.refresh) })
+	loops.Go(func() { s.repeat(ctx, statsInterval, "cannot read the watched campaigns", s.stats.refresh) })
+	loops.Go(func() { s.repeat(ctx, flushInterval, "cannot store the live counts", s.flush) })
+	loops.Go(func() { s.repeat(ctx, pruneInterval, "cannot prune the live counts", s.prune) })
+	loops.Wait()
+	if err := finish(ctx, s.flush); err != nil {
+		s.Log.Warn("the last live counts are lost", "error", err)
+	}
+	return nil
+}
 
-// CountOrders notes committed orders.
-func (s *Service) CountOrders(campaignID int64, at time.Time, n int) {}
+func (s *Service) repeat(ctx context.Context, interval time.Duration, failure string, pass func(context.Context) error) {
+	warnings := rate.Sometimes{Interval: warnInterval}
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+			if err := finish(ctx, pass); err != nil {
+				warnings.Do(func() { s.Log.Warn(failure, "error", err) })
+			}
+		}
+	}
+}
 
-// CountRefusal notes a refused purchase.
-func (s *Service) CountRefusal(campaignID int64, code domain.Code) {}
+// finish runs a pass to its end even if the server is stopping: an interrupted commit would lose its counts.
+func finish(ctx context.Context, pass func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), passTimeout)
+	defer cancel()
+	return pass(ctx)
+}

@@ -2,10 +2,15 @@ package webhooks
 
 import (
 	"context"
+	"crypto/rand"
+	"slices"
 	"time"
 
 	"doorbuster/ent"
+	"doorbuster/ent/delivery"
+	"doorbuster/ent/webhook"
 	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
 )
 
 // The event types.
@@ -20,6 +25,14 @@ const (
 	VoucherSoldOut = "voucher.sold_out"
 )
 
+// testEvent goes only to the receiver that staff send it to.
+const testEvent = "webhook.test"
+
+// EventTypes lists the types that a receiver can ask for.
+func EventTypes() []string {
+	return []string{OrderCreated, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderRedeemed, OrderRefundDue, VoucherSoldOut}
+}
+
 // Event is something that happened, with its rows as they were just then.
 type Event struct {
 	Type    string
@@ -30,5 +43,54 @@ type Event struct {
 	Payments []ent.Payment
 }
 
-// Store queues each event for the receivers that want it, in the transaction that causes it.
-func Store(ctx context.Context, db *database.DB, tx *ent.Tx, events []Event) error { return nil }
+// message is an event as it is queued for one receiver.
+type message struct {
+	receiverID      int64
+	id, event, body string
+	at              time.Time
+}
+
+var newDeliveries = database.Table[*message]{Name: delivery.Table, Columns: []database.Column[*message]{
+	{Name: delivery.FieldMessageID, Cell: func(m *message) any { return &m.id }},
+	{Name: delivery.FieldWebhookID, Cell: func(m *message) any { return &m.receiverID }},
+	{Name: delivery.FieldEvent, Cell: func(m *message) any { return &m.event }},
+	{Name: delivery.FieldBody, Cell: func(m *message) any { return &m.body }},
+	{Name: delivery.FieldCreatedAt, Cell: func(m *message) any { return &m.at }},
+	{Name: delivery.FieldNextAttemptAt, Cell: func(m *message) any { return &m.at }},
+	{Name: delivery.FieldStatus, Cell: same(string(domain.DeliveryPending))},
+	{Name: delivery.FieldAttempts, Cell: same(0)},
+}}
+
+func same[T any](value T) func(*message) any { return func(*message) any { return &value } }
+
+func newMessageID() string { return "msg_" + rand.Text() }
+
+// Store queues each event for the receivers that want it, in the transaction that causes it. It takes two statements
+// however many events there are.
+func Store(ctx context.Context, db *database.DB, tx *ent.Tx, events []Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	receivers, err := tx.Webhook.Query().Select(webhook.FieldEvents).All(ctx)
+	if err != nil {
+		return err
+	}
+	var messages []*message
+	for _, event := range events {
+		var id, body string
+		for _, receiver := range receivers {
+			if !slices.Contains(receiver.Events, event.Type) {
+				continue
+			}
+			if id == "" {
+				id = newMessageID()
+				if body, err = encode(event.Type, event.At, event.data()); err != nil {
+					return err
+				}
+			}
+			messages = append(messages, &message{receiver.ID, id, event.Type, body, domain.Instant(event.At)})
+		}
+	}
+	_, err = newDeliveries.Insert(ctx, db, tx, messages)
+	return err
+}

@@ -4,9 +4,26 @@ package webhooks
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"sync"
+	"time"
 
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"doorbuster/ent"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+)
+
+const (
+	// receiversInterval is how soon a server learns of a receiver that another has added.
+	receiversInterval = time.Second
+	passTimeout       = 5 * time.Second
+	// maxWriters is how many database connections background work may hold for writing.
+	maxWriters = 2
+	// warnInterval keeps an outage from filling the log.
+	warnInterval = 30 * time.Second
 )
 
 // Config is what a Service needs.
@@ -19,13 +36,85 @@ type Config struct {
 }
 
 // Service keeps receivers and delivers to them.
-type Service struct{ Config }
+type Service struct {
+	Config
+
+	timeout time.Duration
+	writers *semaphore.Weighted
+	// changed is signalled when this server has added or deleted a receiver.
+	changed chan struct{}
+}
 
 // New makes a Service.
-func New(cfg Config) *Service { return &Service{cfg} }
+func New(cfg Config) *Service {
+	return &Service{Config: cfg, timeout: requestTimeout, writers: semaphore.NewWeighted(maxWriters), changed: make(chan struct{}, 1)}
+}
 
-// Run delivers until ctx ends.
-func (s *Service) Run(ctx context.Context) error { return nil }
+// Run delivers and prunes until ctx ends. Any number of servers may run it on one database.
+func (s *Service) Run(ctx context.Context) error {
+	var loops sync.WaitGroup
+	defer loops.Wait()
+	loops.Go(func() { s.repeat(ctx, pruneInterval, nil, "cannot prune webhook deliveries", s.prune) })
 
-// Backlog counts the deliveries that are pending.
-func (s *Service) Backlog(ctx context.Context) (int, error) { return 0, nil }
+	lanes := map[int64]context.CancelFunc{}
+	s.repeat(ctx, receiversInterval, s.changed, "cannot read the webhook receivers", func(ctx context.Context) error {
+		ids, err := s.receiverIDs(ctx)
+		if err != nil {
+			return err
+		}
+		for id, stop := range lanes {
+			if !slices.Contains(ids, id) {
+				stop()
+				delete(lanes, id)
+			}
+		}
+		for _, id := range ids {
+			if lanes[id] == nil {
+				ctx, stop := context.WithCancel(ctx)
+				lanes[id] = stop
+				loops.Go(func() { s.newLane(id).run(ctx) })
+			}
+		}
+		return nil
+	})
+	return nil
+}
+
+func (s *Service) receiverIDs(ctx context.Context) ([]int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	defer cancel()
+	return s.DB.Webhook.Query().IDs(ctx)
+}
+
+// repeat runs pass now, at each interval, and when woken.
+func (s *Service) repeat(ctx context.Context, interval time.Duration, wake <-chan struct{}, failure string, pass func(context.Context) error) {
+	warnings := rate.Sometimes{Interval: warnInterval}
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		if err := pass(ctx); err != nil && ctx.Err() == nil {
+			warnings.Do(func() { s.Log.Warn(failure, "error", err) })
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-ticker.C:
+		}
+	}
+}
+
+func (s *Service) wake() {
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}
+
+// write is a transaction for background work, which must leave connections for staff.
+func (s *Service) write(ctx context.Context, work func(tx *ent.Tx) error) error {
+	if err := s.writers.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.writers.Release(1)
+	return s.DB.Tx(ctx, work)
+}

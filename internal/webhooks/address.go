@@ -1,0 +1,87 @@
+package webhooks
+
+import (
+	"errors"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"doorbuster/internal/domain"
+)
+
+var errPrivateAddress = errors.New("the address is not public: to allow it, start Doorbuster with --webhook-allow-private")
+
+var (
+	globalIPv6 = netip.MustParsePrefix("2000::/3")
+	// nat64 addresses stand for the IPv4 address in their last four bytes.
+	nat64 = netip.MustParsePrefix("64:ff9b::/96")
+
+	notPublic = []netip.Prefix{
+		netip.MustParsePrefix("0.0.0.0/8"),        // this host
+		netip.MustParsePrefix("10.0.0.0/8"),       // private
+		netip.MustParsePrefix("100.64.0.0/10"),    // carrier NAT, and some clouds' own networks
+		netip.MustParsePrefix("127.0.0.0/8"),      // loopback
+		netip.MustParsePrefix("168.63.129.16/32"), // Azure's host services
+		netip.MustParsePrefix("169.254.0.0/16"),   // link-local, with cloud metadata
+		netip.MustParsePrefix("172.16.0.0/12"),    // private
+		netip.MustParsePrefix("192.0.0.0/24"),     // protocol assignments
+		netip.MustParsePrefix("192.0.2.0/24"),     // documentation
+		netip.MustParsePrefix("192.88.99.0/24"),   // 6to4 relays
+		netip.MustParsePrefix("192.168.0.0/16"),   // private
+		netip.MustParsePrefix("198.18.0.0/15"),    // benchmarking
+		netip.MustParsePrefix("198.51.100.0/24"),  // documentation
+		netip.MustParsePrefix("203.0.113.0/24"),   // documentation
+		netip.MustParsePrefix("224.0.0.0/3"),      // multicast, reserved and broadcast
+		netip.MustParsePrefix("2001::/23"),        // protocol assignments, with Teredo
+		netip.MustParsePrefix("2001:db8::/32"),    // documentation
+		netip.MustParsePrefix("2002::/16"),        // 6to4, which can wrap any IPv4 address
+		netip.MustParsePrefix("3fff::/20"),        // documentation
+	}
+)
+
+// isPublic reports whether an address is on the open internet.
+func isPublic(address netip.Addr) bool {
+	address = address.Unmap().WithZone("")
+	if nat64.Contains(address) {
+		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
+	}
+	return (address.Is4() || globalIPv6.Contains(address)) &&
+		!slices.ContainsFunc(notPublic, func(block netip.Prefix) bool { return block.Contains(address) })
+}
+
+// refusePrivate is a dialer's Control. It sees the address that is about to be used, so a name that resolves
+// differently from one moment to the next cannot get past it.
+func refusePrivate(_, address string, _ syscall.RawConn) error {
+	if target, err := netip.ParseAddrPort(address); err != nil || !isPublic(target.Addr()) {
+		return errPrivateAddress
+	}
+	return nil
+}
+
+func checkURL(address string) *domain.Error {
+	if problem := domain.CheckText("url", address, 1, domain.MaxURLChars); problem != nil {
+		return problem
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsFunc(address, unicode.IsSpace) {
+		return domain.Invalid("url", "Use a whole http or https address without spaces, such as https://shop.example/hooks.",
+			"请填写完整且不含空格的 http 或 https 地址，例如 https://shop.example/hooks。")
+	}
+	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); parsed.Port() != "" && (err != nil || port == 0) {
+		return domain.Invalid("url", "Use a port from 1 to 65535.", "端口须在 1 到 65535 之间。")
+	}
+	return nil
+}
+
+// originOf is as much of a receiver's address as may be logged: credentials hide in paths and queries too.
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}

@@ -1,0 +1,117 @@
+package webhooks
+
+import (
+	"encoding/json"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/domain"
+)
+
+// These types spell rows as the GraphQL API does. Every ID is a string, since JSON numbers past 2^53 get rounded.
+
+type reference struct {
+	ID int64 `json:"id,string"`
+}
+
+type voucherSummary struct {
+	ID       int64      `json:"id,string"`
+	Title    string     `json:"title"`
+	Campaign reference  `json:"campaign"`
+	Merchant *reference `json:"merchant"`
+}
+
+type voucherData struct {
+	voucherSummary
+	Description   string               `json:"description"`
+	Price         domain.Money         `json:"price"`
+	FaceValue     *domain.Money        `json:"faceValue"`
+	Status        domain.VoucherStatus `json:"status"`
+	StartsAt      *string              `json:"startsAt"`
+	EndsAt        *string              `json:"endsAt"`
+	Stock         int                  `json:"stock"`
+	Remaining     int                  `json:"remaining"`
+	PerBuyerLimit int                  `json:"perBuyerLimit"`
+	HoldSeconds   int                  `json:"holdSeconds"`
+	ValidFrom     *string              `json:"validFrom"`
+	ValidUntil    *string              `json:"validUntil"`
+	CodeSource    domain.CodeSource    `json:"codeSource"`
+	Version       int                  `json:"version"`
+}
+
+type orderData struct {
+	ID          int64              `json:"id,string"`
+	Voucher     voucherSummary     `json:"voucher"`
+	BuyerID     string             `json:"buyerId"`
+	Status      domain.OrderStatus `json:"status"`
+	Source      domain.OrderSource `json:"source"`
+	Title       string             `json:"title"`
+	Price       domain.Money       `json:"price"`
+	FaceValue   *domain.Money      `json:"faceValue"`
+	ValidFrom   *string            `json:"validFrom"`
+	ValidUntil  *string            `json:"validUntil"`
+	Code        *string            `json:"code"`
+	CreatedAt   *string            `json:"createdAt"`
+	ExpiresAt   *string            `json:"expiresAt"`
+	ConfirmedAt *string            `json:"confirmedAt"`
+	RedeemedAt  *string            `json:"redeemedAt"`
+	RedeemedBy  *string            `json:"redeemedBy"`
+	Payments    []paymentData      `json:"payments"`
+	RefundDue   bool               `json:"refundDue"`
+	Version     int                `json:"version"`
+}
+
+type paymentData struct {
+	Reference  string               `json:"reference"`
+	Amount     domain.Money         `json:"amount"`
+	Status     domain.PaymentStatus `json:"status"`
+	ReportedAt *string              `json:"reportedAt"`
+}
+
+func encode(eventType string, at time.Time, data any) (string, error) {
+	body, err := json.Marshal(struct {
+		Type      string  `json:"type"`
+		Timestamp *string `json:"timestamp"`
+		Data      any     `json:"data"`
+	}{eventType, spell(&at), data})
+	return string(body), err
+}
+
+func (e Event) data() any {
+	v, o := e.Voucher, e.Order
+	if o == nil {
+		return &voucherData{
+			voucherSummary: summaryOf(v), Description: v.Description, Price: v.Price(), FaceValue: v.FaceValue(),
+			Status: v.StatusAt(e.At), StartsAt: spell(&v.StartsAt), EndsAt: spell(&v.EndsAt),
+			Stock: v.Stock, Remaining: v.Remaining, PerBuyerLimit: v.PerBuyerLimit, HoldSeconds: v.HoldSeconds,
+			ValidFrom: spell(v.ValidFrom), ValidUntil: spell(v.ValidUntil), CodeSource: v.CodeSource, Version: v.Version,
+		}
+	}
+	payments := make([]paymentData, len(e.Payments))
+	for i := range e.Payments {
+		p := &e.Payments[i]
+		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, spell(&p.ReportedAt)}
+	}
+	return &orderData{
+		ID: o.ID, Voucher: summaryOf(v), BuyerID: o.BuyerID, Status: o.Status, Source: o.Source,
+		Title: o.Title, Price: o.Price(), FaceValue: o.FaceValue(), ValidFrom: spell(o.ValidFrom), ValidUntil: spell(o.ValidUntil),
+		Code: o.Code(), CreatedAt: spell(&o.CreatedAt), ExpiresAt: spell(o.ExpiresAt()), ConfirmedAt: spell(o.ConfirmedAt),
+		RedeemedAt: spell(o.RedeemedAt), RedeemedBy: o.RedeemedBy, Payments: payments, RefundDue: o.RefundDue, Version: o.Version,
+	}
+}
+
+func summaryOf(v *ent.Voucher) voucherSummary {
+	summary := voucherSummary{ID: v.ID, Title: v.Title, Campaign: reference{v.CampaignID}}
+	if v.MerchantID != nil {
+		summary.Merchant = &reference{*v.MerchantID}
+	}
+	return summary
+}
+
+// spell cannot fail, as encoding a time.Time can, and take a batch of orders with it.
+func spell(t *time.Time) *string {
+	if t == nil {
+		return nil
+	}
+	return new(domain.Instant(*t).Format(time.RFC3339Nano))
+}

@@ -1,0 +1,155 @@
+package webhooks
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"slices"
+	"strconv"
+	"strings"
+
+	"doorbuster/ent"
+	"doorbuster/ent/webhook"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+const (
+	// maxReceivers is small because each adds a row for each event to a sale's transaction.
+	maxReceivers = 20
+	secretBytes  = 32
+)
+
+// Receivers lists all receivers, oldest first.
+func (s *Service) Receivers(ctx context.Context) ([]*ent.Webhook, error) {
+	receivers, err := s.DB.Webhook.Query().Order(webhook.ByID()).All(ctx)
+	return receivers, database.Explain(err)
+}
+
+// Create adds a receiver. It gets the events that happen from now on.
+func (s *Service) Create(ctx context.Context, who domain.Caller, address string, events []string) (*ent.Webhook, error) {
+	address, events, err := checkReceiver(address, events)
+	if err != nil {
+		return nil, err
+	}
+	var created *ent.Webhook
+	err = s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		existing, err := tx.Webhook.Query().Count(ctx)
+		if err != nil {
+			return err
+		}
+		if existing >= maxReceivers {
+			return domain.Errorf(domain.InvalidState, "There can be at most %d receivers. Delete one first.", "最多只能有 %d 个接收端，请先删除一个。", maxReceivers)
+		}
+		created, err = tx.Webhook.Create().SetURL(address).SetEvents(events).SetSecret(newSecret()).SetCreatedAt(s.Clock.Now()).Save(ctx)
+		if err != nil {
+			return err
+		}
+		return s.audit(ctx, tx, who, "created", created, audit.Changes{}.
+			With("url", nil, originOf(address)).With("events", nil, strings.Join(events, ", ")))
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.wake()
+	return created, nil
+}
+
+// Update changes a receiver's address, for pending deliveries too, and the types of event that it gets from now on.
+func (s *Service) Update(ctx context.Context, who domain.Caller, id int64, address string, events []string) (*ent.Webhook, error) {
+	address, events, err := checkReceiver(address, events)
+	if err != nil {
+		return nil, err
+	}
+	return withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
+		changes := audit.Changes{}.With("events", strings.Join(old.Events, ", "), strings.Join(events, ", "))
+		if address != old.URL { // The two may read the same, as only their origins are shown.
+			changes = append(changes, domain.Change{Field: "url", Old: new(originOf(old.URL)), New: new(originOf(address))})
+		}
+		if len(changes) == 0 {
+			return old, nil
+		}
+		updated, err := tx.Webhook.UpdateOne(old).SetURL(address).SetEvents(events).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return updated, s.audit(ctx, tx, who, "updated", updated, changes)
+	})
+}
+
+// RotateSecret gives a receiver a new secret. The one before it is used too for a while.
+func (s *Service) RotateSecret(ctx context.Context, who domain.Caller, id int64) (*ent.Webhook, error) {
+	return withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
+		rotated, err := tx.Webhook.UpdateOne(old).SetPreviousSecret(old.Secret).SetSecret(newSecret()).SetRotatedAt(s.Clock.Now()).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return rotated, s.audit(ctx, tx, who, "secret_rotated", rotated, nil)
+	})
+}
+
+// Delete removes a receiver. Its deliveries, which may be millions, are left to pruning.
+func (s *Service) Delete(ctx context.Context, who domain.Caller, id int64) error {
+	defer s.wake()
+	_, err := withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
+		if err := tx.Webhook.DeleteOne(old).Exec(ctx); err != nil {
+			return nil, err
+		}
+		return old, s.audit(ctx, tx, who, "deleted", old, audit.Changes{}.
+			With("url", originOf(old.URL), nil).With("events", strings.Join(old.Events, ", "), nil))
+	})
+	return err
+}
+
+// withReceiver runs work in a transaction that has locked the receiver.
+func withReceiver[T any](ctx context.Context, s *Service, id int64, work func(*ent.Tx, *ent.Webhook) (*T, error)) (*T, error) {
+	var result *T
+	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		receiver, err := tx.Webhook.Query().Where(webhook.ID(id)).Modify(s.DB.Lock).First(ctx)
+		if ent.IsNotFound(err) {
+			return noReceiver("id")
+		} else if err != nil {
+			return err
+		}
+		result, err = work(tx, receiver)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func noReceiver(field string) error { return domain.Missing(field, "receiver", "接收端") }
+
+func (s *Service) audit(ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, of *ent.Webhook, changes audit.Changes) error {
+	return audit.Record(ctx, tx, who, s.Clock.Now(), audit.Entry{Subject: "webhook", Verb: verb, ID: of.ID, Name: originOf(of.URL), Changes: changes})
+}
+
+// checkReceiver gives the address trimmed, and the events without repeats.
+func checkReceiver(address string, events []string) (string, []string, error) {
+	var problems domain.Problems
+	address = strings.TrimSpace(address)
+	problems.Add(checkURL(address))
+	if len(events) == 0 {
+		problems.Add(domain.Invalid("events", "Choose at least one event type.", "请至少选择一种事件类型。"))
+	}
+	var distinct []string
+	for i, event := range events {
+		if !slices.Contains(EventTypes(), event) {
+			problems.Add(domain.Invalid(strconv.Itoa(i), "Use one of %s.", "请使用以下之一：%s。", strings.Join(EventTypes(), ", ")), "events")
+			break
+		}
+		if !slices.Contains(distinct, event) {
+			distinct = append(distinct, event)
+		}
+	}
+	return address, distinct, problems.Err()
+}
+
+func newSecret() string {
+	key := make([]byte, secretBytes)
+	_, _ = rand.Read(key) // It cannot fail.
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
+}
