@@ -10,69 +10,102 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
-	"fmt"
 	"time"
 )
 
 func (r *campaignResolver) ExternalID(ctx context.Context, obj *ent.Campaign) (*string, error) {
-	panic(fmt.Errorf("not implemented: ExternalID - externalId"))
+	if !callerOf(ctx).IsStaff() {
+		return nil, nil
+	}
+	return obj.ExternalID, nil
 }
 
 func (r *campaignResolver) Status(ctx context.Context, obj *ent.Campaign) (domain.CampaignStatus, error) {
-	panic(fmt.Errorf("not implemented: Status - status"))
+	return catalog.CampaignStatusAt(r.Clock.Now(), obj), nil
 }
 
 func (r *campaignResolver) DrawCommitment(ctx context.Context, obj *ent.Campaign) (*string, error) {
-	panic(fmt.Errorf("not implemented: DrawCommitment - drawCommitment"))
+	return catalog.Commitment(obj), nil
 }
 
 func (r *campaignResolver) DrawSeed(ctx context.Context, obj *ent.Campaign) (*string, error) {
-	panic(fmt.Errorf("not implemented: DrawSeed - drawSeed"))
+	now := r.Clock.Now()
+	if !catalog.DrawDue(now, obj) {
+		return nil, nil
+	}
+	vouchers, err := r.load.vouchersOf.Do(obj.ID)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.RevealedSeed(now, obj, vouchers), nil
 }
 
 func (r *campaignResolver) Vouchers(ctx context.Context, obj *ent.Campaign) ([]*ent.Voucher, error) {
-	panic(fmt.Errorf("not implemented: Vouchers - vouchers"))
+	return r.load.vouchersOf.Do(obj.ID)
 }
 
 func (r *mutationResolver) CreateCampaign(ctx context.Context, input domain.CampaignInput) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: CreateCampaign - createCampaign"))
+	campaign, err := r.Catalog.CreateCampaign(ctx, callerOf(ctx), input)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) UpdateCampaign(ctx context.Context, id int64, changes model.CampaignChanges, ifVersion *int, vouchers *model.VoucherEdits) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: UpdateCampaign - updateCampaign"))
+	campaign, err := r.Catalog.UpdateCampaign(ctx, callerOf(ctx), id, campaignChanges(changes), ifVersion, voucherEdits(vouchers))
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) PublishCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: PublishCampaign - publishCampaign"))
+	campaign, err := r.Catalog.Publish(ctx, callerOf(ctx), id)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) PauseCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: PauseCampaign - pauseCampaign"))
+	campaign, err := r.Catalog.Pause(ctx, callerOf(ctx), id)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) ResumeCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: ResumeCampaign - resumeCampaign"))
+	campaign, err := r.Catalog.Resume(ctx, callerOf(ctx), id)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) EndCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: EndCampaign - endCampaign"))
+	campaign, err := r.Catalog.End(ctx, callerOf(ctx), id)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string) (*model.CampaignPayload, error) {
-	panic(fmt.Errorf("not implemented: DuplicateCampaign - duplicateCampaign"))
+	campaign, err := r.Catalog.Duplicate(ctx, callerOf(ctx), id, startsAt, externalID)
+	return campaignPayload(ctx, campaign, err)
 }
 
 func (r *mutationResolver) DeleteCampaign(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	panic(fmt.Errorf("not implemented: DeleteCampaign - deleteCampaign"))
+	return catalogDeletion(ctx, id, r.Catalog.DeleteCampaign(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Campaign(ctx context.Context, id int64) (*ent.Campaign, error) {
-	panic(fmt.Errorf("not implemented: Campaign - campaign"))
+	campaign, err := r.load.campaign.Do(id)
+	if campaign == nil || !catalog.Visible(callerOf(ctx), campaign.Phase) {
+		return nil, err
+	}
+	return campaign, nil
 }
 
 func (r *queryResolver) Campaigns(ctx context.Context, first int, after *string, status []domain.CampaignStatus, search *string, externalID *string) (*model.Connection[*ent.Campaign], error) {
-	panic(fmt.Errorf("not implemented: Campaigns - campaigns"))
+	const campaigns = list("campaigns")
+	request, err := campaigns.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	who, filter := callerOf(ctx), catalog.CampaignFilter{Status: status, Search: search, ExternalID: externalID}
+	page, err := r.Catalog.Campaigns(ctx, who, filter, request)
+	if err != nil {
+		return nil, err
+	}
+	return connect(campaigns, page, after, func(c *ent.Campaign) string { return idKey(c.ID) },
+		func(ctx context.Context) (*int, error) { return r.Catalog.CountCampaigns(ctx, who, filter) }), nil
 }
 
 func (r *Resolver) Campaign() generated.CampaignResolver { return &campaignResolver{r} }

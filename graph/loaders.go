@@ -65,6 +65,6 @@ func loadInto[T, V any](query func(context.Context, []int64) ([]T, error), key f
 		for _, row := range rows {
 			found[key(row)] = add(found[key(row)], row)
 		}
-		return found, err
+		return found, database.Explain(err)
 	})
 }

@@ -9,21 +9,24 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
-	"fmt"
 )
 
 func (r *mutationResolver) CreateMerchant(ctx context.Context, name string) (*model.MerchantPayload, error) {
-	panic(fmt.Errorf("not implemented: CreateMerchant - createMerchant"))
+	merchant, err := r.Catalog.CreateMerchant(ctx, callerOf(ctx), name)
+	userErrors, err := refusals(ctx, err)
+	return &model.MerchantPayload{Merchant: merchant, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) RenameMerchant(ctx context.Context, id int64, name string) (*model.MerchantPayload, error) {
-	panic(fmt.Errorf("not implemented: RenameMerchant - renameMerchant"))
+	merchant, err := r.Catalog.RenameMerchant(ctx, callerOf(ctx), id, name)
+	userErrors, err := refusals(ctx, err)
+	return &model.MerchantPayload{Merchant: merchant, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) DeleteMerchant(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	panic(fmt.Errorf("not implemented: DeleteMerchant - deleteMerchant"))
+	return catalogDeletion(ctx, id, r.Catalog.DeleteMerchant(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Merchants(ctx context.Context) ([]*ent.Merchant, error) {
-	panic(fmt.Errorf("not implemented: Merchants - merchants"))
+	return r.Catalog.Merchants(ctx)
 }

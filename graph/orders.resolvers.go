@@ -11,31 +11,60 @@ import (
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
-	"fmt"
+	"doorbuster/internal/orders"
 )
 
 func (r *orderResolver) Voucher(ctx context.Context, obj *ent.Order) (*ent.Voucher, error) {
-	panic(fmt.Errorf("not implemented: Voucher - voucher"))
+	return r.load.voucher.Do(obj.VoucherID)
 }
 
 func (r *orderResolver) Code(ctx context.Context, obj *ent.Order) (*string, error) {
-	panic(fmt.Errorf("not implemented: Code - code"))
+	return orders.Code(callerOf(ctx), obj), nil
 }
 
 func (r *orderResolver) Payments(ctx context.Context, obj *ent.Order) ([]*ent.Payment, error) {
-	panic(fmt.Errorf("not implemented: Payments - payments"))
+	return r.load.paymentsOf.Do(obj.ID)
 }
 
 func (r *orderResolver) History(ctx context.Context, obj *ent.Order) ([]*model.OrderEvent, error) {
-	panic(fmt.Errorf("not implemented: History - history"))
+	payments, err := r.load.paymentsOf.Do(obj.ID)
+	if err != nil {
+		return nil, err
+	}
+	var history []*model.OrderEvent
+	for _, event := range orders.History(obj, payments) {
+		history = append(history, &model.OrderEvent{Kind: model.OrderEventKind(event.Kind), At: event.At, By: event.By, Payment: event.Payment})
+	}
+	return history, nil
 }
 
 func (r *queryResolver) Order(ctx context.Context, id int64) (*ent.Order, error) {
-	panic(fmt.Errorf("not implemented: Order - order"))
+	order, err := r.load.order.Do(id)
+	if order == nil {
+		return nil, err
+	}
+	if visible, err := orders.Visible(callerOf(ctx), order, r.load.voucher.Do); !visible {
+		return nil, err
+	}
+	return order, nil
 }
 
 func (r *queryResolver) Orders(ctx context.Context, first int, after *string, filter *domain.OrderFilter) (*model.Connection[*ent.Order], error) {
-	panic(fmt.Errorf("not implemented: Orders - orders"))
+	const all = list("orders")
+	request, err := all.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	if filter == nil {
+		filter = &domain.OrderFilter{}
+	}
+	who := callerOf(ctx)
+	page, err := r.Services.Orders.List(ctx, who, *filter, request)
+	if err != nil {
+		return nil, err
+	}
+	return connect(all, page, after, func(o *ent.Order) string { return idKey(o.ID) },
+		func(ctx context.Context) (*int, error) { return r.Services.Orders.Count(ctx, who, *filter) }), nil
 }
 
 func (r *Resolver) Order() generated.OrderResolver { return &orderResolver{r} }

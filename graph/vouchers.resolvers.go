@@ -10,44 +10,69 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
-	"fmt"
 )
 
 func (r *mutationResolver) CreateVoucher(ctx context.Context, campaignID int64, input domain.VoucherInput) (*model.VoucherPayload, error) {
-	panic(fmt.Errorf("not implemented: CreateVoucher - createVoucher"))
+	voucher, err := r.Catalog.CreateVoucher(ctx, callerOf(ctx), campaignID, input)
+	userErrors, err := refusals(ctx, err)
+	return &model.VoucherPayload{Voucher: voucher, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) UpdateVoucher(ctx context.Context, id int64, changes model.VoucherChanges, ifVersion *int) (*model.VoucherPayload, error) {
-	panic(fmt.Errorf("not implemented: UpdateVoucher - updateVoucher"))
+	voucher, err := r.Catalog.UpdateVoucher(ctx, callerOf(ctx), voucherUpdate(id, &changes, ifVersion))
+	userErrors, err := refusals(ctx, err)
+	return &model.VoucherPayload{Voucher: voucher, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) DeleteVoucher(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	panic(fmt.Errorf("not implemented: DeleteVoucher - deleteVoucher"))
+	return catalogDeletion(ctx, id, r.Catalog.DeleteVoucher(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Voucher(ctx context.Context, id int64) (*ent.Voucher, error) {
-	panic(fmt.Errorf("not implemented: Voucher - voucher"))
+	voucher, err := r.load.voucher.Do(id)
+	if voucher == nil || !catalog.Visible(callerOf(ctx), voucher.Phase) {
+		return nil, err
+	}
+	return voucher, nil
 }
 
 func (r *queryResolver) Vouchers(ctx context.Context, first int, after *string, ids []int64, campaignID *int64, status []domain.VoucherStatus) (*model.Connection[*ent.Voucher], error) {
-	panic(fmt.Errorf("not implemented: Vouchers - vouchers"))
+	const vouchers = list("vouchers")
+	request, err := vouchers.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	who, filter := callerOf(ctx), catalog.VoucherFilter{IDs: ids, CampaignID: campaignID, Status: status}
+	page, err := r.Catalog.Vouchers(ctx, who, filter, request)
+	if err != nil {
+		return nil, err
+	}
+	return connect(vouchers, page, after, func(v *ent.Voucher) string { return idKey(v.ID) },
+		func(ctx context.Context) (*int, error) { return r.Catalog.CountVouchers(ctx, who, filter) }), nil
 }
 
 func (r *voucherResolver) Campaign(ctx context.Context, obj *ent.Voucher) (*ent.Campaign, error) {
-	panic(fmt.Errorf("not implemented: Campaign - campaign"))
+	return r.load.campaign.Do(obj.CampaignID)
 }
 
 func (r *voucherResolver) Merchant(ctx context.Context, obj *ent.Voucher) (*ent.Merchant, error) {
-	panic(fmt.Errorf("not implemented: Merchant - merchant"))
+	if obj.MerchantID == nil {
+		return nil, nil
+	}
+	return r.load.merchant.Do(*obj.MerchantID)
 }
 
 func (r *voucherResolver) Status(ctx context.Context, obj *ent.Voucher) (domain.VoucherStatus, error) {
-	panic(fmt.Errorf("not implemented: Status - status"))
+	return catalog.VoucherStatusAt(r.Clock.Now(), obj), nil
 }
 
 func (r *voucherResolver) Counts(ctx context.Context, obj *ent.Voucher) (*model.Counts, error) {
-	panic(fmt.Errorf("not implemented: Counts - counts"))
+	return &model.Counts{
+		Orders: int64(catalog.OrderCount(obj)), Pending: int64(obj.Pending), Confirmed: int64(obj.Confirmed), Redeemed: int64(obj.Redeemed),
+		Cancelled: int64(obj.Cancelled), Expired: int64(obj.Expired), Entered: int64(obj.Entered), Waiting: int64(obj.Waiting),
+	}, nil
 }
 
 func (r *Resolver) Voucher() generated.VoucherResolver { return &voucherResolver{r} }

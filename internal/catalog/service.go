@@ -4,17 +4,25 @@ package catalog
 import (
 	"context"
 	"errors"
+	"log/slog"
+	"time"
 
 	"doorbuster/ent"
+	"doorbuster/internal/audit"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 )
+
+// MaxVouchers is how many vouchers one campaign may have. A change to the campaign locks them all.
+const MaxVouchers = 500
 
 // Config is what a Service needs.
 type Config struct {
 	DB    *database.DB
 	Clock domain.Clock
-	// OnChange is told of vouchers that a committed change made, edited or deleted.
+	// Log is slog's default if nil.
+	Log *slog.Logger
+	// OnChange, if set, is told of vouchers that a committed change made, edited or deleted.
 	OnChange func(voucherIDs ...int64)
 }
 
@@ -22,14 +30,78 @@ type Config struct {
 type Service struct{ Config }
 
 // New makes a Service.
-func New(cfg Config) *Service { return &Service{cfg} }
-
-// CreateCampaign makes a draft with its vouchers.
-func (s *Service) CreateCampaign(ctx context.Context, who domain.Caller, input domain.CampaignInput) (*ent.Campaign, error) {
-	return nil, errors.New("not written yet")
+func New(cfg Config) *Service {
+	if cfg.Log == nil {
+		cfg.Log = slog.Default()
+	}
+	return &Service{cfg}
 }
 
-// Publish makes a draft public.
-func (s *Service) Publish(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
-	return nil, errors.New("not written yet")
+// edit is one transaction's work on one campaign.
+type edit struct {
+	db  *database.DB
+	tx  *ent.Tx
+	now time.Time
+
+	campaign *ent.Campaign
+	// vouchers are all of the campaign's, oldest first, as they were when locked.
+	vouchers []*ent.Voucher
+
+	entries []audit.Entry
+	touched []int64
+	removed []*ent.Voucher
+}
+
+// transact runs work, audits it in the same transaction, and then tells of the change.
+func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*edit) error) (*ent.Campaign, error) {
+	e := &edit{db: s.DB}
+	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		e.tx, e.now = tx, s.Clock.Now()
+		if err := work(e); err != nil {
+			return err
+		}
+		for _, entry := range e.entries {
+			if err := audit.Record(ctx, tx, who, e.now, entry); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if (err == nil || errors.Is(err, database.ErrCommitUnknown)) && len(e.touched) > 0 && s.OnChange != nil {
+		s.OnChange(e.touched...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.clearEntries(ctx, e.removed)
+	return e.campaign, nil
+}
+
+// change is transact with a campaign and its vouchers locked. Missing is the answer if there is no such campaign.
+func (s *Service) change(ctx context.Context, who domain.Caller, id int64, missing *domain.Error, work func(*edit) error) (*ent.Campaign, error) {
+	return s.transact(ctx, who, func(e *edit) (err error) {
+		if e.campaign, e.vouchers, err = s.DB.LockCampaign(ctx, e.tx, id); err != nil {
+			return err
+		}
+		if e.campaign == nil {
+			return missing
+		}
+		e.now = s.Clock.Now() // The campaign may have ended during the wait for its locks.
+		return work(e)
+	})
+}
+
+func (e *edit) status() domain.CampaignStatus { return CampaignStatusAt(e.now, e.campaign) }
+
+func noCampaign(field string) *domain.Error { return domain.Missing(field, "campaign", "活动") }
+func noVoucher(field string) *domain.Error  { return domain.Missing(field, "voucher", "优惠券") }
+func noMerchant(field string) *domain.Error { return domain.Missing(field, "merchant", "商户") }
+
+func checkVersion(ifVersion *int, version int) *domain.Error {
+	if ifVersion == nil || *ifVersion == version {
+		return nil
+	}
+	return domain.Errorf(domain.StaleVersion,
+		"Someone else saved this first. Load it again, and repeat your changes.",
+		"其他人已先保存了修改。请重新加载后再修改。").At("ifVersion")
 }

@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"doorbuster/ent"
+	"doorbuster/graph/model"
+	"doorbuster/internal/catalog"
+)
+
+func campaignPayload(ctx context.Context, campaign *ent.Campaign, err error) (*model.CampaignPayload, error) {
+	userErrors, err := refusals(ctx, err)
+	return &model.CampaignPayload{Campaign: campaign, UserErrors: userErrors}, err
+}
+
+func catalogDeletion(ctx context.Context, id int64, err error) (*model.DeletePayload, error) {
+	if err == nil {
+		return &model.DeletePayload{DeletedID: &id}, nil
+	}
+	userErrors, err := refusals(ctx, err)
+	return &model.DeletePayload{UserErrors: userErrors}, err
+}
+
+func patchOf[T any](field graphql.Omittable[*T]) catalog.Patch[T] {
+	return catalog.Patch[T]{Set: field.IsSet(), Value: field.Value()}
+}
+
+func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
+	return catalog.CampaignChanges{
+		Name: patchOf(c.Name), Description: patchOf(c.Description), CheckoutURL: patchOf(c.CheckoutURL),
+		StartsAt: patchOf(c.StartsAt), EndsAt: patchOf(c.EndsAt), TimeZone: patchOf(c.TimeZone),
+		Allocation: patchOf(c.Allocation), DrawAt: patchOf(c.DrawAt),
+		WaitingList: patchOf(c.WaitingList), InvitedOnly: patchOf(c.InvitedOnly),
+	}
+}
+
+func voucherUpdate(id int64, c *model.VoucherChanges, ifVersion *int) catalog.VoucherUpdate {
+	return catalog.VoucherUpdate{ID: id, IfVersion: ifVersion, Changes: catalog.VoucherChanges{
+		MerchantID: patchOf(c.MerchantID), Title: patchOf(c.Title), Description: patchOf(c.Description),
+		Price: patchOf(c.Price), FaceValue: patchOf(c.FaceValue),
+		PerBuyerLimit: patchOf(c.PerBuyerLimit), HoldSeconds: patchOf(c.HoldSeconds),
+		ValidFrom: patchOf(c.ValidFrom), ValidUntil: patchOf(c.ValidUntil),
+	}}
+}
+
+func voucherEdits(given *model.VoucherEdits) (edits catalog.VoucherEdits) {
+	if given == nil {
+		return edits
+	}
+	edits.Create, edits.Delete = given.Create, given.Delete
+	for _, update := range given.Update {
+		edits.Update = append(edits.Update, voucherUpdate(update.ID, update.Changes, update.IfVersion))
+	}
+	return edits
+}

@@ -1,0 +1,156 @@
+package catalog
+
+import (
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+)
+
+// Patch is one field of an edit. The zero value keeps what is stored, and one that is Set with no Value clears it.
+type Patch[T any] struct {
+	Set   bool
+	Value *T
+}
+
+// To makes a Patch that sets a value.
+func To[T any](value T) Patch[T] { return Patch[T]{true, &value} }
+
+func (p Patch[T]) optional(target **T) {
+	if p.Set {
+		*target = p.Value
+	}
+}
+
+// required applies the patch to a field that cannot be cleared.
+func (p Patch[T]) required(r report, field string, target *T) {
+	if p.Value != nil {
+		*target = *p.Value
+	} else if p.Set {
+		r.add(domain.Invalid(field, "This cannot be null. Leave it out to keep its value.", "不能为 null。如需保持原值，请省略该字段。"))
+	}
+}
+
+// CampaignChanges is an edit to a campaign.
+type CampaignChanges struct {
+	Name, Description, TimeZone, CheckoutURL Patch[string]
+	StartsAt, EndsAt, DrawAt                 Patch[time.Time]
+	Allocation                               Patch[domain.Allocation]
+	WaitingList, InvitedOnly                 Patch[bool]
+}
+
+// applied gives a changed copy of c.
+func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
+	changes.Name.required(r, "name", &c.Name)
+	changes.Description.required(r, "description", &c.Description)
+	changes.StartsAt.required(r, "startsAt", &c.StartsAt)
+	changes.EndsAt.required(r, "endsAt", &c.EndsAt)
+	changes.TimeZone.required(r, "timeZone", &c.TimeZone)
+	changes.Allocation.required(r, "allocation", &c.Allocation)
+	if c.Allocation == domain.FirstCome {
+		c.DrawAt = nil
+	}
+	changes.DrawAt.optional(&c.DrawAt)
+	changes.WaitingList.required(r, "waitingList", &c.WaitingList)
+	changes.InvitedOnly.required(r, "invitedOnly", &c.InvitedOnly)
+	changes.CheckoutURL.optional(&c.CheckoutURL)
+	return &c
+}
+
+// VoucherChanges is an edit to a voucher's terms.
+type VoucherChanges struct {
+	MerchantID                 Patch[int64]
+	Title, Description         Patch[string]
+	Price, FaceValue           Patch[domain.Money]
+	PerBuyerLimit, HoldSeconds Patch[int]
+	ValidFrom, ValidUntil      Patch[time.Time]
+}
+
+// applied gives a changed copy of v.
+func (changes VoucherChanges) applied(r report, v ent.Voucher) *ent.Voucher {
+	changes.MerchantID.optional(&v.MerchantID)
+	changes.Title.required(r, "title", &v.Title)
+	changes.Description.required(r, "description", &v.Description)
+	price, face := domain.MoneyOf(v.PriceMinor, v.Currency), domain.MoneyOrNil(v.FaceMinor, v.FaceCurrency)
+	changes.Price.required(r, "price", &price)
+	changes.FaceValue.optional(&face)
+	setMoney(r, &v, price, face)
+	changes.PerBuyerLimit.required(r, "perBuyerLimit", &v.PerBuyerLimit)
+	changes.HoldSeconds.required(r, "holdSeconds", &v.HoldSeconds)
+	changes.ValidFrom.optional(&v.ValidFrom)
+	changes.ValidUntil.optional(&v.ValidUntil)
+	return &v
+}
+
+func setMoney(r report, v *ent.Voucher, price domain.Money, face *domain.Money) {
+	v.PriceMinor, v.Currency = r.minor("price", price), price.Currency
+	v.FaceMinor, v.FaceCurrency = nil, nil
+	if face != nil {
+		v.FaceMinor, v.FaceCurrency = new(r.minor("faceValue", *face)), &face.Currency
+	}
+}
+
+// VoucherEdits are changes to a campaign's vouchers that are saved together with it.
+type VoucherEdits struct {
+	Create []*domain.VoucherInput
+	Update []VoucherUpdate
+	Delete []int64
+}
+
+// VoucherUpdate is one voucher's edit.
+type VoucherUpdate struct {
+	ID        int64
+	Changes   VoucherChanges
+	IfVersion *int
+}
+
+// value is a field as the API names it and the audit log shows it.
+type value struct {
+	field string
+	is    any
+}
+
+func campaignValues(c *ent.Campaign) []value {
+	return []value{
+		{"name", c.Name}, {"externalId", c.ExternalID}, {"description", orNil(c.Description)},
+		{"startsAt", c.StartsAt}, {"endsAt", c.EndsAt}, {"timeZone", c.TimeZone},
+		{"allocation", c.Allocation}, {"drawAt", c.DrawAt},
+		{"waitingList", c.WaitingList}, {"invitedOnly", c.InvitedOnly}, {"checkoutUrl", c.CheckoutURL},
+	}
+}
+
+func voucherValues(v *ent.Voucher, merchants map[int64]string) []value {
+	var merchant *string
+	if v.MerchantID != nil {
+		merchant = new(merchants[*v.MerchantID])
+	}
+	return []value{
+		{"title", v.Title}, {"campaignId", v.CampaignID}, {"merchant", merchant}, {"description", orNil(v.Description)},
+		{"price", domain.MoneyOf(v.PriceMinor, v.Currency)}, {"faceValue", domain.MoneyOrNil(v.FaceMinor, v.FaceCurrency)},
+		{"stock", v.Stock}, {"perBuyerLimit", v.PerBuyerLimit}, {"holdSeconds", v.HoldSeconds},
+		{"validFrom", v.ValidFrom}, {"validUntil", v.ValidUntil}, {"codeSource", v.CodeSource},
+	}
+}
+
+func orNil(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// diff lists the values that differ. Before is nil for what is new, and after for what is deleted.
+func diff(before, after []value) (changes audit.Changes) {
+	for i := range max(len(before), len(after)) {
+		var old, now value
+		if before != nil {
+			old = before[i]
+		}
+		if now.field = old.field; after != nil {
+			now = after[i]
+		}
+		changes = changes.With(now.field, old.is, now.is)
+	}
+	return changes
+}

@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"doorbuster/ent"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+)
+
+const seedBytes = 32
+
+// Publish makes a draft public.
+func (s *Service) Publish(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
+	return s.move(ctx, who, id, "published", domain.PhasePublished, domain.CampaignDraft)
+}
+
+// Pause stops a sale. It waits for the batches under way, so none makes an order after it has returned.
+func (s *Service) Pause(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
+	return s.move(ctx, who, id, "paused", domain.PhasePaused, domain.CampaignScheduled, domain.CampaignLive)
+}
+
+// Resume lets a paused sale go on.
+func (s *Service) Resume(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
+	return s.move(ctx, who, id, "resumed", domain.PhasePublished, domain.CampaignPaused)
+}
+
+// End ends a sale for good.
+func (s *Service) End(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
+	return s.move(ctx, who, id, "ended", domain.PhaseEnded, domain.CampaignScheduled, domain.CampaignLive, domain.CampaignPaused)
+}
+
+func (s *Service) move(ctx context.Context, who domain.Caller, id int64, verb string, to domain.Phase, from ...domain.CampaignStatus) (*ent.Campaign, error) {
+	return s.change(ctx, who, id, noCampaign("id"), func(e *edit) error {
+		before, next := e.status(), *e.campaign
+		if !slices.Contains(from, before) {
+			return wrongStatus(before).At("id")
+		}
+		if next.Phase = to; before == domain.CampaignDraft {
+			// Every campaign gets a seed, so that one which becomes a draw, or becomes one again, has only ever had one.
+			next.Seed = make([]byte, seedBytes)
+			_, _ = rand.Read(next.Seed) // It cannot fail.
+		}
+		changes := audit.Changes{}.With("status", before, CampaignStatusAt(e.now, &next)).
+			With("drawCommitment", Commitment(e.campaign), Commitment(&next))
+		e.auditCampaign(verb, changes)
+		return e.saveCampaign(ctx, &next)
+	})
+}
+
+func wrongStatus(status domain.CampaignStatus) *domain.Error {
+	switch status {
+	case domain.CampaignDraft:
+		return domain.Errorf(domain.InvalidState, "The campaign is a draft. Publish it first.", "活动还是草稿，请先发布。")
+	case domain.CampaignPaused:
+		return domain.Errorf(domain.InvalidState, "The campaign is paused. It can be resumed or ended.", "活动已暂停，只能恢复或结束。")
+	case domain.CampaignEnded:
+		return hasEnded()
+	}
+	return domain.Errorf(domain.InvalidState, "The campaign is already published, and is not paused.", "活动已发布，且未暂停。")
+}

@@ -1,0 +1,138 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"doorbuster/ent"
+	"doorbuster/ent/merchant"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// voucherPlan checks changes to a campaign's vouchers and gathers them, so that nothing is written until all are good.
+type voucherPlan struct {
+	locked []*ent.Voucher
+	// merchants has the name of each merchant that the vouchers or the changes name, if it exists.
+	merchants map[int64]string
+	named     map[int64]bool
+
+	creates []*ent.Voucher
+	updates []plannedUpdate
+	deletes []*ent.Voucher
+}
+
+type plannedUpdate struct {
+	voucher *ent.Voucher
+	changes audit.Changes
+}
+
+// planVouchers starts an empty plan that can take the edits.
+func (e *edit) planVouchers(ctx context.Context, edits VoucherEdits) (*voucherPlan, error) {
+	plan := &voucherPlan{locked: e.vouchers, merchants: map[int64]string{}, named: map[int64]bool{}}
+	var ids []int64
+	want := func(id *int64) {
+		if id != nil {
+			ids = append(ids, *id)
+		}
+	}
+	for _, v := range e.vouchers {
+		want(v.MerchantID)
+	}
+	for _, input := range edits.Create {
+		want(input.MerchantID)
+	}
+	for _, update := range edits.Update {
+		want(update.Changes.MerchantID.Value)
+	}
+	if len(ids) == 0 {
+		return plan, nil
+	}
+	// The lock keeps a merchant from being deleted before the vouchers that name it are stored.
+	query := e.tx.Merchant.Query().Where(database.In(merchant.FieldID, ids)).Order(merchant.ByID())
+	query.Modify(e.db.Lock)
+	merchants, err := query.All(ctx)
+	for _, m := range merchants {
+		plan.merchants[m.ID] = m.Name
+	}
+	return plan, err
+}
+
+func (p *voucherPlan) isEmpty() bool { return len(p.creates)+len(p.updates)+len(p.deletes) == 0 }
+
+func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
+	v := &ent.Voucher{
+		MerchantID: input.MerchantID, Title: input.Title, Description: input.Description, Stock: input.Stock,
+		PerBuyerLimit: input.PerBuyerLimit, HoldSeconds: input.HoldSeconds,
+		ValidFrom: input.ValidFrom, ValidUntil: input.ValidUntil, CodeSource: input.CodeSource,
+	}
+	checkVoucher(r, v, p.merchants)
+	setMoney(r, v, input.Price, input.FaceValue)
+	r.add(domain.CheckEnum("codeSource", v.CodeSource))
+	if v.CodeSource == domain.Imported && v.Stock != 0 {
+		r.add(domain.Invalid("stock", "With imported codes, start at 0: each code brings its unit.", "使用导入的券码时，初始库存须为 0：每个券码对应一份库存。"))
+	} else {
+		r.add(domain.CheckRange("stock", v.Stock, 0, domain.MaxStockUnits))
+	}
+	p.creates = append(p.creates, v)
+}
+
+func (p *voucherPlan) update(r report, update VoucherUpdate) {
+	old := p.claim(r, "id", update.ID)
+	if old == nil {
+		return
+	}
+	if stale := checkVersion(update.IfVersion, old.Version); stale != nil {
+		r.add(stale)
+		return
+	}
+	r = r.under("changes")
+	next := update.Changes.applied(r, *old)
+	checkVoucher(r, next, p.merchants)
+	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && OrderCount(old) > 0 {
+		r.add(domain.Errorf(domain.InvalidState,
+			"The limit cannot fall below %d, since the voucher has orders.", "该优惠券已有订单，限购数量不能低于 %d。", old.PerBuyerLimit).At("perBuyerLimit"))
+	}
+	if changes := diff(voucherValues(old, p.merchants), voucherValues(next, p.merchants)); len(changes) > 0 {
+		p.updates = append(p.updates, plannedUpdate{next, changes})
+	}
+}
+
+func (p *voucherPlan) delete(r report, field string, id int64) {
+	switch v := p.claim(r, field, id); {
+	case v == nil:
+	case OrderCount(v) > 0:
+		r.add(domain.Errorf(domain.InvalidState,
+			"A voucher with orders cannot be deleted. To stop selling it, remove its stock.",
+			"已有订单的优惠券不能删除。如需停售，请减少其库存。").At(field))
+	default:
+		p.deletes = append(p.deletes, v)
+	}
+}
+
+// claim finds one of the campaign's vouchers that the plan has not yet named.
+func (p *voucherPlan) claim(r report, field string, id int64) *ent.Voucher {
+	i := slices.IndexFunc(p.locked, func(v *ent.Voucher) bool { return v.ID == id })
+	switch {
+	case i < 0:
+		r.add(noVoucher(field))
+		return nil
+	case p.named[id]:
+		r.add(domain.Invalid(field, "Name each voucher only once.", "每张优惠券只能出现一次。"))
+		return nil
+	}
+	p.named[id] = true
+	return p.locked[i]
+}
+
+// checkRoom refuses new vouchers that the campaign cannot take.
+func (e *edit) checkRoom(p *voucherPlan) *domain.Error {
+	switch n := len(e.vouchers) + len(p.creates) - len(p.deletes); {
+	case len(p.creates) > 0 && e.status() == domain.CampaignEnded:
+		return hasEnded()
+	case n > MaxVouchers:
+		return tooManyVouchers(n)
+	}
+	return nil
+}

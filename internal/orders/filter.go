@@ -1,0 +1,165 @@
+package orders
+
+import (
+	"slices"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/predicate"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// Where turns a filter into conditions on orders, narrowed to what the caller may see. Its error names the filter's
+// field. It suits reading every match, as an export does; List is quicker for a page.
+func Where(who domain.Caller, filter domain.OrderFilter) ([]predicate.Order, error) {
+	q, problem := newSearch(who, filter)
+	if problem != nil {
+		return nil, problem
+	}
+	return q.where(), nil
+}
+
+// search is a checked filter.
+type search struct {
+	domain.OrderFilter
+	// none is set when the filter asks for what the caller may not see.
+	none bool
+}
+
+func newSearch(who domain.Caller, filter domain.OrderFilter) (*search, *domain.Error) {
+	q := &search{OrderFilter: filter}
+	if problem := domain.CheckEnum("status", q.Status...); problem != nil {
+		return nil, problem
+	}
+	if q.PaymentReference != nil {
+		if problem := domain.CheckText("paymentReference", *q.PaymentReference, 1, domain.MaxReferenceChars); problem != nil {
+			return nil, problem
+		}
+	}
+	if problem := checkPeriod("paidUntil", q.PaidFrom, q.PaidUntil); problem != nil {
+		return nil, problem
+	}
+	if problem := checkPeriod("redeemedUntil", q.RedeemedFrom, q.RedeemedUntil); problem != nil {
+		return nil, problem
+	}
+	if q.BuyerID != nil {
+		id, problem := domain.BuyerID(*q.BuyerID)
+		if problem != nil {
+			return nil, problem
+		}
+		q.BuyerID = &id
+	}
+	q.Status = slices.Compact(slices.Sorted(slices.Values(q.Status)))
+
+	q.none = !who.IsStaff() && !who.IsBuyer() ||
+		!confine(&q.BuyerID, who.BuyerID) || !confine(&q.CampaignID, who.CampaignID) || !confine(&q.MerchantID, who.MerchantID)
+	return q, nil
+}
+
+// confine holds a field to the only value that the caller may see, unless that is zero. It fails if the field has another.
+func confine[T comparable](field **T, only T) bool {
+	var zero T
+	if only == zero {
+		return true
+	}
+	if *field == nil {
+		*field = &only
+	}
+	return **field == only
+}
+
+func checkPeriod(field string, from, until *time.Time) *domain.Error {
+	if from != nil && until != nil && until.Before(*from) {
+		return domain.Invalid(field, "A period cannot end before it begins.", "结束时间不能早于开始时间。")
+	}
+	return nil
+}
+
+func (q *search) byVoucher() bool {
+	return q.CampaignID != nil || q.VoucherID != nil || q.MerchantID != nil
+}
+func (q *search) byPaid() bool { return q.PaidFrom != nil || q.PaidUntil != nil }
+
+func (q *search) byRedeemed() bool { return q.RedeemedFrom != nil || q.RedeemedUntil != nil }
+
+// vouchers gives the conditions on an order's voucher.
+func (q *search) vouchers() (where []predicate.Voucher) {
+	if q.VoucherID != nil {
+		where = append(where, voucher.ID(*q.VoucherID))
+	}
+	if q.CampaignID != nil {
+		where = append(where, voucher.CampaignID(*q.CampaignID))
+	}
+	if q.MerchantID != nil {
+		where = append(where, voucher.MerchantID(*q.MerchantID))
+	}
+	return where
+}
+
+// paid finds the payments that paid for an order in the period, whether or not they were refunded since.
+func (q *search) paid() []predicate.Payment {
+	where := []predicate.Payment{payment.Refusal("")}
+	if q.PaidFrom != nil {
+		where = append(where, payment.ReportedAtGTE(*q.PaidFrom))
+	}
+	if q.PaidUntil != nil {
+		where = append(where, payment.ReportedAtLT(*q.PaidUntil))
+	}
+	return where
+}
+
+func (q *search) redeemed() (where []predicate.Order) {
+	if q.RedeemedFrom != nil {
+		where = append(where, order.RedeemedAtGTE(*q.RedeemedFrom))
+	}
+	if q.RedeemedUntil != nil {
+		where = append(where, order.RedeemedAtLT(*q.RedeemedUntil))
+	}
+	return where
+}
+
+func (q *search) where() []predicate.Order {
+	if q.none {
+		return []predicate.Order{database.Literal("false")}
+	}
+	where := q.redeemed()
+	if q.BuyerID != nil {
+		where = append(where, order.BuyerID(*q.BuyerID))
+	} else if q.byVoucher() {
+		where = append(where, database.Literal("version > 0"))
+	}
+	if q.byVoucher() {
+		where = append(where, among(order.FieldVoucherID, voucher.Table, voucher.FieldID, q.vouchers()...))
+	}
+	if len(q.Status) > 0 {
+		where = append(where, order.StatusIn(q.Status...))
+	}
+	if q.RefundDue != nil && *q.RefundDue {
+		where = append(where, database.Literal("refund_due"))
+	} else if q.RefundDue != nil {
+		where = append(where, database.Literal("NOT refund_due"))
+	}
+	if q.PaymentReference != nil {
+		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, payment.Reference(*q.PaymentReference)))
+	}
+	if q.byPaid() {
+		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, q.paid()...))
+	}
+	return where
+}
+
+// among matches an order's column against a column of the rows of another table.
+func among[P ~func(*entsql.Selector)](column, table, selected string, where ...P) predicate.Order {
+	return func(s *entsql.Selector) {
+		rows := entsql.Dialect(s.Dialect()).Select().From(entsql.Table(table))
+		for _, condition := range where {
+			condition(rows)
+		}
+		s.Where(entsql.In(s.C(column), rows.Select(rows.C(selected))))
+	}
+}
