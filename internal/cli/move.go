@@ -1,3 +1,31 @@
 package cli
 
-type moveCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"doorbuster/internal/database"
+)
+
+type moveCmd struct {
+	DataDir     string `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded shop, whose server must be stopped (default: ${default})."`
+	DatabaseURL string `name:"database-url" placeholder:"URL" help:"The empty PostgreSQL database to copy it into."`
+}
+
+func (c *moveCmd) Run(ctx context.Context, con *console) error {
+	if c.DatabaseURL == "" {
+		return errors.New("name the PostgreSQL database to move to with --database-url")
+	}
+	var total int64
+	err := database.Move(ctx, c.DataDir, c.DatabaseURL, func(table string, rows int64) {
+		total += rows
+		_, _ = fmt.Fprintf(con.Err, "%10d  %s\n", rows, table)
+	})
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(con.Out, "Moved %d rows. Now serve with --database-url and --redis-url.\n"+
+		"%s still holds the old copy: do not serve from it again, or both copies will sell the same units.\n", total, c.DataDir)
+	return err
+}
