@@ -9,31 +9,55 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
-	"fmt"
+	"doorbuster/internal/files"
 
 	"github.com/99designs/gqlgen/graphql"
 )
 
 func (r *mutationResolver) ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	panic(fmt.Errorf("not implemented: ImportVoucherCodes - importVoucherCodes"))
+	result, err := r.Files.ImportCodes(ctx, callerOf(ctx), voucherID, files.Import{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+	return importPayload(ctx, result, err)
 }
 
 func (r *mutationResolver) ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	panic(fmt.Errorf("not implemented: ImportInvitedBuyers - importInvitedBuyers"))
+	result, err := r.Files.ImportBuyers(ctx, callerOf(ctx), campaignID, files.Import{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+	return importPayload(ctx, result, err)
 }
 
 func (r *mutationResolver) AddInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error) {
-	panic(fmt.Errorf("not implemented: AddInvitedBuyers - addInvitedBuyers"))
+	changed, err := r.Files.Invite(ctx, callerOf(ctx), campaignID, buyerIds)
+	userErrors, err := refusals(ctx, err)
+	return &model.InvitedBuyersPayload{Changed: changed, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) RemoveInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error) {
-	panic(fmt.Errorf("not implemented: RemoveInvitedBuyers - removeInvitedBuyers"))
+	changed, err := r.Files.Uninvite(ctx, callerOf(ctx), campaignID, buyerIds)
+	userErrors, err := refusals(ctx, err)
+	return &model.InvitedBuyersPayload{Changed: changed, UserErrors: userErrors}, err
 }
 
 func (r *queryResolver) InvitedBuyers(ctx context.Context, campaignID int64, first int, after *string, search *string) (*model.Connection[*ent.Invite], error) {
-	panic(fmt.Errorf("not implemented: InvitedBuyers - invitedBuyers"))
+	const invited = list("invited")
+	afterID, err := invited.keyAfter(first, after)
+	if err != nil {
+		return nil, err
+	}
+	filter := files.InvitedFilter{CampaignID: campaignID}
+	if search != nil {
+		filter.Search = *search
+	}
+	page, err := r.Files.Invited(ctx, filter, first, afterID)
+	if err != nil {
+		return nil, err
+	}
+	return connect(invited, page, after, func(row *ent.Invite) string { return row.BuyerID },
+		func(ctx context.Context) (*int, error) { return r.Files.CountInvited(ctx, filter) }), nil
 }
 
 func (r *queryResolver) ImportProgress(ctx context.Context, progressKey string) (*model.ImportProgress, error) {
-	panic(fmt.Errorf("not implemented: ImportProgress - importProgress"))
+	found, err := r.Files.Progress(ctx, progressKey)
+	if found == nil {
+		return nil, err
+	}
+	return &model.ImportProgress{Done: found.Done, Total: found.Total}, nil
 }

@@ -1,0 +1,157 @@
+package files
+
+import (
+	"context"
+	"database/sql"
+	"unicode/utf8"
+
+	"doorbuster/ent"
+	"doorbuster/ent/order"
+	"doorbuster/ent/poolcode"
+	"doorbuster/ent/upload"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/sheets"
+)
+
+// stateOfRow selects the state of a probed row's upload, in the same statement and so at the same instant.
+const stateOfRow = "COALESCE((SELECT u.state FROM uploads AS u WHERE u.id = t.upload_id), 'ABANDONED')"
+
+var (
+	byCodeKey = []database.Column[value]{{Name: "code_key", Cell: func(v value) any { return &v.key }}}
+	poolProbe = database.Probe[value]{
+		Table: poolcode.Table, Keys: byCodeKey, Where: "t.code_key = %[1]s",
+		Select: "t.code_key, t.code_text, t.voucher_id, t.id, t.upload_id, " + stateOfRow,
+	}
+	issuedProbe = database.Probe[value]{
+		Table: order.Table, Keys: byCodeKey, Where: "t.code_key = %[1]s",
+		Select: "t.code_key, COALESCE(t.code_text, t.code_key), t.voucher_id",
+	}
+)
+
+// ImportCodes adds the codes in a file to a voucher's pool, each as one unit.
+func (s *Service) ImportCodes(ctx context.Context, who domain.Caller, voucherID int64, in Import) (Result, error) {
+	v, err := findVoucher(ctx, s.DB.Client, voucherID)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := takesCodes(v); err != nil {
+		return Result{}, err
+	}
+	result, err := s.runImport(ctx, who, pool{s, voucherID}, ent.Upload{CampaignID: v.CampaignID, VoucherID: &voucherID}, in)
+	if !in.DryRun {
+		s.Sales.Changed(voucherID) // Also after a failure, which may have committed.
+	}
+	return result, err
+}
+
+func findVoucher(ctx context.Context, client *ent.Client, id int64) (*ent.Voucher, error) {
+	v, err := client.Voucher.Get(ctx, id)
+	if ent.IsNotFound(err) {
+		return nil, noVoucher()
+	}
+	return v, database.Explain(err)
+}
+
+func noVoucher() error { return domain.Missing("voucherId", "voucher", "优惠券") }
+
+func takesCodes(v *ent.Voucher) error {
+	if v.CodeSource != domain.Imported {
+		return domain.Errorf(domain.InvalidState,
+			"This voucher's codes are generated. Only a voucher with imported codes takes a file of them.",
+			"此优惠券的券码由系统生成。只有使用导入券码的优惠券才能导入文件。").At("voucherId")
+	}
+	return nil
+}
+
+// pool is one voucher's imported codes.
+type pool struct {
+	*Service
+	voucherID int64
+}
+
+func (pool) headers() sheets.Headers { return sheets.CodeHeaders() }
+func (pool) table() stagedTable      { return poolTable{} }
+
+func (pool) parse(cell sheets.Value) (value, *sheets.Problem) {
+	key := domain.CodeKey(cell.Text)
+	if key == "" {
+		return value{}, sheets.Problemf(cell.Line, "%q has only dashes and spaces, so it is not a code. Delete this row.",
+			"%q 只有连字符和空格，不是券码。请删除此行。", cell.Text)
+	}
+	if max(utf8.RuneCountInString(cell.Text), utf8.RuneCountInString(key)) > domain.MaxCodeChars {
+		return value{}, sheets.Problemf(cell.Line, "This code is longer than the limit of %d characters.",
+			"此券码超过 %d 个字符的上限。", domain.MaxCodeChars)
+	}
+	return value{key, cell.Text, cell.Line}, nil
+}
+
+func (p pool) holders(ctx context.Context, values []value) (map[string]holder, error) {
+	found := map[string]holder{}
+	keep := func(key string, h holder) {
+		if h.voucherID == p.voucherID {
+			h.voucherID = 0
+		}
+		if _, issued := found[key]; !issued {
+			found[key] = h
+		}
+	}
+	// Generated codes are in no pool, and an order keeps even a voided one.
+	err := issuedProbe.Each(ctx, p.DB, p.DB.Client, values, func(rows *sql.Rows) error {
+		key, h := "", holder{state: upload.StateActive}
+		err := rows.Scan(&key, &h.text, &h.voucherID)
+		keep(key, h)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found, poolProbe.Each(ctx, p.DB, p.DB.Client, values, func(rows *sql.Rows) error {
+		key, h := "", holder{}
+		err := rows.Scan(&key, &h.text, &h.voucherID, &h.id, &h.uploadID, &h.state)
+		keep(key, h)
+		return err
+	})
+}
+
+func (p pool) insert(ctx context.Context, tx *ent.Tx, uploadID int64, values []value) (int64, error) {
+	return database.Table[value]{Name: poolcode.Table, Columns: []database.Column[value]{
+		byCodeKey[0],
+		{Name: poolcode.FieldCodeText, Cell: func(v value) any { return &v.text }},
+		{Name: poolcode.FieldUploadID, Cell: func(value) any { return &uploadID }},
+		{Name: poolcode.FieldVoucherID, Cell: func(value) any { return &p.voucherID }},
+	}}.Insert(ctx, p.DB, tx, values, "ON CONFLICT DO NOTHING")
+}
+
+func (p pool) switchOn(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error) {
+	locked, err := p.DB.LockVouchers(ctx, tx, voucher.ID(p.voucherID))
+	if err != nil {
+		return audit.Entry{}, err
+	}
+	if len(locked) == 0 {
+		return audit.Entry{}, noVoucher()
+	}
+	v := locked[0]
+	if err := takesCodes(v); err != nil {
+		return audit.Entry{}, err
+	}
+	entry := audit.Entry{Subject: "voucher", Verb: "codes_imported", ID: v.ID, Name: v.Title, Changes: audit.Changes{}.With("stock", v.Stock, v.Stock+n)}
+	return entry, p.Sales.AddImportedUnits(ctx, tx, v, n)
+}
+
+type poolTable struct{}
+
+// unused keeps a code that an order has taken from ever being deleted, and lets the partial index serve.
+var unused = database.Literal("order_id IS NULL")
+
+func (poolTable) rowsOf(ctx context.Context, client *ent.Client, uploadID, afterID int64) ([]int64, error) {
+	return client.PoolCode.Query().Where(poolcode.UploadID(uploadID), poolcode.IDGT(afterID), unused).
+		Order(poolcode.ByID()).Limit(batchRows).IDs(ctx)
+}
+
+func (poolTable) remove(ctx context.Context, tx *ent.Tx, uploadID int64, ids []int64) error {
+	_, err := tx.PoolCode.Delete().Where(database.In(poolcode.FieldID, ids), stillOf(uploadID), unused).Exec(ctx)
+	return err
+}

@@ -1,0 +1,171 @@
+package files
+
+import (
+	"context"
+	"io"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/sheets"
+	"doorbuster/internal/spool"
+)
+
+const (
+	// buildTimeout bounds the wait for a turn and the snapshot together.
+	buildTimeout = 15 * time.Minute
+	// A client that takes longer than sendTimeout over sendBytes is dropped.
+	sendTimeout = time.Minute
+	sendBytes   = 256 << 10
+)
+
+// A report is one kind of export.
+type report struct {
+	// roles may fetch it, as may owners.
+	roles   []domain.Role
+	title   domain.Text
+	columns []column
+	// prepare reads the parameters.
+	prepare func(s *Service, who domain.Caller, p *params) source
+}
+
+// A source writes a report's rows from one view of the database.
+type source func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error
+
+type column struct {
+	en, zh string
+	width  int
+}
+
+var reports = map[string]report{"orders": ordersReport, "ranking": rankingReport, "invited": invitedReport}
+
+var contentTypes = map[string]string{".csv": "text/csv; charset=utf-8", ".xlsx": sheets.XLSXContentType}
+
+// Exports serves the routes under /export/.
+func (s *Service) Exports() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if r.Method != http.MethodGet {
+			w.Header().Set("Allow", http.MethodGet)
+			refuse(w, r, http.StatusMethodNotAllowed, domain.Errorf(domain.InvalidInput, "Fetch an export with GET.", "请用 GET 请求导出文件。"))
+		} else if err := s.export(w, r); err != nil {
+			s.fail(w, r, err)
+		}
+	})
+}
+
+// export builds the whole file before it sends a byte. So the snapshot never waits on a client, a failure is an error
+// status, and a download that is cut short falls short of its Content-Length.
+func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
+	format := path.Ext(r.URL.Path)
+	name := strings.TrimSuffix(strings.TrimPrefix(r.URL.Path, "/export/"), format)
+	kind, known := reports[name]
+	if !known || contentTypes[format] == "" {
+		return domain.Errorf(domain.NotFound, "There is no such export. There are orders, ranking and invited, each as .xlsx or .csv.",
+			"没有此导出。可用的有 orders、ranking 和 invited，格式为 .xlsx 或 .csv。")
+	}
+	who, err := s.admit(r, kind.roles)
+	if err != nil {
+		return err
+	}
+	p := readParams(r)
+	lang, rows := p.language(), kind.prepare(s, who, p)
+	if err := p.finish(); err != nil {
+		return err
+	}
+	if !s.exports.tryTake() {
+		return domain.Errorf(domain.Busy, "This server is busy with %d exports. Try again in a minute.", "服务器正在处理 %d 个导出，请稍后重试。", maxExports)
+	}
+	defer s.exports.release()
+
+	file, err := spool.New()
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // It has been sent, or is not wanted.
+	out, err := kind.start(file, format, lang)
+	if err != nil {
+		return err
+	}
+	count, err := s.build(r.Context(), rows, out)
+	if err != nil {
+		return err
+	}
+	now := s.Clock.Now()
+	entry := audit.Entry{Subject: "export", Verb: "downloaded", Name: name + format, Changes: p.audited().With("rows", nil, count)}
+	if err := s.DB.Tx(r.Context(), func(tx *ent.Tx) error { return audit.Record(r.Context(), tx, who, now, entry) }); err != nil {
+		return err
+	}
+	return send(w, file, name+now.Format("-20060102-150405Z")+format)
+}
+
+func (s *Service) admit(r *http.Request, roles []domain.Role) (domain.Caller, error) {
+	who, err := s.Auth.Identify(r)
+	switch {
+	case err != nil:
+		return domain.Caller{}, err
+	case who.Kind == domain.Anonymous:
+		return domain.Caller{}, domain.Errorf(domain.Unauthenticated, "Sign in, or send an API key as Authorization: Bearer.", "请先登录，或通过 Authorization: Bearer 发送 API 密钥。")
+	case who.Role != domain.Owner && !slices.Contains(roles, who.Role):
+		return domain.Caller{}, domain.Errorf(domain.Forbidden, "Your role may not export this.", "您的角色无权导出此内容。")
+	case who.ByCookie && slices.Contains([]string{"cross-site", "same-site"}, r.Header.Get("Sec-Fetch-Site")):
+		return domain.Caller{}, domain.Errorf(domain.Forbidden, "Another site cannot start an export. Use the admin site.", "其他网站不能发起导出，请在管理后台操作。")
+	}
+	return who.Caller, nil
+}
+
+func (r report) start(file io.Writer, format, lang string) (sheets.Writer, error) {
+	columns := make([]sheets.Column, len(r.columns))
+	for i, c := range r.columns {
+		columns[i] = sheets.Column{Name: domain.Text{EN: c.en, ZH: c.zh}.For(lang), Width: c.width}
+	}
+	if format == ".csv" {
+		return sheets.NewCSV(file, columns)
+	}
+	return sheets.NewXLSX(file, r.title.For(lang), columns)
+}
+
+func (s *Service) build(ctx context.Context, rows source, out sheets.Writer) (count int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, buildTimeout)
+	defer cancel()
+	if err := s.builds.take(ctx); err != nil {
+		return 0, err
+	}
+	defer s.builds.release()
+	err = s.DB.Snapshot(ctx, func(view *ent.Client) error {
+		return rows(ctx, view, func(cells ...sheets.Cell) error {
+			count++
+			return out.Write(cells...)
+		})
+	})
+	if err != nil {
+		return 0, err
+	}
+	return count, out.Close()
+}
+
+func send(w http.ResponseWriter, file *spool.File, name string) error {
+	size, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+	control, whole := http.NewResponseController(w), io.NewSectionReader(file, 0, size)
+	// Without deadlines the download only lacks this guard. The last one must not outlast the request.
+	defer control.SetWriteDeadline(time.Time{}) //nolint:errcheck
+	for err == nil {
+		_ = control.SetWriteDeadline(time.Now().Add(sendTimeout))
+		_, err = io.CopyN(w, whole, sendBytes)
+	}
+	return nil // The status has gone out. After a failure, net/http closes the connection short of the length.
+}

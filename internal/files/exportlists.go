@@ -1,0 +1,94 @@
+package files
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"strconv"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/entry"
+	"doorbuster/ent/invite"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/sheets"
+)
+
+var rankingReport = report{
+	roles: []domain.Role{domain.Manager, domain.Viewer},
+	title: domain.Text{EN: "Ranking", ZH: "抽签排名"},
+	columns: []column{
+		{"Place", "名次", 8}, {"Buyer ID", "买家 ID", 30}, {"Ticket", "抽签号", 66}, {"Status", "状态", 10},
+		{"Order ID", "订单 ID", 20}, {"Entered at", "报名时间", 19}, {"Time zone", "时区", 18},
+	},
+	prepare: (*Service).ranking,
+}
+
+func (s *Service) ranking(_ domain.Caller, p *params) source {
+	voucherID := p.requiredID("voucherId")
+	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
+		v, err := findVoucher(ctx, view, voucherID)
+		if err != nil {
+			return err
+		}
+		if !v.Drawn {
+			return domain.Errorf(domain.InvalidState, "This voucher has a ranking only once its draw has been held.", "此优惠券开奖后才有排名。").At("voucherId")
+		}
+		c, err := findCampaign(ctx, view, v.CampaignID)
+		if err != nil {
+			return err
+		}
+		zone, err := time.LoadLocation(c.TimeZone)
+		if err != nil {
+			return err
+		}
+		statement := s.DB.From(entry.Table).
+			Select(entry.FieldPlace, entry.FieldBuyerID, entry.FieldTicket, entry.FieldStatus, entry.FieldOrderID, entry.FieldCreatedAt).
+			OrderBy(entry.FieldPlace)
+		entry.And(entry.VoucherID(voucherID), entry.PlaceNotNil(), entry.TicketNotNil())(statement)
+		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
+			var (
+				place, buyerID, status string
+				ticket                 []byte
+				orderID                sql.NullString
+				entered                time.Time
+			)
+			if err := rows.Scan(&place, &buyerID, &ticket, &status, &orderID, &entered); err != nil {
+				return err
+			}
+			return write(sheets.Number(place), sheets.Text(buyerID), sheets.Text(hex.EncodeToString(ticket)), sheets.Text(status),
+				sheets.Text(orderID.String), sheets.Time(entered.In(zone)), sheets.Text(c.TimeZone))
+		})
+	}
+}
+
+var invitedReport = report{
+	roles:   []domain.Role{domain.Manager},
+	title:   domain.Text{EN: "Invited buyers", ZH: "受邀买家"},
+	columns: []column{{"Buyer ID", "买家 ID", 30}, {"Link", "专属链接", 80}},
+	prepare: (*Service).personalLinks,
+}
+
+func (s *Service) personalLinks(_ domain.Caller, p *params) source {
+	campaignID := p.requiredID("campaignId")
+	// The token is in the fragment, which browsers send to no server and so to no log.
+	page := s.BaseURL(p.request) + "/sale/" + strconv.FormatInt(campaignID, 10) + "#token="
+	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
+		if _, err := findCampaign(ctx, view, campaignID); err != nil {
+			return err
+		}
+		statement := s.DB.From(invite.Table).Select(invite.FieldBuyerID).OrderBy(invite.FieldBuyerID)
+		invitedTo(campaignID)(statement)
+		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
+			var buyerID string
+			if err := rows.Scan(&buyerID); err != nil {
+				return err
+			}
+			token, err := s.Auth.PersonalToken(campaignID, buyerID)
+			if err != nil {
+				return err
+			}
+			return write(sheets.Text(buyerID), sheets.Text(page+token))
+		})
+	}
+}

@@ -1,0 +1,221 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"doorbuster/ent"
+	"doorbuster/ent/campaign"
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/predicate"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/orders"
+	"doorbuster/internal/sheets"
+)
+
+var ordersReport = report{
+	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
+	title: domain.Text{EN: "Orders", ZH: "订单"},
+	columns: []column{
+		{"Order ID", "订单 ID", 20}, {"Status", "状态", 11}, {"Buyer ID", "买家 ID", 30}, {"Code", "券码", 20},
+		{"Campaign ID", "活动 ID", 8}, {"Campaign", "活动", 24}, {"Voucher ID", "优惠券 ID", 8}, {"Voucher", "优惠券", 24}, {"Merchant", "商户", 18},
+		{"Price", "价格", 10}, {"Currency", "货币", 5}, {"Face value", "面值", 10}, {"Face currency", "面值货币", 8}, {"Source", "来源", 13},
+		{"Time zone", "时区", 18}, {"Created at", "下单时间", 19}, {"Confirmed at", "确认时间", 19}, {"Redeemed at", "核销时间", 19},
+		{"Redeemed by", "核销人", 16}, {"Cancelled at", "取消时间", 19}, {"Expires at", "保留截止时间", 19},
+		{"Valid from", "有效期自", 19}, {"Valid until", "有效期至", 19},
+		{"Paid at", "支付时间", 19}, {"Payment reference", "支付单号", 24}, {"Payment status", "支付状态", 12},
+		{"Refund due", "待退款", 6}, {"Other payments", "其他支付", 30},
+	},
+	prepare: (*Service).orderRows,
+}
+
+// maxOtherPayments keeps their cell within what a spreadsheet allows.
+const maxOtherPayments = 50
+
+func (s *Service) orderRows(who domain.Caller, p *params) source {
+	filter := domain.OrderFilter{
+		CampaignID: p.id("campaignId"), VoucherID: p.id("voucherId"), MerchantID: p.id("merchantId"),
+		BuyerID: p.text("buyerId"), Status: p.statuses("status"), RefundDue: p.flag("refundDue"),
+		PaymentReference: p.text("paymentReference"), PaidFrom: p.instant("paidFrom"), PaidUntil: p.instant("paidUntil"),
+		RedeemedFrom: p.instant("redeemedFrom"), RedeemedUntil: p.instant("redeemedUntil"),
+	}
+	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
+		where, err := orders.Where(who, filter)
+		if err != nil {
+			return err
+		}
+		offers, err := loadOffers(ctx, view, filter)
+		if err != nil {
+			return err
+		}
+		// An order comes once for each of its payments, so it is written when the next one begins.
+		var next, held orderRow
+		var cells []sheets.Cell
+		flush := func() error {
+			if held.id == 0 {
+				return nil
+			}
+			cells = held.appendCells(cells[:0], offers[held.voucherID], who.SeesCodes())
+			return write(cells...)
+		}
+		statement, targets := s.orderStatement(where, &next)
+		err = s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
+			if err := rows.Scan(targets...); err != nil {
+				return err
+			}
+			if next.id != held.id {
+				if err := flush(); err != nil {
+					return err
+				}
+				held = next
+				held.paid = paymentRow{}
+			}
+			held.addPayment(next.paid)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return flush()
+	}
+}
+
+// An offer is what the orders of one voucher share.
+type offer struct {
+	campaignID, campaign, voucherID, merchant string
+	zone                                      *time.Location
+}
+
+func loadOffers(ctx context.Context, view *ent.Client, filter domain.OrderFilter) (map[int64]offer, error) {
+	query := view.Voucher.Query().
+		WithCampaign(func(q *ent.CampaignQuery) { q.Select(campaign.FieldName, campaign.FieldTimeZone) }).WithMerchant()
+	if filter.CampaignID != nil {
+		query.Where(voucher.CampaignID(*filter.CampaignID))
+	}
+	if filter.VoucherID != nil {
+		query.Where(voucher.ID(*filter.VoucherID))
+	}
+	query.Order(voucher.ByID()).Limit(batchRows).Select(voucher.FieldCampaignID, voucher.FieldMerchantID)
+
+	offers, zones := map[int64]offer{}, map[string]*time.Location{}
+	for after := int64(0); ; {
+		vouchers, err := query.Clone().Where(voucher.IDGT(after)).All(ctx)
+		if err != nil || len(vouchers) == 0 {
+			return offers, err
+		}
+		for _, v := range vouchers {
+			c := v.Edges.Campaign
+			if zones[c.TimeZone] == nil {
+				if zones[c.TimeZone], err = time.LoadLocation(c.TimeZone); err != nil {
+					return nil, err
+				}
+			}
+			o := offer{campaignID: digits(c.ID), campaign: c.Name, voucherID: digits(v.ID), zone: zones[c.TimeZone]}
+			if v.Edges.Merchant != nil {
+				o.merchant = v.Edges.Merchant.Name
+			}
+			offers[v.ID], after = o, v.ID
+		}
+	}
+}
+
+func digits(id int64) string { return strconv.FormatInt(id, 10) }
+
+type orderRow struct {
+	id, voucherID, price                      int64
+	buyerID, status, source, title, currency  string
+	face                                      sql.NullInt64
+	faceCurrency, codeKey, codeText, redeemer sql.NullString
+	created, confirmed, redeemed, cancelled   sql.NullTime
+	heldUntil, expired, validFrom, validUntil sql.NullTime
+	refundDue                                 bool
+	// paid is the payment that paid for the order, and others describes the rest.
+	paid   paymentRow
+	others []string
+}
+
+type paymentRow struct {
+	reference, status, currency, refusal sql.NullString
+	amount                               sql.NullInt64
+	reported                             sql.NullTime
+}
+
+// orderStatement selects orders with their payments, oldest first, into r.
+func (s *Service) orderStatement(where []predicate.Order, r *orderRow) (statement *entsql.Selector, targets []any) {
+	statement = s.DB.From(order.Table)
+	payments := entsql.Table(payment.Table).As("paid")
+	statement.LeftJoin(payments).On(statement.C(order.FieldID), payments.C(payment.FieldOrderID)).OrderBy(statement.C(order.FieldID))
+	for _, narrow := range where {
+		narrow(statement)
+	}
+	for name, target := range map[string]any{
+		order.FieldID: &r.id, order.FieldVoucherID: &r.voucherID, order.FieldBuyerID: &r.buyerID, order.FieldStatus: &r.status,
+		order.FieldSource: &r.source, order.FieldTitle: &r.title, order.FieldPriceMinor: &r.price, order.FieldCurrency: &r.currency,
+		order.FieldFaceMinor: &r.face, order.FieldFaceCurrency: &r.faceCurrency, order.FieldCodeKey: &r.codeKey, order.FieldCodeText: &r.codeText,
+		order.FieldCreatedAt: &r.created, order.FieldConfirmedAt: &r.confirmed, order.FieldRedeemedAt: &r.redeemed, order.FieldRedeemedBy: &r.redeemer,
+		order.FieldCancelledAt: &r.cancelled, order.FieldHeldUntil: &r.heldUntil, order.FieldExpiredAt: &r.expired,
+		order.FieldValidFrom: &r.validFrom, order.FieldValidUntil: &r.validUntil, order.FieldRefundDue: &r.refundDue,
+	} {
+		statement.AppendSelect(statement.C(name))
+		targets = append(targets, target)
+	}
+	for name, target := range map[string]any{
+		payment.FieldReference: &r.paid.reference, payment.FieldStatus: &r.paid.status, payment.FieldRefusal: &r.paid.refusal,
+		payment.FieldAmountMinor: &r.paid.amount, payment.FieldCurrency: &r.paid.currency, payment.FieldReportedAt: &r.paid.reported,
+	} {
+		statement.AppendSelect(payments.C(name))
+		targets = append(targets, target)
+	}
+	return statement, targets
+}
+
+func (r *orderRow) addPayment(p paymentRow) {
+	switch {
+	case !p.reference.Valid:
+	case p.refusal.String == "":
+		r.paid = p
+	case len(r.others) < maxOtherPayments:
+		sum := domain.MoneyOf(p.amount.Int64, p.currency.String)
+		r.others = append(r.others, p.reference.String+" ("+sum.Amount+" "+sum.Currency+", "+p.status.String+")")
+	case len(r.others) == maxOtherPayments:
+		r.others = append(r.others, "…")
+	}
+}
+
+func (r *orderRow) appendCells(cells []sheets.Cell, o offer, withCode bool) []sheets.Cell {
+	text := sheets.Text
+	at := func(t sql.NullTime) sheets.Cell {
+		if !t.Valid {
+			return sheets.Cell{}
+		}
+		return sheets.Time(t.Time.In(o.zone))
+	}
+	status := domain.OrderStatus(r.status)
+	var code, face, expires sheets.Cell
+	if withCode && status.HasCode() {
+		code = text(cmp.Or(r.codeText.String, domain.FormatCode(r.codeKey.String)))
+	}
+	if r.face.Valid {
+		face = sheets.Number(domain.MoneyOf(r.face.Int64, r.faceCurrency.String).Amount)
+	}
+	if expires = at(r.heldUntil); status == domain.Expired {
+		expires = at(r.expired)
+	}
+	return append(cells,
+		text(digits(r.id)), text(r.status), text(r.buyerID), code,
+		text(o.campaignID), text(o.campaign), text(o.voucherID), text(r.title), text(o.merchant),
+		sheets.Number(domain.MoneyOf(r.price, r.currency).Amount), text(r.currency), face, text(r.faceCurrency.String), text(r.source),
+		text(o.zone.String()), at(r.created), at(r.confirmed), at(r.redeemed),
+		text(r.redeemer.String), at(r.cancelled), expires,
+		at(r.validFrom), at(r.validUntil),
+		at(r.paid.reported), text(r.paid.reference.String), text(r.paid.status.String),
+		text(strconv.FormatBool(r.refundDue)), text(strings.Join(r.others, "; ")))
+}

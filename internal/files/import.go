@@ -1,0 +1,175 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"doorbuster/ent"
+	"doorbuster/ent/upload"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/sheets"
+)
+
+const previewValues = 20
+
+// Import is a file to read, and how.
+type Import struct {
+	File   io.ReadSeeker
+	DryRun bool
+	// Column and ProgressKey may be nil.
+	Column, ProgressKey *string
+}
+
+// Result says what an import did, or what a dry run would do. A refused import has one too.
+type Result struct {
+	Added, Duplicates int
+	Preview           []string
+	// Problems are the first by line.
+	Problems []sheets.Problem
+}
+
+// A target is what a file is imported into: a voucher's pool or a campaign's list.
+type target interface {
+	headers() sheets.Headers
+	table() stagedTable
+	parse(cell sheets.Value) (value, *sheets.Problem)
+	// holders finds the stored rows that have these values' keys.
+	holders(ctx context.Context, values []value) (map[string]holder, error)
+	// insert adds the values whose keys are free, and counts them.
+	insert(ctx context.Context, tx *ent.Tx, uploadID int64, values []value) (int64, error)
+	// switchOn takes the target's locks, makes room for n more rows and describes the change.
+	switchOn(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error)
+}
+
+// A holder is a stored row that has a key.
+type holder struct {
+	id, uploadID int64
+	state        upload.State
+	// voucherID is 0 unless the key is a code of another voucher.
+	voucherID int64
+	text      string
+}
+
+// A job is one import under way.
+type job struct {
+	*Service
+	target target
+	dryRun bool
+	lease  *lease
+	pacer  pacer
+	values sorter
+	total  int
+	result Result
+}
+
+// runImport reads a file, stages its new values under an upload like owner, and switches them all on or none.
+func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, owner ent.Upload, in Import) (Result, error) {
+	if err := in.check(); err != nil {
+		return Result{}, err
+	}
+	if err := s.imports.take(ctx); err != nil {
+		return Result{}, database.Explain(err)
+	}
+	defer s.imports.release()
+
+	j := &job{Service: s, target: to, dryRun: in.DryRun, lease: &lease{db: s.DB, log: s.Log}}
+	defer j.values.close()
+	// A dry run writes nothing, unless its progress is to be seen from other servers.
+	if owner.ProgressKey = in.ProgressKey; !in.DryRun || in.ProgressKey != nil {
+		if err := j.lease.begin(ctx, owner); err != nil {
+			return Result{}, err
+		}
+		defer j.lease.end(ctx)
+	}
+	err := j.run(ctx, who, in)
+	if err != nil {
+		j.result.Added = 0
+	}
+	return j.result, database.Explain(err)
+}
+
+func (in Import) check() error {
+	var problems domain.Problems
+	if in.Column != nil {
+		problems.Add(domain.CheckText("column", *in.Column, 0, domain.MaxNameChars))
+	}
+	if in.ProgressKey != nil {
+		problems.Add(checkProgressKey(*in.ProgressKey))
+	}
+	return problems.Err()
+}
+
+func (j *job) run(ctx context.Context, who domain.Caller, in Import) error {
+	if err := j.read(ctx, in); err != nil {
+		return err
+	}
+	// A file past the limit is refused without further work.
+	if problems := len(j.result.Problems); problems == 0 || problems < sheets.MaxProblems && j.total < sheets.MaxRows {
+		j.lease.total.Store(int64(j.total))
+		if err := j.stage(ctx); err != nil {
+			return err
+		}
+	}
+	if len(j.result.Problems) > 0 {
+		first := j.result.Problems[0]
+		return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: domain.Text{
+			EN: fmt.Sprintf("Nothing was imported. Line %d: %s", first.Line, first.Message.EN),
+			ZH: fmt.Sprintf("未导入任何内容。第 %d 行：%s", first.Line, first.Message.ZH),
+		}}
+	}
+	if j.dryRun || j.result.Added == 0 {
+		return nil
+	}
+	return j.DB.Tx(ctx, func(tx *ent.Tx) error {
+		entry, err := j.target.switchOn(ctx, tx, j.result.Added)
+		if err != nil {
+			return err
+		}
+		if err := j.lease.save(ctx, tx, upload.StateActive); err != nil {
+			return err
+		}
+		entry.Changes = entry.Changes.With("added", nil, j.result.Added).With("duplicates", nil, j.result.Duplicates)
+		return audit.Record(ctx, tx, who, j.Clock.Now(), entry)
+	})
+}
+
+// read gathers the file's values. It fails if the fault is with the whole file rather than a line.
+func (j *job) read(ctx context.Context, in Import) error {
+	options := sheets.Options{Headers: j.target.headers()}
+	if in.Column != nil {
+		options.Column = *in.Column
+	}
+	report, err := sheets.Read(ctx, in.File, options, func(cell sheets.Value) error {
+		v, problem := j.target.parse(cell)
+		if problem != nil {
+			return problem
+		}
+		if j.total++; j.total <= previewValues {
+			j.result.Preview = append(j.result.Preview, v.text)
+		}
+		return j.values.add(v)
+	})
+	if err != nil {
+		return err
+	}
+	for _, problem := range report.Problems {
+		if problem.Line == 0 {
+			return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: problem.Message}
+		}
+		j.note(problem)
+	}
+	return nil
+}
+
+// note keeps a problem if it is among the first by line. They are found in order of key.
+func (j *job) note(problem sheets.Problem) {
+	kept := j.result.Problems
+	at, _ := slices.BinarySearchFunc(kept, problem.Line+1, func(p sheets.Problem, line int) int { return cmp.Compare(p.Line, line) })
+	kept = slices.Insert(kept, at, problem)
+	j.result.Problems = kept[:min(len(kept), sheets.MaxProblems)]
+}

@@ -1,0 +1,174 @@
+package files
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"doorbuster/ent"
+	"doorbuster/ent/invite"
+	"doorbuster/ent/predicate"
+	"doorbuster/ent/upload"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// MaxInviteIDs is how many buyers one call adds or removes.
+const MaxInviteIDs = 1000
+
+// switchedOn matches the invitations that count. A row never outlives its upload, so leaving out the others is the
+// same as asking for the active ones, and unlike that it cannot draw a planner away from the index in buyer order.
+const switchedOn = "invites.upload_id NOT IN (SELECT u.id FROM uploads AS u WHERE u.state <> 'ACTIVE')"
+
+// Invite adds buyers to a campaign's list, and counts those who were not on it.
+func (s *Service) Invite(ctx context.Context, who domain.Caller, campaignID int64, buyerIDs []string) (int, error) {
+	list := guestList{s, campaignID}
+	return list.change(ctx, who, "buyers_invited", "added", buyerIDs, func(tx *ent.Tx, ids []string) (int, error) {
+		uploadID, err := list.activeUpload(ctx, tx)
+		if err != nil {
+			return 0, err
+		}
+		values := make([]value, len(ids))
+		for i, id := range ids {
+			values[i].key = id
+		}
+		// A row that an unfinished import holds is taken over, so that it counts whatever becomes of the import.
+		added, err := list.rows(uploadID).Insert(ctx, s.DB, tx, values,
+			"ON CONFLICT (campaign_id, buyer_id) DO UPDATE SET upload_id = excluded.upload_id",
+			"WHERE NOT EXISTS (SELECT 1 FROM uploads AS u WHERE u.id = invites.upload_id AND u.state = 'ACTIVE')")
+		return int(added), err
+	})
+}
+
+// Uninvite takes buyers off a campaign's list, and counts those who were on it.
+func (s *Service) Uninvite(ctx context.Context, who domain.Caller, campaignID int64, buyerIDs []string) (int, error) {
+	return guestList{s, campaignID}.change(ctx, who, "buyers_removed", "removed", buyerIDs, func(tx *ent.Tx, ids []string) (int, error) {
+		return tx.Invite.Delete().Where(invitedTo(campaignID), database.In(invite.FieldBuyerID, ids)).Exec(ctx)
+	})
+}
+
+func invitedTo(campaignID int64) predicate.Invite {
+	return invite.And(invite.CampaignID(campaignID), database.Literal(switchedOn))
+}
+
+func (l guestList) change(ctx context.Context, who domain.Caller, verb, figure string, buyerIDs []string,
+	apply func(tx *ent.Tx, ids []string) (int, error)) (int, error) {
+	ids, err := spellBuyers(buyerIDs)
+	if err != nil {
+		return 0, err
+	}
+	var changed int
+	err = l.DB.Tx(ctx, func(tx *ent.Tx) error {
+		entry, err := l.lock(ctx, tx, verb)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		if changed, err = apply(tx, ids); err != nil || changed == 0 {
+			return err
+		}
+		entry.Changes = entry.Changes.With(figure, nil, changed)
+		return audit.Record(ctx, tx, who, l.Clock.Now(), entry)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return changed, nil
+}
+
+// spellBuyers gives each ID once, in its one spelling, and in the order in which imports take them too.
+func spellBuyers(raw []string) ([]string, error) {
+	if len(raw) > MaxInviteIDs {
+		return nil, domain.Invalid("buyerIds", "Send at most %d IDs at once, not %d. Import a file for more.",
+			"一次最多 %d 个 ID，当前为 %d 个。更多请导入文件。", MaxInviteIDs, len(raw))
+	}
+	var problems domain.Problems
+	ids := make([]string, len(raw))
+	for i, text := range raw {
+		var problem *domain.Error
+		if ids[i], problem = domain.BuyerID(text); problem != nil {
+			problem.Field = []string{"buyerIds", strconv.Itoa(i)}
+			problems.Add(problem)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), problems.Err()
+}
+
+// activeUpload finds or makes an upload for buyers who come without a file. The campaign is locked.
+func (l guestList) activeUpload(ctx context.Context, tx *ent.Tx) (int64, error) {
+	found, err := tx.Upload.Query().Where(upload.CampaignID(l.campaignID), upload.VoucherIDIsNil(), upload.StateEQ(upload.StateActive)).First(ctx)
+	if ent.IsNotFound(err) {
+		found, err = tx.Upload.Create().SetCampaignID(l.campaignID).SetState(upload.StateActive).SetTouchedAt(time.Now()).Save(ctx)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return found.ID, nil
+}
+
+// InvitedFilter picks a campaign's invited buyers whose IDs start with Search.
+type InvitedFilter struct {
+	CampaignID int64
+	Search     string
+}
+
+// prefixes are the starts to look for, in order. An address is stored in lower case, however it is typed.
+func (f InvitedFilter) prefixes() []string {
+	typed := strings.TrimSpace(f.Search)
+	both := []string{typed, strings.ToLower(typed)}
+	slices.Sort(both)
+	return slices.Compact(both)
+}
+
+// query finds the IDs with a prefix that lie after another ID, as one range of the index.
+func (f InvitedFilter) query(client *ent.Client, prefix, after string) *ent.InviteQuery {
+	query := client.Invite.Query().Where(invitedTo(f.CampaignID))
+	if prefix != "" {
+		query.Where(invite.BuyerIDLT(prefix + string(unicode.MaxRune)))
+	}
+	if after >= prefix {
+		return query.Where(invite.BuyerIDGT(after))
+	}
+	return query.Where(invite.BuyerIDGTE(prefix))
+}
+
+// Invited gives the first rows whose buyer IDs lie after one, which may be "".
+func (s *Service) Invited(ctx context.Context, f InvitedFilter, first int, after string) (domain.Page[*ent.Invite], error) {
+	var page domain.Page[*ent.Invite]
+	if problem := domain.CheckText("search", f.Search, 0, domain.MaxBuyerIDBytes); problem != nil {
+		return page, problem
+	}
+	if _, err := findCampaign(ctx, s.DB.Client, f.CampaignID); err != nil {
+		return page, err
+	}
+	var rows []*ent.Invite
+	for _, prefix := range f.prefixes() {
+		found, err := f.query(s.DB.Client, prefix, after).Order(invite.ByBuyerID()).Limit(first + 1).All(ctx)
+		if err != nil {
+			return page, database.Explain(err)
+		}
+		rows = append(rows, found...)
+	}
+	return domain.PageOf(rows, domain.PageRequest{First: first}), nil
+}
+
+// CountInvited is nil past domain.MaxCountRows.
+func (s *Service) CountInvited(ctx context.Context, f InvitedFilter) (*int, error) {
+	total := 0
+	for _, prefix := range f.prefixes() {
+		tooMany, err := f.query(s.DB.Client, prefix, "").Offset(domain.MaxCountRows).Exist(ctx)
+		if err != nil || tooMany {
+			return nil, database.Explain(err)
+		}
+		n, err := f.query(s.DB.Client, prefix, "").Count(ctx)
+		if err != nil {
+			return nil, database.Explain(err)
+		}
+		total += n
+	}
+	return &total, nil
+}

@@ -1,0 +1,139 @@
+package files
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+)
+
+// params reads a query string strictly: a misspelt or empty filter must not widen an export.
+type params struct {
+	request  *http.Request
+	values   url.Values
+	known    []string
+	problems domain.Problems
+}
+
+func readParams(r *http.Request) *params {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	p := &params{request: r, values: values}
+	if err != nil {
+		p.problems.Add(domain.Errorf(domain.InvalidInput, "The query string is malformed. Percent-encode each value.", "查询字符串格式有误，请对每个值进行百分号编码。"))
+	}
+	return p
+}
+
+// text is nil for a parameter that is absent or at fault, as are the other readers.
+func (p *params) text(name string) *string {
+	p.known = append(p.known, name)
+	given := p.values[name]
+	if len(given) == 0 {
+		return nil
+	}
+	problem := domain.CheckText(name, given[0], 1, domain.MaxURLChars)
+	if len(given) > 1 {
+		problem = domain.Invalid(name, "Give this parameter only once.", "此参数只能出现一次。")
+	}
+	if p.problems.Add(problem); problem != nil {
+		return nil
+	}
+	return &given[0]
+}
+
+func parsed[T any](p *params, name string, parse func(string) (T, *domain.Error)) *T {
+	text := p.text(name)
+	if text == nil {
+		return nil
+	}
+	v, problem := parse(*text)
+	if p.problems.Add(problem, name); problem != nil {
+		return nil
+	}
+	return &v
+}
+
+func (p *params) id(name string) *int64 { return parsed(p, name, domain.ParseID) }
+
+func (p *params) requiredID(name string) int64 {
+	if id := p.id(name); id != nil {
+		return *id
+	}
+	if !p.values.Has(name) {
+		p.problems.Add(domain.Invalid(name, "This export needs the parameter %s.", "此导出需要参数 %s。", name))
+	}
+	return 0
+}
+
+func (p *params) instant(name string) *time.Time {
+	return parsed(p, name, func(text string) (time.Time, *domain.Error) {
+		// The plus of an offset that was not percent-encoded arrives as a space.
+		return domain.ParseTime(strings.ReplaceAll(text, " ", "+"))
+	})
+}
+
+func (p *params) flag(name string) *bool {
+	return parsed(p, name, func(text string) (bool, *domain.Error) {
+		if text != "true" && text != "false" {
+			return false, domain.Errorf(domain.InvalidInput, "Use true or false.", "请使用 true 或 false。")
+		}
+		return text == "true", nil
+	})
+}
+
+func (p *params) statuses(name string) []domain.OrderStatus {
+	p.known = append(p.known, name)
+	var list []domain.OrderStatus
+	for _, given := range p.values[name] {
+		for text := range strings.SplitSeq(given, ",") {
+			if status := domain.OrderStatus(strings.ToUpper(strings.TrimSpace(text))); !slices.Contains(list, status) {
+				list = append(list, status)
+			}
+		}
+	}
+	p.problems.Add(domain.CheckEnum(name, list...))
+	return list
+}
+
+// language is that of the headers. It ignores Accept-Language, so that one address always gives one layout.
+func (p *params) language() string {
+	lang := p.text("lang")
+	if lang == nil {
+		return "en"
+	}
+	base, _, _ := strings.Cut(*lang, "-") // As in zh-CN.
+	if base != "en" && base != "zh" {
+		p.problems.Add(domain.Invalid("lang", "Use en or zh.", "请使用 en 或 zh。"))
+	}
+	return base
+}
+
+// finish refuses what nobody has read, and gives all the problems.
+func (p *params) finish() error {
+	for _, name := range slices.Sorted(maps.Keys(p.values)) {
+		if !slices.Contains(p.known, name) {
+			p.problems.Add(domain.Invalid(name, "This export has no parameter %q. It takes %s.", "此导出没有参数 %q，可用的参数有：%s。", name, strings.Join(p.known, ", ")))
+			break
+		}
+	}
+	return p.problems.Err()
+}
+
+// audited lists the parameters that were given, without the values that could name a buyer.
+func (p *params) audited() (changes audit.Changes) {
+	for _, name := range p.known {
+		switch {
+		case !p.values.Has(name):
+		case name == "buyerId", name == "paymentReference":
+			changes = changes.With(name, nil, "(hidden)")
+		default:
+			changes = changes.With(name, nil, strings.Join(p.values[name], ","))
+		}
+	}
+	return changes
+}

@@ -1,0 +1,149 @@
+package files
+
+import (
+	"context"
+	"errors"
+
+	"doorbuster/ent"
+	"doorbuster/ent/upload"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/sheets"
+)
+
+const (
+	// batchRows are written in one transaction, which is the longest that a sale on SQLite waits for an import.
+	batchRows = 1000
+	// maxBatchFailures lets a batch get past a deadlock or a dropped connection.
+	maxBatchFailures = 3
+)
+
+// errKeyTaken rolls back a batch when someone stored one of its keys after it looked.
+var errKeyTaken = errors.New("a key was taken meanwhile")
+
+// stage checks the values and stores the new ones, in order of key. That order brings a file's repeats together,
+// touches few index pages in each transaction, and means that two imports never wait for each other both at once.
+func (j *job) stage(ctx context.Context) error {
+	batch := make([]value, 0, batchRows)
+	var first value
+	var seen int64
+	flush := func() error {
+		err := j.settle(ctx, batch)
+		batch = batch[:0]
+		j.lease.done.Store(seen)
+		return err
+	}
+	err := j.values.each(func(v value) error {
+		switch seen++; {
+		case v.key != first.key:
+			first, batch = v, append(batch, v)
+		case v.text == first.text:
+			j.result.Duplicates++
+		default:
+			j.note(*sheets.Problemf(v.line,
+				"%q matches %q on line %d, since case, width, spaces and dashes do not count. Keep one of them.",
+				"%[1]q 与第 %[3]d 行的 %[2]q 是同一个券码（不区分大小写、全半角、空格和连字符）。请只保留一个。", v.text, first.text, first.line))
+		}
+		if len(batch) < batchRows {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+// A plan sorts a batch by who holds each key.
+type plan struct {
+	fresh []value
+	// staged were stored by an earlier try whose commit seemed to fail.
+	staged, duplicates int
+	problems           []sheets.Problem
+	// leftovers are the rows of abandoned uploads that are in the way, by upload.
+	leftovers map[int64][]int64
+	// rival is an unfinished upload that holds one of the keys, or 0.
+	rival int64
+}
+
+func planBatch(batch []value, holders map[string]holder, uploadID int64) plan {
+	p := plan{leftovers: map[int64][]int64{}}
+	for _, v := range batch {
+		switch h, held := holders[v.key]; {
+		case !held:
+			p.fresh = append(p.fresh, v)
+		case h.state == upload.StateActive && h.voucherID != 0:
+			p.problems = append(p.problems, *sheets.Problemf(v.line,
+				"%q is already a code of another voucher (ID %d). Codes are unique across the shop: delete this row.",
+				"%q 已是另一张优惠券（ID %d）的券码。券码在全店范围内不能重复，请删除此行。", v.text, h.voucherID))
+		case h.state == upload.StateActive && h.text != v.text:
+			p.problems = append(p.problems, *sheets.Problemf(v.line,
+				"%q matches this voucher's code %q, since case, width, spaces and dashes do not count. Spell it the same or delete this row.",
+				"%q 与此优惠券已有的 %q 是同一个券码（不区分大小写、全半角、空格和连字符）。请改成相同写法或删除此行。", v.text, h.text))
+		case h.state == upload.StateActive:
+			p.duplicates++
+		case h.uploadID == uploadID:
+			p.staged++
+		case h.state == upload.StateStaging:
+			p.fresh, p.rival = append(p.fresh, v), h.uploadID
+		default:
+			p.fresh, p.leftovers[h.uploadID] = append(p.fresh, v), append(p.leftovers[h.uploadID], h.id)
+		}
+	}
+	return p
+}
+
+// settle deals with one batch, looking again whenever the stored rows have changed under it.
+func (j *job) settle(ctx context.Context, batch []value) error {
+	for failures := 0; ; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		holders, err := j.target.holders(ctx, batch)
+		p := planBatch(batch, holders, j.lease.id)
+		// After the first problem nothing will be switched on, so the rest is only checked.
+		if err == nil && !j.dryRun && len(p.fresh) > 0 && len(p.problems)+len(j.result.Problems) == 0 {
+			err = j.store(ctx, p)
+		}
+		switch {
+		case err == nil:
+			j.result.Added += len(p.fresh) + p.staged
+			j.result.Duplicates += p.duplicates
+			for _, problem := range p.problems {
+				j.note(problem)
+			}
+			return nil
+		case errors.Is(err, errKeyTaken):
+		case domain.CodeOf(database.Explain(err)) == domain.Unavailable && failures < maxBatchFailures:
+			failures++
+			_ = sleep(ctx, heartbeat) // The next round reports a cancellation.
+		default:
+			return err
+		}
+	}
+}
+
+func (j *job) store(ctx context.Context, p plan) error {
+	if p.rival != 0 {
+		if err := j.outlast(ctx, p.rival); err != nil {
+			return err
+		}
+		return errKeyTaken
+	}
+	return j.pacer.tx(ctx, j.DB, func(tx *ent.Tx) error {
+		if err := j.lease.save(ctx, tx, upload.StateStaging); err != nil {
+			return err
+		}
+		for uploadID, ids := range p.leftovers {
+			if err := j.target.table().remove(ctx, tx, uploadID, ids); err != nil {
+				return err
+			}
+		}
+		added, err := j.target.insert(ctx, tx, j.lease.id, p.fresh)
+		if err == nil && added < int64(len(p.fresh)) {
+			return errKeyTaken
+		}
+		return err
+	})
+}
