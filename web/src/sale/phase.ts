@@ -15,8 +15,14 @@ export function phaseOf(campaign: SaleCampaignFragment, now: number): Phase {
   if (status === 'ENDED' || now >= Date.parse(endsAt)) return 'ended';
   if (status === 'PAUSED') return 'paused';
   if (now < Date.parse(startsAt)) return 'upcoming';
-  if (campaign.drawAt && !campaign.drawSeed) return now < Date.parse(campaign.drawAt) ? 'entering' : 'drawing';
-  return 'selling';
+  if (!campaign.drawAt || campaign.drawSeed) return 'selling';
+  // No subscription carries `drawAt`, so a draw that was brought forward shows as a voucher that takes no more entries.
+  const closed = campaign.vouchers.length > 0 && campaign.vouchers.every(hasClosedDraw);
+  return closed || now >= Date.parse(campaign.drawAt) ? 'drawing' : 'entering';
+}
+
+function hasClosedDraw({ status, openQueue }: OfferFragment): boolean {
+  return status !== 'SCHEDULED' && openQueue !== 'DRAW';
 }
 
 export function isSoldOut(voucher: OfferFragment): boolean {

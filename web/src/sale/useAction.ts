@@ -25,5 +25,5 @@ export function useAction(onFailure: (code: string) => void) {
     setRetryingAfter(null);
   }
 
-  return { busy, retryingAfter, failure, run };
+  return { busy, retryingAfter, failure, run, forgetFailure: () => setFailure(null) };
 }

@@ -1,5 +1,6 @@
 import { useCallback, useRef, useState } from 'react';
 import { codeOf, request } from './api';
+import { serverNow } from './clock';
 import {
   MyEntriesDocument,
   MyOrdersDocument,
@@ -15,8 +16,11 @@ const POLL_SOON_MS = 3_000;
 const POLL_LATER_MS = 20_000;
 /** Places up to this one may be served at any moment. */
 const NEAR_THE_FRONT = 50;
+/** A buyer who was at the checkout when the hold ran out may still pay, and get the voucher after all. */
+const LATE_PAYMENT_MS = 10 * 60_000;
 const MAX_ORDER_PAGES = 40;
 
+type Hold = Pick<MyOrderFragment, 'status' | 'expiresAt'>;
 type Entries = Record<string, MyEntryFragment | null | undefined>;
 
 async function fetchOrders(campaignId: string, token: string): Promise<MyOrderFragment[]> {
@@ -46,11 +50,17 @@ export function mergeOrders<T extends { id: string; version: number }>(known: T[
 }
 
 /** How often to ask for news: never, unless a payment or a turn in a queue is awaited. */
-function pollInterval(orders: MyOrderFragment[], entries: Entries, phase: Phase): number | null {
+export function pollInterval(orders: Hold[], entries: Entries, phase: Phase, now: number): number | null {
   if (orders.some((order) => order.status === 'PENDING')) return POLL_SOON_MS;
-  const places = Object.values(entries).flatMap((entry) => (entry?.status === 'WAITING' ? [entry.position ?? 0] : []));
-  if (places.length === 0 || phase === 'entering') return null;
-  return phase !== 'paused' && Math.min(...places) <= NEAR_THE_FRONT ? POLL_SOON_MS : POLL_LATER_MS;
+  // Until the draw is over there is no news, and a whole crowd would be asking for it.
+  const waiting = phase === 'entering' || phase === 'drawing' ? [] : Object.values(entries);
+  const places = waiting.flatMap((entry) => (entry?.status === 'WAITING' ? [entry.position ?? 0] : []));
+  if (phase !== 'paused' && places.some((place) => place <= NEAR_THE_FRONT)) return POLL_SOON_MS;
+  return places.length > 0 || orders.some((order) => mayBePaidLate(order, now)) ? POLL_LATER_MS : null;
+}
+
+function mayBePaidLate({ status, expiresAt }: Hold, now: number): boolean {
+  return status === 'EXPIRED' && expiresAt !== null && now < Date.parse(expiresAt) + LATE_PAYMENT_MS;
 }
 
 export type Wallet = ReturnType<typeof useWallet>;
@@ -80,7 +90,7 @@ export function useWallet(campaign: SaleCampaignFragment, phase: Phase, token: s
     }
   }, [campaignId, hasQueues, token, onRefused]);
 
-  usePolling(refresh, pollInterval(orders, entries, phase) ?? (state === 'failed' ? POLL_LATER_MS : null));
+  usePolling(refresh, pollInterval(orders, entries, phase, serverNow()) ?? (state === 'failed' ? POLL_LATER_MS : null));
 
   return {
     orders,

@@ -38,6 +38,12 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
   const unsettled = buyer !== null && hasUnsettledPurchase(buyer, voucher.id);
   const step = unsettled ? 'buy' : nextStep(campaign, phase, voucher, wallet.orders, entry);
 
+  // "Sold out" or "paused" must not linger under a button that works again.
+  const forgetFailure = useEffectEvent(action.forgetFailure);
+  useEffect(() => {
+    if (step === 'buy') forgetFailure();
+  }, [step]);
+
   let label: TextKey = `step.${step}`;
   let onPress: ((who: Buyer) => Promise<void>) | undefined;
   if (step === 'buy') {
@@ -52,7 +58,8 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
   let standing = '';
   if (entry?.status === 'CLOSED') standing = t('queue.closed');
   if (entry?.status === 'WAITING') {
-    standing = entry.position === null ? t('queue.entered') : t('queue.position', { position: entry.position });
+    const key = campaign.allocation === 'DRAW' ? 'queue.positionAfterDraw' : 'queue.position';
+    standing = entry.position === null ? t('queue.entered') : t(key, { position: entry.position });
   }
 
   return (
