@@ -7,6 +7,7 @@ import { Server } from './server';
 
 export { checkAccessibility, DESKTOP, PHONE, screenshot } from './browser';
 export * from './data';
+export * from './page';
 export { Server };
 
 const WAIT_MS = 30_000;

@@ -1,0 +1,43 @@
+import type { Locator, Page, Route } from 'playwright-core';
+import { expect } from 'vitest';
+
+/** Text that a page or a spreadsheet would run if it took it for anything but text. */
+export const MARKUP = '=1+1 @SUM(1) <img src=x onerror=alert(1)>';
+
+/** What Chromium logs for a request or a WebSocket that gets no answer. */
+export const CONNECTION_ERRORS = /net::ERR_|WebSocket connection to .* failed/;
+
+export const button = (scope: Page | Locator, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
+
+/** Waits until the text is on show. A failure prints what is there instead. */
+export async function sees(scope: Page | Locator, text: string | RegExp): Promise<void> {
+  const element = 'goto' in scope ? scope.locator('body') : scope;
+  await expect.poll(async () => (await element.allInnerTexts()).join('\n')).toMatch(text);
+}
+
+/** Fails if MARKUP became an element, or if anything makes the page scroll sideways. */
+export async function checkLayout(page: Page): Promise<void> {
+  expect(await page.locator('img[src="x"]').count()).toBe(0);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+/** What happens to one request on its way to the server and back. */
+export type Mishap = (route: Route) => Promise<unknown>;
+
+/** The server does the work, and its answer never arrives. */
+export const loseAnswer: Mishap = async (route) => {
+  await route.fetch();
+  await route.abort('connectionreset');
+};
+
+/** Gives the next requests of one operation a mishap each, and lets the rest through. Returns a live list of their variables. */
+export async function disturb(page: Page, operation: string, mishaps: Mishap[]) {
+  const sent: Record<string, unknown>[] = [];
+  await page.route('**/graphql', async (route) => {
+    const { query, variables } = route.request().postDataJSON() as { query: string; variables: Record<string, unknown> };
+    if (!new RegExp(`(query|mutation) ${operation}\\b`).test(query)) return route.fallback();
+    const mishap = mishaps[sent.push(variables) - 1];
+    await (mishap ? mishap(route) : route.fallback());
+  });
+  return sent;
+}

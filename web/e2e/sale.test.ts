@@ -1,0 +1,163 @@
+import { gzipSync } from 'node:zlib';
+import jsQR from 'jsqr';
+import type { Locator, Response } from 'playwright-core';
+import { expect } from 'vitest';
+import {
+  button,
+  buy,
+  checkAccessibility,
+  checkLayout,
+  createCampaign,
+  createMerchant,
+  FREE,
+  inSeconds,
+  MARKUP,
+  pay,
+  PHONE,
+  sees,
+  test,
+} from './harness';
+import { change, myOrders, saleLink, storedOrders } from './sale';
+
+const SCRIPT_BUDGET_BYTES = 150_000;
+
+/** Reads a QR code from the pixels that the browser draws for it. */
+async function scan(svg: Locator): Promise<string | undefined> {
+  const size = 132;
+  const pixels = await svg.evaluate(async (element, size) => {
+    const image = new Image();
+    image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element))}`;
+    await image.decode();
+    const context = new OffscreenCanvas(size, size).getContext('2d');
+    context?.drawImage(image, 0, 0, size, size);
+    return context?.getImageData(0, 0, size, size).data.join() ?? '';
+  }, size);
+  return jsQR(Uint8ClampedArray.from(pixels.split(','), Number), size, size)?.data;
+}
+
+test('a buyer buys by keyboard, is sent to pay, and sees the code when the payment arrives', async ({ server, open }) => {
+  const campaign = await createCampaign(server, { checkoutUrl: 'https://shop.example/pay?order={orderId}' });
+  const page = await open(await saleLink(server, campaign.id, 'kim'), { viewport: PHONE });
+  await sees(page, '10 of 10 left');
+  expect(page.url()).toBe(`${server.url}/sale/${campaign.id}`);
+
+  await button(page, 'Buy now').press('Enter');
+  await sees(myOrders(page), /Time left to pay\s+1[345]:\d\d/);
+  await sees(page, '9 of 10 left');
+  const [order] = await storedOrders(server, campaign.id);
+  expect(order).toMatchObject({ buyerId: 'kim', status: 'PENDING' });
+  // A JavaScript number would round this ID.
+  expect(BigInt(order.id)).toBeGreaterThan(2n ** 53n);
+  await sees(myOrders(page), `Order ${order.id}`);
+  expect(await page.getByRole('link', { name: 'Pay $8.20' }).getAttribute('href')).toBe(
+    `https://shop.example/pay?order=${order.id}`,
+  );
+  expect(await myOrders(page).evaluate((card) => card === document.activeElement)).toBe(true);
+  await checkAccessibility(page);
+
+  const code = await pay(server, order);
+  await sees(myOrders(page), code);
+  expect(await scan(page.getByRole('img', { name: 'QR code' }))).toBe(code);
+
+  await page.reload();
+  await sees(myOrders(page), code);
+  expect(await button(page, 'You have reached the limit').isDisabled()).toBe(true);
+  expect(await button(page, 'Cancel this order').count()).toBe(0);
+});
+
+test('cancelling gives the unit back, and so does a hold that runs out', async ({ server, open }) => {
+  const campaign = await createCampaign(server, { vouchers: [{ stock: 1 }] });
+  const page = await open(await saleLink(server, campaign.id));
+  await button(page, 'Buy now').click();
+  await sees(page, '0 of 1 left');
+  await button(page, 'Cancel this order').click();
+  await button(page, 'Yes, cancel it').click();
+  await sees(myOrders(page), 'Cancelled');
+  await sees(page, '1 of 1 left');
+
+  await change(server, `updateVoucher(id: "${campaign.voucherId}", changes: { holdSeconds: 1 })`);
+  await button(page, 'Buy now').click();
+  await sees(myOrders(page), 'It was not paid in time');
+  await sees(page, '1 of 1 left');
+  expect((await storedOrders(server, campaign.id)).map(({ status }) => status)).toEqual(['EXPIRED', 'CANCELLED']);
+});
+
+test('the page follows the server’s clock and the sale’s state, whatever the device’s clock says', async ({ server, open }) => {
+  const campaign = await createCampaign(server, { startsAt: inSeconds(1800), vouchers: [{ stock: 1 }] });
+  const page = await open(await saleLink(server, campaign.id), {
+    prepare: (page) => page.clock.setSystemTime(Date.now() + 5 * 3600_000),
+  });
+  await sees(page.getByRole('timer', { name: 'Opens in' }), /00\s+hours\s+(29|28)\s+min/);
+  expect(await button(page, 'Not open yet').isDisabled()).toBe(true);
+  await sees(page, 'Live stock');
+
+  await change(server, `updateCampaign(id: "${campaign.id}", changes: { startsAt: "${inSeconds(1)}" })`);
+  await button(page, 'Buy now').waitFor();
+  await change(server, `pauseCampaign(id: "${campaign.id}")`);
+  await button(page, 'Paused for now').waitFor();
+  await change(server, `resumeCampaign(id: "${campaign.id}")`);
+  await buy(server, campaign.voucherId);
+  await button(page, 'Sold out').waitFor();
+  await change(server, `endCampaign(id: "${campaign.id}")`);
+  await button(page, 'The sale is over').waitFor();
+});
+
+test('a visitor without a working link, or without a sale, is told what to do', async ({ server, open, expectedErrors }) => {
+  expectedErrors.push(/status of 401/);
+  const campaign = await createCampaign(server);
+  const page = await open(`/sale/${campaign.id}`);
+  await sees(page, 'To take part, sign in at the shop');
+  expect(await button(page, 'Buy now').isDisabled()).toBe(true);
+
+  await page.goto(`${await saleLink(server, campaign.id)}cut`);
+  await sees(page.getByRole('alert'), 'Your link has expired or is not valid');
+  await sees(page, 'Live stock');
+
+  await page.goto(await saleLink(server, campaign.id));
+  await button(page, 'Buy now').click();
+  await sees(myOrders(page), 'Awaiting payment');
+
+  for (const id of [(await createCampaign(server, { draft: true })).id, 'no-such-sale']) {
+    await page.goto(`/sale/${id}`);
+    await sees(page, 'This sale was not found');
+  }
+});
+
+test('markup in any text stays text, in Chinese and in the dark theme', async ({ server, open }) => {
+  const merchantId = await createMerchant(server, MARKUP);
+  const campaign = await createCampaign(server, {
+    name: MARKUP,
+    description: MARKUP,
+    vouchers: [{ title: MARKUP, description: 'W'.repeat(200) + MARKUP, merchantId, price: FREE }],
+  });
+  const page = await open(await saleLink(server, campaign.id, MARKUP), { viewport: PHONE, locale: 'zh-CN', colorScheme: 'dark' });
+  await button(page, '免费领取').click();
+  await sees(myOrders(page), MARKUP);
+  // The buyer, the campaign's two texts, the merchant, the voucher's two texts and the order.
+  expect(await page.getByText(MARKUP).count()).toBe(7);
+  expect(await page.title()).toBe(MARKUP);
+  await checkLayout(page);
+  await checkAccessibility(page);
+
+  await button(page, 'English').click();
+  await button(page, 'Dark theme').click();
+  await page.reload();
+  await sees(myOrders(page), 'Ready to use');
+  expect(await page.locator('html').getAttribute('data-theme')).toBe('light');
+});
+
+test('the page’s script is small, and holds nothing of the other pages', async ({ server, open }) => {
+  const campaign = await createCampaign(server, { vouchers: [{ price: FREE }] });
+  const responses: Response[] = [];
+  const page = await open(await saleLink(server, campaign.id), {
+    prepare: async (page) => page.on('response', (response) => responses.push(response)),
+  });
+  await button(page, 'Claim for free').click();
+  await page.getByRole('img', { name: 'QR code' }).waitFor();
+
+  const scripts = await Promise.all(responses.filter((r) => r.request().resourceType() === 'script').map((r) => r.body()));
+  const source = scripts.join('\n');
+  expect(source).toContain('purchaseVoucher');
+  expect(scripts.reduce((sum, script) => sum + gzipSync(script).length, 0)).toBeLessThan(SCRIPT_BUDGET_BYTES);
+  expect(source.match(/--mantine-|graphiql|CodeMirror|i18next|needsOwner/i)?.[0]).toBeUndefined();
+});
