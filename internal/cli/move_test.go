@@ -21,6 +21,7 @@ func TestAMovedShopGoesOnSellingOnPostgres(t *testing.T) {
 
 	require.Contains(t, operate(t, exitFailure, "move", "--data-dir", dir, "--database-url", url), "stop it")
 	s.Stop()
+	require.NoError(t, s.App.Close())
 	require.Contains(t, operate(t, exitFailure, "move", "--data-dir", dir, "--database-url", ""), "--database-url")
 	require.Contains(t, operate(t, 0, "move", "--data-dir", dir, "--database-url", url), " 1  orders\n")
 
