@@ -9,9 +9,20 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
-	"fmt"
+	"doorbuster/internal/auth"
 )
 
 func (r *queryResolver) AuditLog(ctx context.Context, first int, after *string, subjectType *string, subjectID *int64) (*model.Connection[*ent.AuditEntry], error) {
-	panic(fmt.Errorf("not implemented: AuditLog - auditLog"))
+	const entries list = "audit"
+	request, err := entries.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	filter := auth.AuditFilter{SubjectType: subjectType, SubjectID: subjectID}
+	page, err := r.Auth.AuditLog(ctx, filter, request)
+	if err != nil {
+		return nil, err
+	}
+	return connect(entries, page, after, func(e *ent.AuditEntry) string { return idKey(e.ID) },
+		func(ctx context.Context) (*int, error) { return r.Auth.CountAuditLog(ctx, filter) }), nil
 }

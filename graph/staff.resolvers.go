@@ -10,84 +10,107 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
+	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
-	"fmt"
 )
 
 func (r *apiKeyResolver) Merchant(ctx context.Context, obj *ent.APIKey) (*ent.Merchant, error) {
-	panic(fmt.Errorf("not implemented: Merchant - merchant"))
+	return r.tiedMerchant(obj.MerchantID)
 }
 
 func (r *mutationResolver) CreateOwner(ctx context.Context, token string, name string, email string, password string) (*model.MePayload, error) {
-	panic(fmt.Errorf("not implemented: CreateOwner - createOwner"))
+	return r.changeSignIn(ctx, func() (*auth.Session, error) {
+		return r.Auth.CreateOwner(ctx, token, name, email, password)
+	})
 }
 
 func (r *mutationResolver) SignIn(ctx context.Context, email string, password string) (*model.MePayload, error) {
-	panic(fmt.Errorf("not implemented: SignIn - signIn"))
+	return r.changeSignIn(ctx, func() (*auth.Session, error) {
+		return r.Auth.SignIn(ctx, email, password, requestOf(ctx).clientAddress())
+	})
 }
 
 func (r *mutationResolver) SignOut(ctx context.Context) (*model.MePayload, error) {
-	panic(fmt.Errorf("not implemented: SignOut - signOut"))
+	return r.changeSignIn(ctx, func() (*auth.Session, error) {
+		return nil, r.Auth.SignOut(ctx, requestOf(ctx).identity)
+	})
 }
 
 func (r *mutationResolver) ChangePassword(ctx context.Context, currentPassword string, newPassword string) (*model.MePayload, error) {
-	panic(fmt.Errorf("not implemented: ChangePassword - changePassword"))
+	return r.changeSignIn(ctx, func() (*auth.Session, error) {
+		return r.Auth.ChangePassword(ctx, callerOf(ctx), currentPassword, newPassword, requestOf(ctx).clientAddress())
+	})
 }
 
 func (r *mutationResolver) AcceptInvitation(ctx context.Context, token string, password string) (*model.MePayload, error) {
-	panic(fmt.Errorf("not implemented: AcceptInvitation - acceptInvitation"))
+	return r.changeSignIn(ctx, func() (*auth.Session, error) {
+		return r.Auth.AcceptInvitation(ctx, token, password)
+	})
 }
 
 func (r *mutationResolver) InviteStaff(ctx context.Context, name string, email string, role domain.Role, merchantID *int64) (*model.InvitationPayload, error) {
-	panic(fmt.Errorf("not implemented: InviteStaff - inviteStaff"))
+	made, err := r.Auth.Invite(ctx, callerOf(ctx), auth.Person{Name: name, Email: email, Role: role, MerchantID: merchantID})
+	return invitationPayload(ctx, made, err)
 }
 
 func (r *mutationResolver) ReinviteStaff(ctx context.Context, id int64) (*model.InvitationPayload, error) {
-	panic(fmt.Errorf("not implemented: ReinviteStaff - reinviteStaff"))
+	made, err := r.Auth.Reinvite(ctx, callerOf(ctx), id)
+	return invitationPayload(ctx, made, err)
 }
 
 func (r *mutationResolver) SetStaffRole(ctx context.Context, id int64, role domain.Role, merchantID *int64) (*model.StaffPayload, error) {
-	panic(fmt.Errorf("not implemented: SetStaffRole - setStaffRole"))
+	account, err := r.Auth.SetRole(ctx, callerOf(ctx), id, role, merchantID)
+	userErrors, err := refusals(ctx, err)
+	return &model.StaffPayload{Staff: account, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) SetStaffDisabled(ctx context.Context, id int64, disabled bool) (*model.StaffPayload, error) {
-	panic(fmt.Errorf("not implemented: SetStaffDisabled - setStaffDisabled"))
+	account, err := r.Auth.SetDisabled(ctx, callerOf(ctx), id, disabled)
+	userErrors, err := refusals(ctx, err)
+	return &model.StaffPayload{Staff: account, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) CreateAPIKey(ctx context.Context, name string, role domain.Role, merchantID *int64) (*model.APIKeyPayload, error) {
-	panic(fmt.Errorf("not implemented: CreateAPIKey - createApiKey"))
+	key, secret, err := r.Auth.CreateKey(ctx, callerOf(ctx), name, role, merchantID)
+	if err != nil {
+		userErrors, err := refusals(ctx, err)
+		return &model.APIKeyPayload{UserErrors: userErrors}, err
+	}
+	return &model.APIKeyPayload{APIKey: key, Secret: &secret}, nil
 }
 
 func (r *mutationResolver) RevokeAPIKey(ctx context.Context, id int64) (*model.APIKeyPayload, error) {
-	panic(fmt.Errorf("not implemented: RevokeAPIKey - revokeApiKey"))
+	key, err := r.Auth.RevokeKey(ctx, callerOf(ctx), id)
+	userErrors, err := refusals(ctx, err)
+	return &model.APIKeyPayload{APIKey: key, UserErrors: userErrors}, err
 }
 
 func (r *queryResolver) Me(ctx context.Context) (*model.Me, error) {
-	panic(fmt.Errorf("not implemented: Me - me"))
+	return r.me(requestOf(ctx).identity)
 }
 
 func (r *queryResolver) NeedsOwner(ctx context.Context) (bool, error) {
-	panic(fmt.Errorf("not implemented: NeedsOwner - needsOwner"))
+	return r.Auth.NeedsOwner(ctx)
 }
 
 func (r *queryResolver) InvitedEmail(ctx context.Context, token string) (*string, error) {
-	panic(fmt.Errorf("not implemented: InvitedEmail - invitedEmail"))
+	return r.Auth.InvitedEmail(ctx, token)
 }
 
 func (r *queryResolver) Staff(ctx context.Context) ([]*ent.Account, error) {
-	panic(fmt.Errorf("not implemented: Staff - staff"))
+	return r.Auth.Accounts(ctx)
 }
 
 func (r *queryResolver) APIKeys(ctx context.Context) ([]*ent.APIKey, error) {
-	panic(fmt.Errorf("not implemented: APIKeys - apiKeys"))
+	return r.Auth.Keys(ctx)
 }
 
 func (r *staffResolver) Merchant(ctx context.Context, obj *ent.Account) (*ent.Merchant, error) {
-	panic(fmt.Errorf("not implemented: Merchant - merchant"))
+	return r.tiedMerchant(obj.MerchantID)
 }
 
 func (r *staffResolver) Invited(ctx context.Context, obj *ent.Account) (bool, error) {
-	panic(fmt.Errorf("not implemented: Invited - invited"))
+	return obj.PasswordHash == nil, nil
 }
 
 func (r *Resolver) ApiKey() generated.ApiKeyResolver { return &apiKeyResolver{r} }

@@ -21,7 +21,7 @@ type Identity struct {
 
 	// hash finds the key or sign-in again.
 	hash string
-	// expires is set for a buyer's JWT, and zero for a personal link.
+	// expires is set for a sign-in or a buyer's JWT, and zero for a personal link.
 	expires time.Time
 }
 
@@ -39,6 +39,9 @@ var (
 func (s *Service) Identify(r *http.Request) (Identity, error) {
 	if header := r.Header.Get("Authorization"); header != "" {
 		return s.IdentifyBearer(r.Context(), header)
+	}
+	if cookie, err := r.Cookie(CookieName); err == nil {
+		return s.identifySession(digest(cookie.Value))
 	}
 	return Identity{}, nil
 }
@@ -64,6 +67,12 @@ func (s *Service) Recheck(_ context.Context, who Identity) error {
 	switch {
 	case who.Kind == domain.KeyCaller:
 		_, err := s.identifyKey(who.hash)
+		return err
+	case who.Kind == domain.StaffCaller:
+		now, err := s.identifySession(who.hash)
+		if err == nil && now.Caller != who.Caller {
+			return errSignedOut
+		}
 		return err
 	case who.IsBuyer() && who.expires.IsZero():
 		return s.checkInvitee(invitee{who.CampaignID, who.BuyerID})

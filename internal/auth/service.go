@@ -13,19 +13,29 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"doorbuster/ent"
+	"doorbuster/ent/link"
 	"doorbuster/ent/secret"
+	"doorbuster/ent/session"
 	"doorbuster/internal/coalesce"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/redisconn"
 )
 
 // MinSecretBytes is the shortest shared secret: RFC 7518 wants an HS256 key as long as the hash.
 const MinSecretBytes = 32
 
+// Rows of the secrets table.
+const (
+	tokenSecret = "jwt"
+	// accountsLock is only ever locked: unlike an account, it is there before the first owner is.
+	accountsLock = "accounts"
+)
+
 // Config is what a Service needs.
 type Config struct {
 	DB *database.DB
-	// Redis may be nil for the command line, which limits no attempts.
+	// Redis may be nil for the command line, which signs nobody in.
 	Redis redis.UniversalClient
 	Clock domain.Clock
 	Log   *slog.Logger
@@ -37,41 +47,56 @@ type Config struct {
 type Service struct {
 	Config
 
-	tokens  *sharedTokens
-	links   *signer
-	keys    *cache[string, *ent.APIKey]
-	invites *coalesce.Group[invitee, bool]
-	windows *cache[int64, *window]
+	tokens   *sharedTokens
+	provider *provider
+	links    *signer
+	invites  *coalesce.Group[invitee, bool]
+	windows  *cache[int64, *window]
+
+	keys     *cache[string, *ent.APIKey]
+	sessions *cache[string, *Identity]
+	attempts *redisconn.Limiter
+	hashers  hashers
 }
 
 // New makes a Service.
-func New(ctx context.Context, cfg Config) (*Service, error) {
+func New(ctx context.Context, cfg Config) (s *Service, err error) {
 	if cfg.Clock == nil {
 		cfg.Clock = time.Now
 	}
 	if cfg.Log == nil {
 		cfg.Log = slog.Default()
 	}
-	s := &Service{Config: cfg}
+	s = &Service{Config: cfg, attempts: redisconn.NewLimiter(cfg.Redis), hashers: make(hashers, maxHashers)}
+	if s.provider, err = newProvider(cfg); err != nil {
+		return nil, err
+	}
 	key, err := s.sharedSecret(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if _, err := s.storedSecret(ctx, accountsLock); err != nil {
+		return nil, err
+	}
 	s.tokens, s.links = newSharedTokens(cfg, key), newLinkSigner(key)
-	s.keys, s.invites, s.windows = newCache(s.readKeys), coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readWindows)
+	s.invites, s.windows = coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readWindows)
+	s.keys, s.sessions = newCache(s.readKeys), newCache(s.readSessions)
 	return s, nil
 }
 
-// sharedSecret gives the configured secret, or else the one in the database, which the first server to start makes.
 func (s *Service) sharedSecret(ctx context.Context) ([]byte, error) {
-	if s.JWTSecret != "" {
-		if len(s.JWTSecret) < MinSecretBytes {
-			return nil, fmt.Errorf("--jwt-secret has %d bytes and needs at least %d: make one with `openssl rand -hex 32`",
-				len(s.JWTSecret), MinSecretBytes)
-		}
-		return []byte(s.JWTSecret), nil
+	if s.JWTSecret == "" {
+		return s.storedSecret(ctx, tokenSecret)
 	}
-	const name = "jwt"
+	if len(s.JWTSecret) < MinSecretBytes {
+		return nil, fmt.Errorf("--jwt-secret has %d bytes and needs at least %d: make one with `openssl rand -hex 32`",
+			len(s.JWTSecret), MinSecretBytes)
+	}
+	return []byte(s.JWTSecret), nil
+}
+
+// storedSecret reads a random value from the database. The first server to ask makes it.
+func (s *Service) storedSecret(ctx context.Context, name string) ([]byte, error) {
 	stored := s.DB.Secret.Query().Where(secret.Name(name))
 	row, err := stored.Clone().Only(ctx)
 	if ent.IsNotFound(err) {
@@ -83,17 +108,52 @@ func (s *Service) sharedSecret(ctx context.Context) ([]byte, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the token secret: %w", err)
+		return nil, fmt.Errorf("read the %s secret: %w", name, err)
 	}
 	return row.Data, nil
 }
 
-// Run does the background work until ctx ends.
-func (s *Service) Run(ctx context.Context) error { <-ctx.Done(); return nil }
+// Run keeps the identity provider's keys fresh, and clears away what has expired, until ctx ends.
+func (s *Service) Run(ctx context.Context) error {
+	ticker := time.NewTicker(keysMaxAge)
+	defer ticker.Stop()
+	for {
+		s.tend(ctx)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+}
 
-// SetupToken makes the token of the link that creates the first owner, or gives "" if there is an owner.
-func (s *Service) SetupToken(ctx context.Context) (token string, expires time.Time, err error) {
-	return "", expires, nil
+func (s *Service) tend(ctx context.Context) {
+	if s.provider != nil {
+		s.provider.refresh(ctx, keysMinAge)
+	}
+	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		now := s.Clock.Now()
+		if _, err := tx.Session.Delete().Where(session.ExpiresAtLTE(now)).Exec(ctx); err != nil {
+			return err
+		}
+		_, err := tx.Link.Delete().Where(link.ExpiresAtLTE(now)).Exec(ctx)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
+		s.Log.Warn("cannot clear away expired sign-ins and links", "error", err)
+	}
+}
+
+// transact is DB.Tx with a result, which is nil after any error.
+func transact[T any](ctx context.Context, db *database.DB, work func(tx *ent.Tx) (*T, error)) (result *T, err error) {
+	err = db.Tx(ctx, func(tx *ent.Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // digest is how keys, sign-ins and links are stored. They are random, so a quick hash is enough.

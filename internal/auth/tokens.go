@@ -142,6 +142,9 @@ func (s *Service) identifyBuyer(ctx context.Context, token string) (Identity, er
 }
 
 func (s *Service) parseAny(ctx context.Context, token string) (grant, error) {
+	if s.provider != nil && claimsProvider(token) {
+		return s.provider.parse(ctx, token)
+	}
 	return s.tokens.parse(token)
 }
 

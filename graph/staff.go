@@ -1,0 +1,68 @@
+package graph
+
+import (
+	"context"
+	"net/http"
+
+	"doorbuster/ent"
+	"doorbuster/graph/model"
+	"doorbuster/internal/auth"
+	"doorbuster/internal/domain"
+)
+
+var (
+	errNoCookies = domain.Errorf(domain.Forbidden,
+		"This sets a cookie, so send it as a plain POST, not over a stream.", "此操作需要设置 Cookie，请使用普通的 POST 请求发送，而不是通过流式连接。")
+	errForeignSignIn = domain.Errorf(domain.Forbidden,
+		"Another site's page may not sign staff in or out.", "其他网站的页面不能让员工登录或退出。")
+)
+
+// changeSignIn replaces the request's sign-in with the one that open gives, or with none if that is nil.
+func (r *Resolver) changeSignIn(ctx context.Context, open func() (*auth.Session, error)) (*model.MePayload, error) {
+	req := requestOf(ctx)
+	if req.writer == nil {
+		return nil, errNoCookies
+	} else if req.handler.Site.Foreign(req.http) {
+		return nil, errForeignSignIn
+	}
+	session, err := open()
+	if err != nil {
+		userErrors, err := refusals(ctx, err)
+		return &model.MePayload{UserErrors: userErrors}, err
+	}
+	http.SetCookie(req.writer, session.Cookie(req.secure()))
+	if session == nil {
+		return &model.MePayload{}, nil
+	}
+	me, err := r.me(session.Identity)
+	return &model.MePayload{Me: me}, err
+}
+
+func (r *Resolver) me(who auth.Identity) (me *model.Me, err error) {
+	if !who.IsStaff() {
+		return nil, nil
+	}
+	me = &model.Me{Name: who.Name, Role: who.Role}
+	if who.Email != "" {
+		me.Email = &who.Email
+	}
+	if who.MerchantID != 0 {
+		me.Merchant, err = r.tiedMerchant(&who.MerchantID)
+	}
+	return me, err
+}
+
+func (r *Resolver) tiedMerchant(id *int64) (*ent.Merchant, error) {
+	if id == nil {
+		return nil, nil
+	}
+	return r.load.merchant.Do(*id)
+}
+
+func invitationPayload(ctx context.Context, made *auth.Invitation, err error) (*model.InvitationPayload, error) {
+	if err != nil {
+		userErrors, err := refusals(ctx, err)
+		return &model.InvitationPayload{UserErrors: userErrors}, err
+	}
+	return &model.InvitationPayload{Staff: made.Account, Token: &made.Token, ExpiresAt: &made.Expires}, nil
+}

@@ -1,0 +1,142 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/account"
+	"doorbuster/ent/session"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+const (
+	// CookieName is the sign-in cookie's.
+	CookieName = "doorbuster_session"
+	// SessionTTL is how long a sign-in lasts.
+	SessionTTL = 7 * 24 * time.Hour
+)
+
+var (
+	errWrongSignIn = domain.Errorf(domain.InvalidInput, "The e-mail address or the password is wrong.", "邮箱或密码不正确。").At("password")
+	errDisabled    = domain.Errorf(domain.InvalidState, "This account is disabled. An owner can enable it.", "此账号已停用，所有者可以重新启用。")
+	errSignedOut   = unauthenticated("This sign-in has ended. Sign in again.", "登录已失效，请重新登录。")
+)
+
+// Session is a new sign-in.
+type Session struct {
+	Identity Identity
+	token    string
+}
+
+// Cookie carries the sign-in to a browser. For a nil Session it removes the browser's cookie.
+func (s *Session) Cookie(secure bool) *http.Cookie {
+	cookie := &http.Cookie{Name: CookieName, Path: "/", MaxAge: -1, HttpOnly: true, Secure: secure, SameSite: http.SameSiteStrictMode}
+	if s != nil {
+		cookie.Value, cookie.MaxAge = s.token, int(SessionTTL/time.Second)
+	}
+	return cookie
+}
+
+// sessionData is stored with a sign-in, which is void once the account's epoch has moved on.
+type sessionData struct {
+	Account int64 `json:"account"`
+	Epoch   int   `json:"epoch"`
+}
+
+// SignIn checks a password. Address is the client's IP address.
+func (s *Service) SignIn(ctx context.Context, email, password, address string) (*Session, error) {
+	email = normalEmail(email)
+	var problems domain.Problems
+	problems.Add(domain.CheckText("email", email, 1, maxEmailChars))
+	problems.Add(domain.CheckText("password", password, 1, MaxPasswordChars))
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	holder, err := s.DB.Account.Query().Where(account.Email(email)).Only(ctx)
+	if ent.MaskNotFound(err) != nil {
+		return nil, database.Explain(err)
+	}
+	switch right, err := s.tryPassword(ctx, holder, email, password, address); {
+	case err != nil:
+		return nil, err
+	case !right:
+		return nil, errWrongSignIn
+	case holder.Disabled:
+		return nil, errDisabled
+	}
+	// If the password has changed meanwhile, so has the epoch, and this sign-in is void from the start.
+	return transact(ctx, s.DB, func(tx *ent.Tx) (*Session, error) { return s.openSession(ctx, tx, holder) })
+}
+
+func (s *Service) openSession(ctx context.Context, tx *ent.Tx, holder *ent.Account) (*Session, error) {
+	data, err := json.Marshal(sessionData{holder.ID, holder.Epoch})
+	if err != nil {
+		return nil, err
+	}
+	token := rand.Text() + rand.Text()
+	row, err := tx.Session.Create().SetHash(digest(token)).SetData(data).SetExpiresAt(s.Clock.Now().Add(SessionTTL)).Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{Identity: sessionIdentity(row, holder), token: token}, nil
+}
+
+// SignOut ends the caller's sign-in, if they have one.
+func (s *Service) SignOut(ctx context.Context, who Identity) error {
+	if who.Kind != domain.StaffCaller {
+		return nil
+	}
+	defer s.sessions.forget()
+	return s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		_, err := tx.Session.Delete().Where(session.Hash(who.hash)).Exec(ctx)
+		return err
+	})
+}
+
+func accountCaller(a *ent.Account) domain.Caller {
+	return staffCaller(domain.StaffCaller, a.ID, a.Name, a.Role, a.MerchantID)
+}
+
+func sessionIdentity(row *ent.Session, holder *ent.Account) Identity {
+	return Identity{Caller: accountCaller(holder), ByCookie: true, Email: holder.Email, hash: row.Hash, expires: row.ExpiresAt}
+}
+
+// identifySession gives the zero Identity for a sign-in that is unknown or over.
+func (s *Service) identifySession(hash string) (Identity, error) {
+	who, err := s.sessions.get(hash)
+	if err != nil || who == nil || !s.Clock().Before(who.expires) {
+		return Identity{}, err
+	}
+	return *who, nil
+}
+
+func (s *Service) readSessions(ctx context.Context, hashes []string) (map[string]*Identity, error) {
+	rows, err := s.DB.Session.Query().Where(database.In(session.FieldHash, hashes)).All(ctx)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	data, ids := make([]sessionData, len(rows)), make([]int64, len(rows))
+	for i, row := range rows {
+		if err := json.Unmarshal(row.Data, &data[i]); err != nil {
+			return nil, err
+		}
+		ids[i] = data[i].Account
+	}
+	accounts, err := s.DB.Account.Query().Where(database.In(account.FieldID, ids), account.Disabled(false)).All(ctx)
+	holders := make(map[sessionData]*ent.Account, len(accounts))
+	for _, a := range accounts {
+		holders[sessionData{a.ID, a.Epoch}] = a
+	}
+	found := make(map[string]*Identity, len(rows))
+	for i, row := range rows {
+		if holder := holders[data[i]]; holder != nil {
+			found[row.Hash] = new(sessionIdentity(row, holder))
+		}
+	}
+	return found, err
+}
