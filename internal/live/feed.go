@@ -1,20 +1,20 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"doorbuster/internal/coalesce"
 	"doorbuster/internal/database"
 )
 
 const (
-	// Each message costs about as much as a purchase, so in a crowd each watcher hears less often.
-	messagesPerSecond = 2000
-	maxMessageGap     = 700 * time.Millisecond
+	// urgency is how many times faster a new status goes round than any other change. It has a limit too, since a
+	// voucher can sell out again with each unit that comes back.
+	urgency = 10
 
 	maxFirstReadIDs = 1000
 )
@@ -24,7 +24,7 @@ type reading[T any] struct {
 	value T
 	// sequence orders the readings of one thing, so that no watcher is taken back in time.
 	sequence int64
-	// status can change by the clock alone. A new one is never held back.
+	// status can change by the clock alone.
 	status string
 	// digest differs when anything else does.
 	digest int64
@@ -35,22 +35,27 @@ type feed[T any] struct {
 	// read leaves out what no longer exists.
 	read  func(ctx context.Context, ids []int64) (map[int64]*reading[T], error)
 	first *coalesce.Group[int64, *reading[T]]
+	// perPass is the most watchers that one pass tells of a change. In a larger audience they take turns, so that
+	// watching costs the sale the same however many watch.
+	perPass int
 
 	mu       sync.Mutex
 	watchers map[int64]map[*watcher[T]]bool
-	audience int
+	turns    int64
 }
 
 type watcher[T any] struct {
+	id int64
 	// updates holds the latest value only.
 	updates chan T
 	sent    *reading[T]
-	sentAt  time.Time
+	turn    int64
 }
 
-func newFeed[T any](read func(context.Context, []int64) (map[int64]*reading[T], error)) *feed[T] {
+func newFeed[T any](perPass int, read func(context.Context, []int64) (map[int64]*reading[T], error)) *feed[T] {
 	return &feed[T]{
 		read:     read,
+		perPass:  perPass,
 		first:    coalesce.ByKey(coalesce.Limits{Size: maxFirstReadIDs, Timeout: passTimeout}, read),
 		watchers: map[int64]map[*watcher[T]]bool{},
 	}
@@ -64,32 +69,29 @@ func (f *feed[T]) current(id int64) (*reading[T], error) {
 
 // watch gives start and then each change. The channel closes when ctx ends or the thing is deleted.
 func (f *feed[T]) watch(ctx context.Context, id int64, start *reading[T]) <-chan T {
-	w := &watcher[T]{updates: make(chan T, 1)}
-	w.send(start, time.Now())
-
+	w := &watcher[T]{id: id, updates: make(chan T, 1)}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.send(w, start)
 	if f.watchers[id] == nil {
 		f.watchers[id] = map[*watcher[T]]bool{}
 	}
 	f.watchers[id][w] = true
-	f.audience++
 	context.AfterFunc(ctx, func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.drop(id, w)
+		f.drop(w)
 	})
 	return w.updates
 }
 
-func (f *feed[T]) drop(id int64, w *watcher[T]) {
-	if !f.watchers[id][w] {
+func (f *feed[T]) drop(w *watcher[T]) {
+	if !f.watchers[w.id][w] {
 		return
 	}
 	close(w.updates)
-	f.audience--
-	if delete(f.watchers[id], w); len(f.watchers[id]) == 0 {
-		delete(f.watchers, id)
+	if delete(f.watchers[w.id], w); len(f.watchers[w.id]) == 0 {
+		delete(f.watchers, w.id)
 	}
 }
 
@@ -105,34 +107,47 @@ func (f *feed[T]) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.publish(ids, found, time.Now())
+	f.publish(ids, found)
 	return nil
 }
 
-func (f *feed[T]) publish(ids []int64, found map[int64]*reading[T], now time.Time) {
+// publish tells as many watchers as one pass may: first those with a new status, then those who have waited longest.
+func (f *feed[T]) publish(ids []int64, found map[int64]*reading[T]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	gap := min(time.Duration(f.audience)*time.Second/messagesPerSecond, maxMessageGap)
+	var urgent, behind []*watcher[T]
 	for _, id := range ids {
 		latest := found[id]
 		for w := range f.watchers[id] {
 			switch {
 			case latest == nil:
-				f.drop(id, w)
+				f.drop(w)
 			case latest.sequence < w.sent.sequence:
-			case latest.status != w.sent.status, latest.digest != w.sent.digest && now.Sub(w.sentAt) >= gap:
-				w.send(latest, now)
+			case latest.status != w.sent.status:
+				urgent = append(urgent, w)
+			case latest.digest != w.sent.digest:
+				behind = append(behind, w)
 			}
 		}
 	}
+	for _, w := range slices.Concat(nextUp(urgent, urgency*f.perPass), nextUp(behind, f.perPass)) {
+		f.send(w, found[w.id])
+	}
+}
+
+// nextUp picks up to n watchers, by how long ago they last heard.
+func nextUp[T any](watchers []*watcher[T], n int) []*watcher[T] {
+	slices.SortFunc(watchers, func(a, b *watcher[T]) int { return cmp.Compare(a.turn, b.turn) })
+	return watchers[:min(n, len(watchers))]
 }
 
 // send never blocks: it replaces a value that the watcher has not taken, and there is no other sender.
-func (w *watcher[T]) send(r *reading[T], now time.Time) {
+func (f *feed[T]) send(w *watcher[T], r *reading[T]) {
 	select {
 	case <-w.updates:
 	default:
 	}
 	w.updates <- r.value
-	w.sent, w.sentAt = r, now
+	f.turns++
+	w.sent, w.turn = r, f.turns
 }

@@ -23,6 +23,11 @@ const (
 	statsInterval = 500 * time.Millisecond
 	pruneInterval = time.Minute
 
+	// A voucher costs about half a purchase to send, and a campaign's figures ten purchases. Either way 1,000 watchers
+	// take a small share of one core, and those of a voucher each hear within a second.
+	vouchersPerPass = 250
+	statsPerPass    = 25
+
 	// passTimeout is also how long a hung database can hold updates up after it has come back.
 	passTimeout = 2500 * time.Millisecond
 	// warnInterval keeps an outage from filling the log.
@@ -51,7 +56,7 @@ type Service struct {
 // New makes a Service.
 func New(cfg Config) *Service {
 	s := &Service{Config: cfg}
-	s.vouchers, s.stats = newFeed(s.readVouchers), newFeed(s.readStats)
+	s.vouchers, s.stats = newFeed(vouchersPerPass, s.readVouchers), newFeed(statsPerPass, s.readStats)
 	return s
 }
 

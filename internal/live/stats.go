@@ -11,7 +11,6 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/campaign"
-	"doorbuster/ent/order"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/database"
@@ -115,11 +114,8 @@ func (s *Service) addActivity(ctx context.Context, stats *Stats, now time.Time) 
 	if err != nil || stats.Orders == 0 {
 		return err
 	}
-	voucherIDs, err := s.DB.Voucher.Query().Where(voucher.CampaignID(c.ID)).IDs(ctx)
-	if err != nil {
-		return err
-	}
-	stats.LatestOrders, err = s.DB.Order.Query().Where(order.VoucherIDIn(voucherIDs...)).Order(ent.Desc(order.FieldID)).Limit(latestOrders).All(ctx)
+	latest, err := s.Orders.List(ctx, domain.System(), domain.OrderFilter{CampaignID: &c.ID}, domain.PageRequest{First: latestOrders})
+	stats.LatestOrders = latest.Rows
 	return err
 }
 

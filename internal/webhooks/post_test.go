@@ -1,0 +1,96 @@
+package webhooks
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"doorbuster/internal/domain"
+	"doorbuster/internal/webhooks/webhooktest"
+)
+
+func TestEachReceiverGetsTheEventSignedWithItsOwnSecret(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		one, two := r.receiver(), r.receiver()
+		r.store(1)
+		r.run(r.Service)
+
+		m := one.Await(1)[0]
+		assert.True(t, m.SignedWith(one.row.Secret))
+		assert.False(t, m.SignedWith(two.row.Secret))
+		assert.True(t, two.Await(1)[0].SignedWith(two.row.Secret))
+		assert.Equal(t, "application/json", m.Header.Get("Content-Type"))
+		assert.Equal(t, "order.created", m.Type)
+		assert.Equal(t, r.Clock.Now(), m.Timestamp)
+		assert.Equal(t, "9007199254740993", m.Data["id"])
+	})
+}
+
+func TestARotatedSecretSignsForOneMoreDay(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to := r.receiver()
+		r.run(r.Service)
+		rotated, err := r.RotateSecret(t.Context(), domain.System(), to.row.ID)
+		require.NoError(t, err)
+		require.NotEqual(t, to.row.Secret, rotated.Secret)
+
+		for i, step := range []struct {
+			wait time.Duration
+			old  bool
+		}{{24*time.Hour - time.Second, true}, {time.Second, false}} {
+			r.advance(step.wait)
+			r.store(1)
+			m := to.Await(i + 1)[i]
+			assert.True(t, m.SignedWith(rotated.Secret))
+			assert.Equal(t, step.old, m.SignedWith(to.row.Secret))
+			r.untilDelivered(to, i+1)
+		}
+	})
+}
+
+func TestLoopbackIsRefusedUnlessAllowed(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		r.AllowPrivate = false
+		to := r.receiver()
+		r.store(1)
+		r.run(r.Service)
+
+		d := r.attempted(to, 1)
+		assert.Contains(t, *d.Response, "--webhook-allow-private")
+		assert.Nil(t, d.ResponseStatus)
+		assert.Empty(t, to.Messages())
+	})
+}
+
+func TestRedirectsAreNotFollowed(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to, elsewhere := r.receiver(), webhooktest.Start(t)
+		to.Answer(func(w http.ResponseWriter, request *http.Request, _ webhooktest.Message) {
+			http.Redirect(w, request, elsewhere.URL, http.StatusTemporaryRedirect)
+		})
+		r.store(1)
+		r.run(r.Service)
+
+		d := r.attempted(to, 1)
+		assert.Equal(t, domain.DeliveryPending, d.Status)
+		assert.Equal(t, new(307), d.ResponseStatus)
+		assert.Empty(t, elsewhere.Messages())
+	})
+}
+
+func TestAnyAnswerCanBeKept(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to := r.receiver()
+		to.Answer(webhooktest.Status(http.StatusOK, "a\x00\xff\"\\"+strings.Repeat("好", 100_000)))
+		r.store(1)
+		r.run(r.Service)
+
+		d := r.attempted(to, 1)
+		assert.Equal(t, domain.DeliveryDelivered, d.Status)
+		assert.Equal(t, `a"\`+strings.Repeat("好", 339), *d.Response)
+	})
+}
