@@ -79,7 +79,7 @@ func (e *edit) deleteVouchers(ctx context.Context, plan *voucherPlan) error {
 }
 
 // entryIndexes are the conditions of the partial indexes that, between them, find all of a voucher's entries.
-var entryIndexes = []string{"place IS NOT NULL", "place IS NULL AND status = 'WAITING'", "status = 'LEFT'"}
+var entryIndexes = []string{"place IS NOT NULL", "place IS NULL AND ticket IS NOT NULL", "left_at IS NOT NULL"}
 
 func (s *Service) clearEntries(ctx context.Context, deleted []*ent.Voucher) {
 	for _, v := range deleted {

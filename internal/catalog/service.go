@@ -60,12 +60,15 @@ func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*ed
 		if err := work(e); err != nil {
 			return err
 		}
-		for _, entry := range e.entries {
-			if err := audit.Record(ctx, tx, who, e.now, entry); err != nil {
-				return err
-			}
+		if len(e.entries) == 0 {
+			return nil
 		}
-		return nil
+		// One statement, since a sale waits for these locks.
+		records := make([]*ent.AuditEntryCreate, len(e.entries))
+		for i, entry := range e.entries {
+			records[i] = audit.Prepare(tx, who, e.now, entry)
+		}
+		return tx.AuditEntry.CreateBulk(records...).Exec(ctx)
 	})
 	if (err == nil || errors.Is(err, database.ErrCommitUnknown)) && len(e.touched) > 0 && s.OnChange != nil {
 		s.OnChange(e.touched...)

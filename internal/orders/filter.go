@@ -21,7 +21,7 @@ func Where(who domain.Caller, filter domain.OrderFilter) ([]predicate.Order, err
 	if problem != nil {
 		return nil, problem
 	}
-	return q.where(), nil
+	return q.all(), nil
 }
 
 // search is a checked filter.
@@ -83,6 +83,7 @@ func checkPeriod(field string, from, until *time.Time) *domain.Error {
 func (q *search) byVoucher() bool {
 	return q.CampaignID != nil || q.VoucherID != nil || q.MerchantID != nil
 }
+
 func (q *search) byPaid() bool { return q.PaidFrom != nil || q.PaidUntil != nil }
 
 func (q *search) byRedeemed() bool { return q.RedeemedFrom != nil || q.RedeemedUntil != nil }
@@ -99,6 +100,10 @@ func (q *search) vouchers() (where []predicate.Voucher) {
 		where = append(where, voucher.MerchantID(*q.MerchantID))
 	}
 	return where
+}
+
+func (q *search) ofVouchers() predicate.Order {
+	return among(order.FieldVoucherID, voucher.Table, voucher.FieldID, q.vouchers()...)
 }
 
 // paid finds the payments that paid for an order in the period, whether or not they were refunded since.
@@ -123,6 +128,28 @@ func (q *search) redeemed() (where []predicate.Order) {
 	return where
 }
 
+func (q *search) refundsDue() bool { return q.RefundDue != nil && *q.RefundDue }
+
+// pinned reports whether the filter names a buyer or a payment, and so has few matches.
+func (q *search) pinned() bool { return q.BuyerID != nil || q.PaymentReference != nil }
+
+// byVoucherIndex is the condition of the index on voucher, status and ID. It is true of every order, and only a
+// statement that says it can use that index.
+const byVoucherIndex = "version > 0"
+
+// all gives the conditions for reading every match, in any order.
+func (q *search) all() []predicate.Order {
+	where := q.where()
+	if q.byPaid() {
+		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, q.paid()...))
+	}
+	if q.byVoucher() && !q.pinned() && !q.refundsDue() {
+		where = append(where, database.Literal(byVoucherIndex))
+	}
+	return where
+}
+
+// where gives every condition but the period of payment.
 func (q *search) where() []predicate.Order {
 	if q.none {
 		return []predicate.Order{database.Literal("false")}
@@ -130,25 +157,20 @@ func (q *search) where() []predicate.Order {
 	where := q.redeemed()
 	if q.BuyerID != nil {
 		where = append(where, order.BuyerID(*q.BuyerID))
-	} else if q.byVoucher() {
-		where = append(where, database.Literal("version > 0"))
 	}
 	if q.byVoucher() {
-		where = append(where, among(order.FieldVoucherID, voucher.Table, voucher.FieldID, q.vouchers()...))
+		where = append(where, q.ofVouchers())
 	}
 	if len(q.Status) > 0 {
 		where = append(where, order.StatusIn(q.Status...))
 	}
-	if q.RefundDue != nil && *q.RefundDue {
+	if q.refundsDue() {
 		where = append(where, database.Literal("refund_due"))
 	} else if q.RefundDue != nil {
 		where = append(where, database.Literal("NOT refund_due"))
 	}
 	if q.PaymentReference != nil {
 		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, payment.Reference(*q.PaymentReference)))
-	}
-	if q.byPaid() {
-		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, q.paid()...))
 	}
 	return where
 }

@@ -3,35 +3,71 @@ package orders
 import (
 	"context"
 
+	entsql "entgo.io/ent/dialect/sql"
+
 	"doorbuster/ent"
 	"doorbuster/ent/order"
+	"doorbuster/ent/voucher"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 )
 
-// List gives a page of the orders that the caller may see, newest first.
-func (s *Service) List(ctx context.Context, who domain.Caller, filter domain.OrderFilter, page domain.PageRequest) (domain.Page[*ent.Order], error) {
+// List gives a page of the orders that the caller may see, newest first: by the time of redemption or payment if the
+// filter has such a period, and otherwise by ID. Each kind of filter is steered to the index that lets it stop once
+// the page is full.
+func (s *Service) List(ctx context.Context, who domain.Caller, filter domain.OrderFilter, page domain.PageRequest) (none domain.Page[*ent.Order], err error) {
 	q, problem := newSearch(who, filter)
 	if problem != nil {
-		return domain.Page[*ent.Order]{}, problem.At("filter")
+		return none, problem.At("filter")
 	}
-	query := s.db.Order.Query().Where(q.where()...)
-	if page.After != 0 {
-		query.Where(order.IDLT(page.After))
+	query := s.db.Order.Query().Limit(page.First + 1)
+	switch {
+	case q.none:
+		return none, nil
+	case q.byRedeemed() || q.byPaid():
+		rows, err := s.inPeriod(ctx, q, page)
+		return domain.PageOf(rows, page), database.Explain(err)
+	case q.pinned():
+		// The sum keeps a planner from walking the table by ID in the hope of an early match.
+		query.Where(q.where()...).Where(below(page.After)).Order(descending("orders.id + 0"))
+	case !q.refundsDue() && (q.byVoucher() || len(q.Status) > 0):
+		query.Where(q.merge(page.After, page.First+1).Match).Order(ent.Desc(order.FieldID))
+	default:
+		query.Where(q.where()...).Where(below(page.After)).Order(ent.Desc(order.FieldID))
 	}
-	rows, err := query.Order(ent.Desc(order.FieldID)).Limit(page.First + 1).All(ctx)
+	rows, err := query.All(ctx)
 	return domain.PageOf(rows, page), database.Explain(err)
 }
 
-// Count is the length of the list, or nil past domain.MaxCountRows.
-func (s *Service) Count(ctx context.Context, who domain.Caller, filter domain.OrderFilter) (*int, error) {
-	q, problem := newSearch(who, filter)
-	if problem != nil {
-		return nil, problem.At("filter")
+func below(after int64) func(*entsql.Selector) {
+	if after == 0 {
+		return func(*entsql.Selector) {}
 	}
-	ids, err := s.db.Order.Query().Where(q.where()...).Limit(domain.MaxCountRows + 1).IDs(ctx)
-	if err != nil || len(ids) > domain.MaxCountRows {
-		return nil, database.Explain(err)
+	return order.IDLT(after)
+}
+
+func descending(expression string) func(*entsql.Selector) {
+	return func(s *entsql.Selector) { s.OrderExpr(entsql.Expr(expression + " DESC")) }
+}
+
+// merge reads one run of the index for each voucher and status that has orders.
+func (q *search) merge(below int64, rows int) database.Merge {
+	var runs *entsql.Selector
+	for _, status := range q.statuses() {
+		run := entsql.Select(voucher.FieldID).AppendSelectExpr(entsql.Raw("'" + string(status) + "'")).
+			From(entsql.Table(voucher.Table)).Where(entsql.GT(counters[status], 0))
+		for _, condition := range q.vouchers() {
+			condition(run)
+		}
+		if runs == nil {
+			runs = run
+		} else {
+			runs.UnionAll(run)
+		}
 	}
-	return new(len(ids)), nil
+	where := byVoucherIndex
+	if q.RefundDue != nil {
+		where += " AND NOT refund_due"
+	}
+	return database.Merge{First: order.FieldVoucherID, Second: order.FieldStatus, Runs: runs, Where: where, Below: below, Rows: rows}
 }
