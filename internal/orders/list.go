@@ -66,7 +66,7 @@ func (q *search) merge(below int64, rows int) database.Merge {
 		}
 	}
 	where := byVoucherIndex
-	if q.RefundDue != nil {
+	if q.RefundDue != nil && !*q.RefundDue {
 		where += " AND NOT refund_due"
 	}
 	return database.Merge{First: order.FieldVoucherID, Second: order.FieldStatus, Runs: runs, Where: where, Below: below, Rows: rows}
