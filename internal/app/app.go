@@ -120,7 +120,7 @@ func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
 		DB: db, Redis: redis, IDs: a.IDs, Clock: clock, Log: log, Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
 	})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, OnChange: a.Sales.Changed})
-	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Orders: a.Orders, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
+	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
 
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{Site: where, Log: log, OnFailure: a.Metrics.Failure})

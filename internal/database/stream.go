@@ -19,11 +19,6 @@ func (db *DB) From(table string) *entsql.Selector {
 // Stream calls scan for each row of one statement in a Snapshot, holding one row at a time. The statement lasts as
 // long as its reader takes, so ctx's deadline bounds it instead of the usual timeout. Scan must not use view.
 func (db *DB) Stream(ctx context.Context, view *ent.Client, statement *entsql.Selector, scan func(*sql.Rows) error) error {
-	if db.postgres() {
-		if _, err := view.ExecContext(ctx, "SET LOCAL statement_timeout = 0"); err != nil {
-			return err
-		}
-	}
 	query, args := statement.Query()
 	if err := statement.Err(); err != nil {
 		return err

@@ -11,11 +11,12 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/sales"
 	"doorbuster/internal/sheets"
 )
 
 var rankingReport = report{
-	roles: []domain.Role{domain.Manager, domain.Viewer},
+	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
 	title: domain.Text{EN: "Ranking", ZH: "抽签排名"},
 	columns: []column{
 		{"Place", "名次", 8}, {"Buyer ID", "买家 ID", 30}, {"Ticket", "抽签号", 66}, {"Status", "状态", 10},
@@ -46,18 +47,19 @@ func (s *Service) ranking(_ domain.Caller, p *params) source {
 			Select(entry.FieldPlace, entry.FieldBuyerID, entry.FieldTicket, entry.FieldStatus, entry.FieldOrderID, entry.FieldCreatedAt).
 			OrderBy(entry.FieldPlace)
 		entry.And(entry.VoucherID(voucherID), entry.PlaceNotNil(), entry.TicketNotNil())(statement)
+		now := s.Clock.Now()
 		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
 			var (
-				place, buyerID, status string
-				ticket                 []byte
-				orderID                sql.NullString
-				entered                time.Time
+				e       ent.Entry
+				place   string
+				orderID sql.NullString
 			)
-			if err := rows.Scan(&place, &buyerID, &ticket, &status, &orderID, &entered); err != nil {
+			if err := rows.Scan(&place, &e.BuyerID, &e.Ticket, &e.Status, &orderID, &e.CreatedAt); err != nil {
 				return err
 			}
-			return write(sheets.Number(place), sheets.Text(buyerID), sheets.Text(hex.EncodeToString(ticket)), sheets.Text(status),
-				sheets.Text(orderID.String), sheets.Time(entered.In(zone)), sheets.Text(c.TimeZone))
+			return write(sheets.Number(place), sheets.Text(e.BuyerID), sheets.Text(hex.EncodeToString(e.Ticket)),
+				sheets.Text(string(sales.EntryStatus(&e, v, now))), sheets.Text(orderID.String),
+				sheets.Time(e.CreatedAt.In(zone)), sheets.Text(c.TimeZone))
 		})
 	}
 }

@@ -26,8 +26,12 @@ const switchedOn = "invites.upload_id NOT IN (SELECT u.id FROM uploads AS u WHER
 
 // Invite adds buyers to a campaign's list, and counts those who were not on it.
 func (s *Service) Invite(ctx context.Context, who domain.Caller, campaignID int64, buyerIDs []string) (int, error) {
+	ids, err := spellBuyers(buyerIDs, inviteeID)
+	if err != nil {
+		return 0, err
+	}
 	list := guestList{s, campaignID}
-	return list.change(ctx, who, "buyers_invited", "added", buyerIDs, func(tx *ent.Tx, ids []string) (int, error) {
+	return list.change(ctx, who, "buyers_invited", "added", func(tx *ent.Tx) (int, error) {
 		uploadID, err := list.activeUpload(ctx, tx)
 		if err != nil {
 			return 0, err
@@ -46,7 +50,11 @@ func (s *Service) Invite(ctx context.Context, who domain.Caller, campaignID int6
 
 // Uninvite takes buyers off a campaign's list, and counts those who were on it.
 func (s *Service) Uninvite(ctx context.Context, who domain.Caller, campaignID int64, buyerIDs []string) (int, error) {
-	return guestList{s, campaignID}.change(ctx, who, "buyers_removed", "removed", buyerIDs, func(tx *ent.Tx, ids []string) (int, error) {
+	ids, err := spellBuyers(buyerIDs, domain.BuyerID)
+	if err != nil {
+		return 0, err
+	}
+	return guestList{s, campaignID}.change(ctx, who, "buyers_removed", "removed", func(tx *ent.Tx) (int, error) {
 		return tx.Invite.Delete().Where(invitedTo(campaignID), database.In(invite.FieldBuyerID, ids)).Exec(ctx)
 	})
 }
@@ -55,19 +63,15 @@ func invitedTo(campaignID int64) predicate.Invite {
 	return invite.And(invite.CampaignID(campaignID), database.Literal(switchedOn))
 }
 
-func (l guestList) change(ctx context.Context, who domain.Caller, verb, figure string, buyerIDs []string,
-	apply func(tx *ent.Tx, ids []string) (int, error)) (int, error) {
-	ids, err := spellBuyers(buyerIDs)
-	if err != nil {
-		return 0, err
-	}
+// change applies an edit under the list's locks, and audits how many rows it changed.
+func (l guestList) change(ctx context.Context, who domain.Caller, verb, figure string, apply func(*ent.Tx) (int, error)) (int, error) {
 	var changed int
-	err = l.DB.Tx(ctx, func(tx *ent.Tx) error {
+	err := l.DB.Tx(ctx, func(tx *ent.Tx) error {
 		entry, err := l.lock(ctx, tx, verb)
-		if err != nil || len(ids) == 0 {
+		if err != nil {
 			return err
 		}
-		if changed, err = apply(tx, ids); err != nil || changed == 0 {
+		if changed, err = apply(tx); err != nil || changed == 0 {
 			return err
 		}
 		entry.Changes = entry.Changes.With(figure, nil, changed)
@@ -80,7 +84,7 @@ func (l guestList) change(ctx context.Context, who domain.Caller, verb, figure s
 }
 
 // spellBuyers gives each ID once, in its one spelling, and in the order in which imports take them too.
-func spellBuyers(raw []string) ([]string, error) {
+func spellBuyers(raw []string, spell func(string) (string, *domain.Error)) ([]string, error) {
 	if len(raw) > MaxInviteIDs {
 		return nil, domain.Invalid("buyerIds", "Send at most %d IDs at once, not %d. Import a file for more.",
 			"一次最多 %d 个 ID，当前为 %d 个。更多请导入文件。", MaxInviteIDs, len(raw))
@@ -89,7 +93,7 @@ func spellBuyers(raw []string) ([]string, error) {
 	ids := make([]string, len(raw))
 	for i, text := range raw {
 		var problem *domain.Error
-		if ids[i], problem = domain.BuyerID(text); problem != nil {
+		if ids[i], problem = spell(text); problem != nil {
 			problem.Field = []string{"buyerIds", strconv.Itoa(i)}
 			problems.Add(problem)
 		}

@@ -11,7 +11,6 @@ import (
 	"doorbuster/internal/auth"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/orders"
 	"doorbuster/internal/sales"
 )
 
@@ -25,12 +24,11 @@ const (
 
 // Config is what a Service needs.
 type Config struct {
-	DB     *database.DB
-	Auth   *auth.Service
-	Orders *orders.Service
-	Sales  *sales.Service
-	Clock  domain.Clock
-	Log    *slog.Logger
+	DB    *database.DB
+	Auth  *auth.Service
+	Sales *sales.Service
+	Clock domain.Clock
+	Log   *slog.Logger
 	// BaseURL gives the scheme and host at which a request's sender reaches the server.
 	BaseURL func(*http.Request) string
 }
