@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"doorbuster/internal/buyerlock"
 )
 
 const (
-	// freezeLength is well past the buyer lock's expiry.
-	freezeLength = 9 * time.Second
+	freezeLength = buyerlock.Expiry + time.Second
 	delayLength  = 300 * time.Millisecond
 	longestDelay = 80 * time.Millisecond
 	shortestGap  = 100 * time.Millisecond
@@ -36,7 +37,7 @@ type fault struct {
 
 var (
 	kill     = fault{"SIGKILL of a server", (*run).killAny, resumeLimit}
-	freezing = fault{"Server frozen for 9 s inside a transaction", (*run).freeze, takeoverLimit}
+	freezing = fault{"Server frozen in a transaction, past its locks' expiry", (*run).freeze, takeoverLimit}
 	drawKill = fault{"SIGKILL during a draw", (*run).killMidDraw, resumeLimit}
 
 	quickFaults = []fault{
