@@ -1,0 +1,122 @@
+package sales_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"doorbuster/ent"
+	"doorbuster/ent/order"
+	"doorbuster/internal/app"
+	"doorbuster/internal/apptest"
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/idgen"
+	"doorbuster/internal/sales"
+	"doorbuster/internal/verify"
+)
+
+var errUndo = errors.New("undo")
+
+func TestTheDatabaseKeepsThePromisesByItself(t *testing.T) {
+	eachIdle(t, func(t *testing.T, a *app.App, _ *apptest.Clock) {
+		v := openSale(t, a, 2, 1)
+		_, err := a.Sales.Purchase(t.Context(), asBuyer("kim"), v.ID, "a")
+		require.NoError(t, err)
+		try := func(statement string) error {
+			return a.DB.Tx(t.Context(), func(tx *ent.Tx) error {
+				if _, err := tx.ExecContext(t.Context(), statement); err != nil {
+					return err
+				}
+				return errUndo
+			})
+		}
+		another := func(key, slot string) string {
+			return `INSERT INTO orders (id, voucher_id, buyer_id, idempotency_key, slot, status, source, title, price_minor, currency, created_at, refund_due, version)
+				SELECT 1, voucher_id, buyer_id, '` + key + `', ` + slot + `, status, source, title, price_minor, currency, created_at, refund_due, version FROM orders`
+		}
+		require.ErrorIs(t, try(another("b", "2")), errUndo, "the statement is sound")
+		assert.True(t, database.IsDuplicate(try(another("a", "2"))), "the same key")
+		assert.True(t, database.IsDuplicate(try(another("b", "1"))), "the same slot")
+		for _, statement := range []string{
+			another("b", "NULL"),
+			another("b", "0"),
+			`UPDATE orders SET status = 'CANCELLED'`,
+			`UPDATE vouchers SET remaining = -1, pending = 3`,
+			`UPDATE vouchers SET remaining = 3, pending = -1`,
+			`UPDATE vouchers SET remaining = 0`,
+		} {
+			assert.ErrorContains(t, try(statement), "constraint", statement)
+		}
+	})
+}
+
+// Two transactions that both read the last unit as free stand for two servers whose row lock has failed.
+func TestTheGuardedUpdateAloneStopsOverselling(t *testing.T) {
+	eachIdle(t, func(t *testing.T, a *app.App, _ *apptest.Clock) {
+		for i, guarded := range []bool{true, false} {
+			v := openSale(t, a, 1, 1)
+			var failures int
+			for n, buyer := range []string{"kim", "lee"} {
+				if sales.SellFromStaleRow(t.Context(), a.DB, *v, buyer, int64(10*i+n+1), guarded) != nil {
+					failures++
+				}
+			}
+			report, err := verify.Check(t.Context(), a.DB)
+			require.NoError(t, err)
+			if orders := a.DB.Order.Query().Where(order.VoucherID(v.ID)).CountX(t.Context()); guarded {
+				assert.Equal(t, []int{1, 1, 0}, []int{orders, failures, len(report.Problems)})
+			} else {
+				assert.Equal(t, 2, orders, "without the guard, the same steps must oversell")
+				assert.NotEmpty(t, report.Problems)
+			}
+		}
+	})
+}
+
+func TestIDsThatRepeatAreReplaced(t *testing.T) {
+	eachIdle(t, func(t *testing.T, a *app.App, _ *apptest.Clock) {
+		second := time.Now()
+		a.Sales.IDs = idgen.NewRedis(a.Redis, "order", func() time.Time { return second })
+		v, ids := openSale(t, a, 10, 1), map[int64]bool{}
+		for i := range 3 {
+			o, err := a.Sales.Purchase(t.Context(), asBuyer(buyerName(i)), v.ID, "a")
+			require.NoError(t, err)
+			ids[o.ID] = true
+			require.NoError(t, a.Redis.FlushAll(t.Context()).Err())
+		}
+		assert.Len(t, ids, 3)
+		requireSound(t, a.DB)
+	})
+}
+
+func TestManyHoldsExpireInChunks(t *testing.T) {
+	const holds = 2300
+	eachIdle(t, func(t *testing.T, a *app.App, clock *apptest.Clock) {
+		v := openSale(t, a, holds+1, 1)
+		buy := func(i int) domain.Code {
+			assert.Eventually(t, func() bool {
+				return codeOf(a.Sales.Purchase(context.Background(), asBuyer(buyerName(i)), v.ID, "a")) == won
+			}, apptest.Patience, 50*time.Millisecond)
+			return won
+		}
+		atOnce(holds, buy)
+		clock.Advance(time.Second)
+		buy(holds)
+		clock.Advance(hold - time.Second)
+
+		passes := 0
+		for worked := true; worked; passes++ {
+			var err error
+			worked, err = a.Sales.Sweep(t.Context())
+			require.NoError(t, err)
+		}
+		assert.Equal(t, 4, passes)
+		assert.Equal(t, holds, a.DB.Voucher.GetX(t.Context(), v.ID).Remaining)
+		requireSound(t, a.DB)
+	})
+}
