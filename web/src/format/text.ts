@@ -37,3 +37,10 @@ export function formatDuration(seconds: number, language: string): string {
   if (!large || !small) return part(Math.max(seconds, 0), 'second');
   return `${part(Math.floor(seconds / large[1]), large[0])} ${part(Math.floor((seconds % large[1]) / small[1]), small[0])}`;
 }
+
+/** Two instants to the minute, on the clocks of a zone, which is named. */
+export function formatPeriod(from: string, until: string, language: string, timeZone: string): string {
+  const options = { year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' } as const;
+  const format = new Intl.DateTimeFormat(language, { ...options, hourCycle: 'h23', timeZone, timeZoneName: 'short' });
+  return format.formatRange(new Date(from), new Date(until));
+}

@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next';
 import type { Money } from '../api/schema.generated';
-import { formatDuration, formatMoney, formatTime } from './text';
+import { formatDuration, formatMoney, formatPeriod, formatTime } from './text';
 
 /** Formatters in the chosen language. */
 export function useFormat() {
@@ -11,6 +11,7 @@ export function useFormat() {
     money: (money: Money) => formatMoney(money, language),
     price: (money: Money) => (Number(money.amount) === 0 ? t('common.free') : formatMoney(money, language)),
     time: (instant: string, timeZone?: string) => formatTime(instant, language, timeZone),
+    period: (from: string, until: string, timeZone: string) => formatPeriod(from, until, language, timeZone),
     duration: (seconds: number) => formatDuration(seconds, language),
   };
 }

@@ -9,8 +9,14 @@ export const languages = { en: 'English', 'zh-CN': '简体中文' };
 // The sale page and the playground read the same key.
 const STORAGE_KEY = 'doorbuster.language';
 
-const english = import.meta.glob<Messages>(['./en.json', '../features/*/en.json'], { eager: true, import: 'default' });
-const chinese = import.meta.glob<Messages>(['./zh.json', '../features/*/zh.json'], { eager: true, import: 'default' });
+const english = import.meta.glob<Messages>(['./en.json', '../{components,features}/*/en.json'], {
+  eager: true,
+  import: 'default',
+});
+const chinese = import.meta.glob<Messages>(['./zh.json', '../{components,features}/*/zh.json'], {
+  eager: true,
+  import: 'default',
+});
 
 function merge(files: Record<string, Messages>) {
   return { translation: Object.fromEntries(Object.values(files).flatMap((messages) => Object.entries(messages))) };

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 
 type Messages = Record<string, string>;
 
-const files = import.meta.glob<Messages>(['./*.json', '../features/*/*.json'], { eager: true, import: 'default' });
+const files = import.meta.glob<Messages>(['./*.json', '../{components,features}/*/*.json'], { eager: true, import: 'default' });
 const sources = import.meta.glob<string>(['../{admin,api,components,features}/**/*.{ts,tsx}', '!**/*.{generated,test}.ts'], {
   eager: true,
   query: '?raw',

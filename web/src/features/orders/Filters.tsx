@@ -1,0 +1,112 @@
+import { Button, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { CalendarDays, X } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useQuery } from 'urql';
+import { useUrlFilters } from '../../components/useUrlState';
+import { DAYS, readFilter, STATES } from './filter';
+import { OrderFilterChoicesDocument } from './operations.generated';
+
+/** The order list's filters, kept in the URL. */
+export function Filters() {
+  const { t } = useTranslation();
+  const [params, setFilters] = useUrlFilters();
+  const filter = readFilter(params);
+  const { campaignId } = filter;
+  const [{ data }] = useQuery({
+    query: OrderFilterChoicesDocument,
+    variables: { campaignId: campaignId ?? '', hasCampaign: campaignId !== undefined },
+  });
+  const [showDays, setShowDays] = useState(() => DAYS.some((name) => filter[name]));
+  // Date fields keep their own text, since one that waits for the URL loses its place while it is typed in.
+  const [clears, setClears] = useState(0);
+
+  function select(name: 'campaignId' | 'voucherId' | 'merchantId' | 'status', choices: readonly { id: string; name: string }[]) {
+    const value = String(filter[name] ?? '');
+    const labels = new Map([['', t(`orders.any.${name}`)], ...choices.map(({ id, name }) => [id, name] as const)]);
+    if (!labels.has(value)) labels.set(value, value);
+    return (
+      <NativeSelect
+        size="xs"
+        maw={220}
+        aria-label={t(`orders.by.${name}`)}
+        value={value}
+        data={[...labels].map(([value, label]) => ({ value, label }))}
+        onChange={({ currentTarget }) =>
+          setFilters({ ...(name === 'campaignId' && { voucherId: null }), [name]: currentTarget.value })
+        }
+      />
+    );
+  }
+  function clear() {
+    setFilters(Object.fromEntries(Object.keys(filter).map((name) => [name, null])));
+    setClears(clears + 1);
+  }
+
+  const chosen = campaignId ? data?.campaign : null;
+  const vouchers = chosen?.vouchers.map(({ id, title }) => ({ id, name: title })) ?? [];
+  const merchants = data?.merchants ?? [];
+  const states = STATES.map((id) => ({ id, name: t(`status.${id}`) }));
+  return (
+    <>
+      <Group gap="xs">
+        {select('status', states)}
+        {select('campaignId', [...(data?.campaigns.nodes ?? []), ...(chosen ? [chosen] : [])])}
+        {(vouchers.length > 1 || filter.voucherId) && select('voucherId', vouchers)}
+        {(merchants.length > 0 || filter.merchantId) && select('merchantId', merchants)}
+        <Button
+          variant="default"
+          size="xs"
+          leftSection={<CalendarDays size={14} />}
+          aria-expanded={showDays}
+          onClick={() => setShowDays(!showDays)}
+        >
+          {t('orders.dates')}
+        </Button>
+        {(['buyerId', 'paymentReference'] as const).map((name) => {
+          const label = t('orders.chip', { name: t(`orders.by.${name}`), value: filter[name] });
+          return (
+            filter[name] && (
+              <Button
+                key={name}
+                variant="light"
+                size="xs"
+                maw="100%"
+                aria-label={`${t('common.remove')}: ${label}`}
+                rightSection={<X size={14} />}
+                onClick={() => setFilters({ [name]: null })}
+              >
+                {label}
+              </Button>
+            )
+          );
+        })}
+        {Object.values(filter).some(Boolean) && (
+          <Button variant="subtle" size="xs" onClick={clear}>
+            {t('common.clearFilters')}
+          </Button>
+        )}
+      </Group>
+      {showDays && (
+        <div key={clears}>
+          <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" maw={720}>
+            {DAYS.map((name) => (
+              <TextInput
+                key={name}
+                type="date"
+                size="xs"
+                max="9998-12-31"
+                label={t(`orders.by.${name}`)}
+                defaultValue={params.get(name) ?? ''}
+                onChange={({ currentTarget }) => setFilters({ [name]: currentTarget.value })}
+              />
+            ))}
+          </SimpleGrid>
+          <Text size="xs" c="dimmed" mt={6}>
+            {t('orders.datesHint', { zone: Intl.DateTimeFormat().resolvedOptions().timeZone })}
+          </Text>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,144 @@
+import { Anchor, Grid, Stack, Text, Timeline } from '@mantine/core';
+import { useTranslation } from 'react-i18next';
+import { Link, useParams } from 'react-router';
+import { useQuery } from 'urql';
+import { useSession } from '../../api/session';
+import { usePolling } from '../../api/usePolling';
+import { CopyText } from '../../components/CopyText';
+import { DataTable } from '../../components/DataTable';
+import { Facts } from '../../components/Facts';
+import { NotFound } from '../../components/NotFound';
+import { Page } from '../../components/Page';
+import { QueryView } from '../../components/QueryView';
+import { Section } from '../../components/Section';
+import { StatusBadge } from '../../components/StatusBadge';
+import { useFormat } from '../../format/useFormat';
+import { OrderState } from './cells';
+import { OrderDocument, type OrderDetailsFragment } from './operations.generated';
+import { OrderActions } from './OrderActions';
+import { RefundButton } from './RefundButton';
+
+const REFRESH_MS = 3000;
+
+interface Props {
+  order: OrderDetailsFragment;
+}
+
+function Details({ order }: Props) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { campaign, merchant } = order.voucher;
+  const time = (instant: string | null) => instant && format.time(instant, campaign.timeZone);
+  const link = (to: string, text: string) => (
+    <Anchor component={Link} to={to}>
+      {text}
+    </Anchor>
+  );
+  return (
+    <Section title={t('orders.details')}>
+      <Facts
+        items={[
+          [t('orders.by.id'), <CopyText value={order.id} />],
+          [t('orders.by.buyerId'), link(`/orders?${new URLSearchParams({ buyerId: order.buyerId })}`, order.buyerId)],
+          [t('orders.by.voucherId'), order.title],
+          [t('orders.by.campaignId'), link(`/campaigns/${campaign.id}`, campaign.name)],
+          [t('orders.by.merchantId'), merchant?.name],
+          [t('orders.source'), t(`orders.source.${order.source}`)],
+          [t('orders.price'), format.price(order.price)],
+          [t('orders.faceValue'), order.faceValue && format.money(order.faceValue)],
+          [t('orders.payBy'), order.status === 'PENDING' && time(order.expiresAt)],
+          [t('orders.by.code'), order.code && <CopyText value={order.code} />],
+          [t('orders.validFrom'), time(order.validFrom)],
+          [t('orders.validUntil'), time(order.validUntil)],
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Payments({ order }: Props) {
+  const { t } = useTranslation();
+  const { may } = useSession();
+  const format = useFormat();
+  return (
+    <Section title={t('orders.payments')} flush>
+      <DataTable
+        label={t('orders.payments')}
+        rows={order.payments}
+        rowKey={({ reference }) => reference}
+        columns={[
+          {
+            header: t('orders.by.paymentReference'),
+            primary: true,
+            cell: ({ reference }) => <span className="mono">{reference}</span>,
+          },
+          { header: t('orders.reported'), cell: ({ reportedAt }) => format.time(reportedAt, order.voucher.campaign.timeZone) },
+          { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },
+          { header: t('orders.amount'), numeric: true, cell: ({ amount }) => format.money(amount) },
+          may('MANAGER', 'SHOP') &&
+            order.refundDue && {
+              header: t('common.actions'),
+              actions: true,
+              cell: (payment) => payment.status === 'REFUND_DUE' && <RefundButton orderId={order.id} payment={payment} />,
+            },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function History({ order: { history, voucher } }: Props) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  return (
+    <Section title={t('orders.history')}>
+      <Timeline role="list" active={history.length} bulletSize={12} lineWidth={2}>
+        {history.map(({ kind, at, by, payment }, index) => (
+          <Timeline.Item key={index} role="listitem" title={t(`orders.event.${kind}`)}>
+            {payment && <Text size="sm">{`${format.money(payment.amount)} · ${payment.reference}`}</Text>}
+            <Text size="xs" c="dimmed">
+              {[format.time(at, voucher.campaign.timeZone), by].filter(Boolean).join(' · ')}
+            </Text>
+          </Timeline.Item>
+        ))}
+      </Timeline>
+    </Section>
+  );
+}
+
+/** One order: its terms, payments and history, and what can be done to it. */
+export default function OrderPage() {
+  const { t } = useTranslation();
+  const { may } = useSession();
+  const { id = '' } = useParams();
+  const query = useQuery({ query: OrderDocument, variables: { id } });
+  usePolling(query, REFRESH_MS);
+  return (
+    <QueryView query={query}>
+      {({ order }) =>
+        order ? (
+          <Page
+            title={t('orders.title', { id: order.id })}
+            badge={<OrderState order={order} />}
+            back={{ to: '/orders', label: t('nav.orders') }}
+            actions={may('MANAGER', 'SHOP') && <OrderActions order={order} />}
+          >
+            <Stack>
+              <Grid align="flex-start">
+                <Grid.Col span={{ base: 12, sm: 7 }}>
+                  <Details order={order} />
+                </Grid.Col>
+                <Grid.Col span={{ base: 12, sm: 5 }}>
+                  <History order={order} />
+                </Grid.Col>
+              </Grid>
+              {order.payments.length > 0 && <Payments order={order} />}
+            </Stack>
+          </Page>
+        ) : (
+          <NotFound />
+        )
+      }
+    </QueryView>
+  );
+}

@@ -1,0 +1,74 @@
+import { Text } from '@mantine/core';
+import { ReceiptText, SearchX } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import { useQuery } from 'urql';
+import { DataTable } from '../../components/DataTable';
+import { Empty } from '../../components/Empty';
+import { ExportMenu } from '../../components/files/ExportMenu';
+import { Page } from '../../components/Page';
+import { Pager } from '../../components/Pager';
+import { QueryView } from '../../components/QueryView';
+import { Section } from '../../components/Section';
+import { usePaging, useUrlFilters } from '../../components/useUrlState';
+import { useFormat } from '../../format/useFormat';
+import { Bought, OrderLink, OrderState } from './cells';
+import { readFilter } from './filter';
+import { Filters } from './Filters';
+import { FindOrder } from './FindOrder';
+import { OrdersDocument, type OrderRowFragment } from './operations.generated';
+
+function OrderTable({ orders }: { orders: readonly OrderRowFragment[] }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const order = ({ id, createdAt, voucher }: OrderRowFragment) => (
+    <>
+      <OrderLink id={id} />
+      <Text size="xs" c="dimmed" className="nowrap">
+        {format.time(createdAt, voucher.campaign.timeZone)}
+      </Text>
+    </>
+  );
+  return (
+    <DataTable
+      label={t('nav.orders')}
+      rows={orders}
+      rowKey={({ id }) => id}
+      columns={[
+        { header: t('orders.order'), primary: true, cell: order },
+        { header: t('orders.by.buyerId'), cell: ({ buyerId }) => buyerId },
+        { header: t('orders.by.voucherId'), cell: (row) => <Bought order={row} /> },
+        { header: t('common.status'), cell: (row) => <OrderState order={row} /> },
+        { header: t('orders.price'), numeric: true, cell: ({ price }) => format.price(price) },
+      ]}
+    />
+  );
+}
+
+/** Every order, newest first. The export takes the same filters. */
+export default function OrdersPage() {
+  const { t } = useTranslation();
+  const [params] = useUrlFilters();
+  const filter = readFilter(params);
+  const query = useQuery({ query: OrdersDocument, variables: { filter, ...usePaging().variables } });
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty icon={SearchX} title={t('common.noMatch')} hint={t('orders.noMatchHint')} />
+  ) : (
+    <Empty icon={ReceiptText} title={t('orders.empty')} hint={t('orders.emptyHint')} />
+  );
+  return (
+    <Page title={t('nav.orders')} actions={<ExportMenu report="orders" filter={filter} />}>
+      <FindOrder />
+      <Filters />
+      <Section flush>
+        <QueryView query={query}>
+          {({ orders }) => (
+            <>
+              {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} />}
+              <Pager connection={orders} />
+            </>
+          )}
+        </QueryView>
+      </Section>
+    </Page>
+  );
+}

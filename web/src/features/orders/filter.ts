@@ -1,0 +1,32 @@
+/** The states that the list can be narrowed to. */
+export const STATES = ['PENDING', 'CONFIRMED', 'REDEEMED', 'CANCELLED', 'EXPIRED'] as const;
+
+/** The filters that are days in the URL. */
+export const DAYS = ['paidFrom', 'paidUntil', 'redeemedFrom', 'redeemedUntil'] as const;
+
+/** The first instant of a day on this device, or of a day after it. */
+function startOfDay(day: string | null, daysLater = 0): string | undefined {
+  const date = new Date(`${day}T12:00`);
+  if (!/^\d{4}-\d\d-\d\d$/.test(day ?? '') || Number.isNaN(date.getTime())) return undefined;
+  date.setDate(date.getDate() + daysLater);
+  date.setHours(0);
+  return date.toISOString();
+}
+
+/** The filter in a URL, as the list and its export both take it. A range of days includes its last day. */
+export function readFilter(params: URLSearchParams) {
+  const text = (name: string) => params.get(name) || undefined;
+  const status = STATES.find((state) => state === params.get('status'));
+  return {
+    campaignId: text('campaignId'),
+    voucherId: text('voucherId'),
+    merchantId: text('merchantId'),
+    buyerId: text('buyerId'),
+    paymentReference: text('paymentReference'),
+    status: status && [status],
+    paidFrom: startOfDay(params.get('paidFrom')),
+    paidUntil: startOfDay(params.get('paidUntil'), 1),
+    redeemedFrom: startOfDay(params.get('redeemedFrom')),
+    redeemedUntil: startOfDay(params.get('redeemedUntil'), 1),
+  };
+}

@@ -1,0 +1,100 @@
+import { Text } from '@mantine/core';
+import { Ticket } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useQuery } from 'urql';
+import { useSession } from '../../api/session';
+import { usePolling } from '../../api/usePolling';
+import { CampaignFrame } from '../../components/campaign/CampaignFrame';
+import { SoldBar } from '../../components/campaign/SoldBar';
+import { DataTable } from '../../components/DataTable';
+import { Empty } from '../../components/Empty';
+import { ImportDialog } from '../../components/files/ImportDialog';
+import { FormDialog } from '../../components/FormDialog';
+import { QueryView } from '../../components/QueryView';
+import { RowActions } from '../../components/RowActions';
+import { Section } from '../../components/Section';
+import { StatusBadge } from '../../components/StatusBadge';
+import { useFormat } from '../../format/useFormat';
+import { AdjustForm } from './AdjustForm';
+import { StockDocument, type StockRowFragment } from './operations.generated';
+
+const REFRESH_MS = 2000;
+
+function Name({ title, merchant, codeSource }: StockRowFragment) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <Text size="sm" fw={600}>
+        {title}
+      </Text>
+      <Text size="xs" c="dimmed">
+        {[merchant?.name, t(`stock.codes.${codeSource}`)].filter(Boolean).join(' · ')}
+      </Text>
+    </>
+  );
+}
+
+function StockTable({ vouchers, editable }: { vouchers: readonly StockRowFragment[]; editable: boolean }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const [dialog, setDialog] = useState<{ kind: 'adjust' | 'import'; id: string } | null>(null);
+  const chosen = vouchers.find(({ id }) => id === dialog?.id);
+  const close = () => setDialog(null);
+  const actions = ({ id, title, codeSource, remaining }: StockRowFragment) => {
+    const imported = codeSource === 'IMPORTED';
+    const adjust = () => setDialog({ kind: 'adjust', id });
+    return (
+      <RowActions
+        subject={title}
+        actions={[
+          imported && { label: t('stock.import'), run: () => setDialog({ kind: 'import', id }) },
+          imported && remaining > 0 && { label: t('stock.withdraw'), run: adjust },
+          !imported && { label: t('stock.adjust'), run: adjust },
+        ]}
+      />
+    );
+  };
+  if (vouchers.length === 0) return <Empty icon={Ticket} title={t('stock.empty')} hint={t('stock.emptyHint')} />;
+  return (
+    <>
+      <DataTable
+        label={t('campaign.vouchers')}
+        rows={vouchers}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: t('stock.voucher'), primary: true, cell: (voucher) => <Name {...voucher} /> },
+          { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },
+          { header: t('stock.price'), numeric: true, cell: ({ price }) => format.price(price) },
+          { header: t('stock.left'), numeric: true, cell: ({ remaining }) => format.number(remaining) },
+          { header: t('stock.sold'), cell: (voucher) => <SoldBar of={[voucher]} /> },
+          editable && { header: t('common.actions'), actions: true, cell: actions },
+        ]}
+      />
+      <FormDialog title={t('stock.adjustTitle', { title: chosen?.title })} onClose={close}>
+        {chosen && dialog?.kind === 'adjust' && <AdjustForm voucher={chosen} onClose={close} />}
+      </FormDialog>
+      {chosen && dialog?.kind === 'import' && (
+        <ImportDialog kind="codes" id={chosen.id} title={t('stock.importTitle', { title: chosen.title })} onClose={close} />
+      )}
+    </>
+  );
+}
+
+function Stock({ id, ended }: { id: string; ended: boolean }) {
+  const { may } = useSession();
+  const query = useQuery({ query: StockDocument, variables: { id } });
+  usePolling(query, REFRESH_MS);
+  return (
+    <Section flush>
+      <QueryView query={query}>
+        {({ campaign }) => <StockTable vouchers={campaign?.vouchers ?? []} editable={may('MANAGER') && !ended} />}
+      </QueryView>
+    </Section>
+  );
+}
+
+/** A campaign's vouchers, and the ways to change their stock. */
+export default function StockPage() {
+  return <CampaignFrame>{({ id, status }) => <Stock id={id} ended={status === 'ENDED'} />}</CampaignFrame>;
+}
