@@ -2,17 +2,15 @@ package graph
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+	"maps"
 	"net/http"
+	"strings"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/99designs/gqlgen/graphql/handler/transport"
-	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"doorbuster/graph/generated"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/site"
 )
@@ -23,70 +21,103 @@ type HandlerConfig struct {
 	Log  *slog.Logger
 	// OnFailure is told of each top-level error.
 	OnFailure func(domain.Code)
+	// MaxSubscriptions is DefaultMaxSubscriptions at 0.
+	MaxSubscriptions int
 }
 
-// Handler serves /graphql.
+// Handler serves /graphql. Every transport reads params, has them prepared (request_operation.go), and runs the
+// result on gqlgen's generated schema (request_execute.go).
+//
+// gqlgen's own transports do not suit a public sale: they read a whole upload before the operation can be refused,
+// wait for ever on a subscriber that has stopped reading, and copy malformed bodies into answers and logs.
 type Handler struct {
 	HandlerConfig
-	resolver   *Resolver
-	server     *executor.Executor
-	transports []graphql.Transport
+	resolver  *Resolver
+	schema    graphql.ExecutableSchema
+	documents documentCache
+	streams   *streams
+	faults    faultLog
 }
 
 // NewHandler makes a Handler.
 func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
-	schema := generated.NewExecutableSchema(generated.Config{Resolvers: resolver})
-	h := &Handler{HandlerConfig: cfg, resolver: resolver, server: executor.New(schema)}
-	h.transports = append(h.transports, transport.Websocket{InitFunc: func(ctx context.Context, p transport.InitPayload) (context.Context, *transport.InitPayload, error) {
-		var err error
-		if p.Authorization() != "" {
-			requestOf(ctx).identity, err = resolver.Auth.IdentifyBearer(ctx, p.Authorization())
-		}
-		return ctx, nil, err
-	}})
-	h.transports = append(h.transports, transport.SSE{})
-	h.transports = append(h.transports, transport.GET{})
-	h.transports = append(h.transports, transport.POST{})
-	h.transports = append(h.transports, transport.MultipartForm{MaxUploadSize: 100 << 20})
-	h.server.SetErrorPresenter(h.present)
-	h.server.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-		graphql.GetOperationContext(ctx).DisableIntrospection = false
-		err := requestOf(ctx).refused
-		if err == nil {
-			err = accessOf(schema.Schema(), graphql.GetOperationContext(ctx).Operation).check(callerOf(ctx))
-		}
-		if err != nil {
-			return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{h.present(ctx, err)}})
-		}
-		return next(ctx)
-	})
-	return h
+	schema := *generated.NewExecutableSchema(generated.Config{}).Schema()
+	schema.Directives = maps.Clone(schema.Directives)
+	delete(schema.Directives, "defer") // No transport here sends an answer in parts.
+	return &Handler{
+		HandlerConfig: cfg,
+		resolver:      resolver,
+		schema:        generated.NewExecutableSchema(generated.Config{Schema: &schema, Resolvers: resolver}),
+		streams:       newStreams(cfg.MaxSubscriptions),
+	}
 }
 
-func (h *Handler) present(ctx context.Context, err error) *gqlerror.Error {
-	shown := graphql.DefaultErrorPresenter(ctx, err)
-	if coded, ok := errors.AsType[*domain.Error](database.Explain(err)); ok {
-		shown.Message, shown.Extensions = say(ctx, coded.Text), map[string]any{"code": coded.Code, "field": coded.Field}
-	} else if shown.Extensions == nil {
-		shown.Extensions = map[string]any{"code": domain.Internal}
-	}
-	return shown
-}
+var errForeign = domain.Errorf(domain.Forbidden,
+	"Pages of that site may not call this API. The operator can allow it with --cors-origin.",
+	"该网站的页面无权调用此 API。运维人员可通过 --cors-origin 放行。")
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := &request{http: r, writer: w, handler: h}
-	req.identity, req.refused = h.resolver.Auth.Identify(r)
-	for _, t := range h.transports {
-		if t.Supports(r) {
-			t.Do(w, r.WithContext(graphql.StartOperationTrace(context.WithValue(r.Context(), requestKey{}, req))), h.server)
-			return
-		}
+	req.id = requestID(req.header("X-Request-Id"))
+	w.Header()["X-Request-Id"] = []string{req.id}
+	if h.Log.Enabled(r.Context(), slog.LevelDebug) {
+		defer req.logEnd(time.Now())
 	}
-	http.NotFound(w, r)
+	if h.Site.Foreign(r) && !req.admitForeign(w) {
+		req.reject(w, http.StatusForbidden, errForeign)
+		return
+	}
+
+	ctx := context.WithValue(r.Context(), requestKey{}, req)
+	switch {
+	case r.Method == http.MethodPost:
+		req.servePost(ctx, w)
+	case r.Method == http.MethodGet && strings.EqualFold(req.header("Upgrade"), "websocket"):
+		req.serveSocket(ctx, w)
+	case r.Method == http.MethodGet:
+		req.serveGet(ctx, w)
+	case r.Method == http.MethodOptions:
+		w.Header().Set("Allow", allowedMethods)
+		w.WriteHeader(http.StatusNoContent)
+	default:
+		w.Header().Set("Allow", allowedMethods)
+		req.reject(w, http.StatusMethodNotAllowed, badRequest("Use POST, or GET for a query.", "请使用 POST；查询也可使用 GET。"))
+	}
 }
 
-// Subscriptions counts those that are open.
-func (h *Handler) Subscriptions() int { return 0 }
+const allowedMethods = "GET, POST, OPTIONS"
 
-// EndStreams ends every subscription and WebSocket.
-func (h *Handler) EndStreams(context.Context) {}
+// admitForeign lets in a request from another site's page if the operator has named the site. Its cookies are
+// dropped, so that no page but ours ever acts as the signed-in staff member.
+func (r *request) admitForeign(w http.ResponseWriter) bool {
+	origin, header := r.header("Origin"), w.Header()
+	header.Set("Vary", "Origin")
+	if origin == "" || !r.handler.Site.Allows(origin) {
+		return false
+	}
+	r.writer = nil
+	if r.header("Cookie") != "" {
+		r.http = r.http.Clone(r.http.Context())
+		r.http.Header.Del("Cookie")
+	}
+	header.Set("Access-Control-Allow-Origin", origin)
+	header.Set("Access-Control-Expose-Headers", "X-Request-Id, Retry-After")
+	if r.http.Method == http.MethodOptions {
+		const twoHours = "7200" // The longest that Chromium remembers.
+		header.Set("Access-Control-Max-Age", twoHours)
+		header.Set("Access-Control-Allow-Methods", allowedMethods)
+		header["Access-Control-Allow-Headers"] = r.http.Header["Access-Control-Request-Headers"]
+	}
+	return true
+}
+
+// identify reads the credentials in the request's headers.
+func (r *request) identify() (err error) {
+	r.identity, err = r.handler.resolver.Auth.Identify(r.http)
+	return err
+}
+
+func (r *request) logEnd(began time.Time) {
+	r.handler.Log.Debug("request", "request_id", r.id, "method", r.http.Method, "client", r.clientAddress(),
+		"caller", string(r.identity.Kind), "took", time.Since(began))
+}

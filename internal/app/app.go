@@ -123,7 +123,9 @@ func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
 	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
 
 	a.Resolver = graph.NewResolver(a.Services)
-	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{Site: where, Log: log, OnFailure: a.Metrics.Failure})
+	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{
+		Site: where, Log: log, OnFailure: a.Metrics.Failure, MaxSubscriptions: cfg.MaxSubscriptions,
+	})
 	a.Metrics.Watch(metrics.Sources{
 		Pools: db.Pools(), QueueDepth: a.Sales.QueueDepth, Subscriptions: a.api.Subscriptions, WebhookBacklog: a.Webhooks.Backlog,
 	})

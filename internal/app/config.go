@@ -27,6 +27,8 @@ type Config struct {
 	TLSCert, TLSKey string
 	MetricsListen   string
 	NoPlayground    bool
+	// MaxSubscriptions is graph.DefaultMaxSubscriptions at 0.
+	MaxSubscriptions int
 
 	JWTSecret, JWKSURL, JWTIssuer, JWTAudience string
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
@@ -49,6 +51,8 @@ func (c Config) check() error {
 		return errors.New("--worker-id is only for --id-generator snowflake")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("set both --tls-cert and --tls-key, or neither")
+	case c.MaxSubscriptions < 0:
+		return errors.New("--max-subscriptions must be 1 or more")
 	case c.BuyerRate < 0:
 		return errors.New("--buyer-rate must be 0 or more")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"doorbuster/graph"
 	"doorbuster/internal/app"
 	"doorbuster/internal/database"
 	"doorbuster/internal/sales"
@@ -29,6 +30,8 @@ type serveCmd struct {
 	MetricsListen string   `group:"Network" placeholder:"HOST:PORT" help:"Private address that serves /metrics without an API key."`
 	NoPlayground  bool     `group:"Network" help:"Turn /playground off."`
 
+	MaxSubscriptions int `group:"Network" default:"${max_subscriptions}" help:"Most live subscriptions, and most WebSockets, on this server."`
+
 	JWTSecret   string `group:"Buyers" name:"jwt-secret" placeholder:"SECRET" help:"HS256 secret of buyer tokens. Without it, one is made and kept in the database."`
 	JWKSURL     string `group:"Buyers" name:"jwks-url" placeholder:"URL" help:"Keys of your identity provider. Needs --jwt-issuer and --jwt-audience."`
 	JWTIssuer   string `group:"Buyers" name:"jwt-issuer" placeholder:"ISS" help:"Issuer that the provider's tokens must name."`
@@ -44,7 +47,11 @@ type serveCmd struct {
 }
 
 func flagDefaults() kong.Vars {
-	return kong.Vars{"db_max_conns": strconv.Itoa(database.DefaultMaxConns), "buyer_rate": strconv.Itoa(sales.DefaultBuyerRate)}
+	return kong.Vars{
+		"db_max_conns":      strconv.Itoa(database.DefaultMaxConns),
+		"buyer_rate":        strconv.Itoa(sales.DefaultBuyerRate),
+		"max_subscriptions": strconv.Itoa(graph.DefaultMaxSubscriptions),
+	}
 }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
@@ -73,7 +80,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
 func (c *serveCmd) config(log *slog.Logger) app.Config {
 	return app.Config{
 		Database: c.Stores.database(), RedisURL: c.Stores.RedisURL, Log: log,
-		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxy, CORSOrigins: c.CORSOrigin,
+		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxy, CORSOrigins: c.CORSOrigin, MaxSubscriptions: c.MaxSubscriptions,
 		TLSCert: c.TLSCert, TLSKey: c.TLSKey, MetricsListen: c.MetricsListen, NoPlayground: c.NoPlayground,
 		JWTSecret: c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
 		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,

@@ -1,0 +1,177 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"doorbuster/internal/database"
+	"doorbuster/internal/domain"
+)
+
+// maxFaultLines is how many faults a second are logged. An outage fails a whole crowd for one reason.
+const maxFaultLines = 5
+
+func badRequest(en, zh string, args ...any) *domain.Error {
+	return domain.Errorf(domain.InvalidInput, en, zh, args...)
+}
+
+// queryErrors are what the parser or the validator has against a query. They are in English only.
+type queryErrors gqlerror.List
+
+func (e queryErrors) Error() string { return gqlerror.List(e).Error() }
+
+func (e queryErrors) Unwrap() error { return &domain.Error{Code: domain.InvalidInput} }
+
+func malformed(err error) error { return queryErrors{gqlerror.WrapIfUnwrapped(err)} }
+
+// failure is the answer to a request that could not run.
+func (r *request) failure(ctx context.Context, err error) response {
+	problems, ok := errors.AsType[queryErrors](err)
+	if !ok {
+		return response{errors: gqlerror.List{r.present(ctx, err)}}
+	}
+	r.handler.OnFailure(domain.InvalidInput)
+	var shown gqlerror.List
+	for _, problem := range problems[:min(len(problems), maxErrors)] {
+		shown = append(shown, &gqlerror.Error{
+			Message: shorten(problem.Message), Locations: problem.Locations, Extensions: map[string]any{"code": domain.InvalidInput},
+		})
+	}
+	return response{errors: shown}
+}
+
+// present makes a top-level error. Only a domain.Error's text reaches the caller: any other error is logged, and
+// shown as INTERNAL with the request's ID.
+func (r *request) present(ctx context.Context, err error) *gqlerror.Error {
+	shown := &gqlerror.Error{}
+	var argument []string
+	if placed, ok := errors.AsType[*gqlerror.Error](err); ok {
+		shown.Path, shown.Locations = placed.Path, placed.Locations
+		// gqlgen puts the way to a bad argument after the path of its field.
+		if field := graphql.GetFieldContext(ctx); field != nil && len(placed.Path) > len(field.Path()) {
+			shown.Path = field.Path()
+			argument = pathNames(placed.Path[len(shown.Path):])
+		}
+	}
+	coded, ok := errors.AsType[*domain.Error](database.Explain(err))
+	switch {
+	case !ok && argument != nil:
+		coded = badRequest("This value has the wrong type.", "该值的类型有误。")
+	case !ok:
+		coded = domain.Errorf(domain.Internal,
+			"Something went wrong on the server. Its log has the details, under request %s.", "服务器出错。详情见日志中的请求 %s。", r.id)
+	}
+	if argument != nil {
+		coded = coded.At(argument...)
+	}
+
+	code := topLevel(coded.Code)
+	shown.Message, shown.Extensions = r.say(coded.Text), map[string]any{"code": code}
+	if len(coded.Field) > 0 {
+		shown.Extensions["field"] = coded.Field
+	}
+	if code == domain.Unavailable && errors.Is(ctx.Err(), context.Canceled) {
+		return shown // The client has hung up, which is no fault.
+	}
+	if code == domain.Internal || code == domain.Unavailable {
+		shown.Extensions["requestId"] = r.id
+		r.logFault(ctx, code, shown.Path, err)
+	}
+	r.handler.OnFailure(code)
+	return shown
+}
+
+// topLevel keeps to the seven codes that the API promises there. A query has no userErrors for its refusals.
+func topLevel(code domain.Code) domain.Code {
+	switch {
+	case code == domain.Busy || code == domain.InProgress:
+		return domain.Unavailable
+	case code.IsRefusal():
+		return domain.InvalidInput
+	}
+	return code
+}
+
+func pathNames(path ast.Path) []string {
+	names := make([]string, len(path))
+	for i, step := range path {
+		names[i] = fmt.Sprint(step)
+	}
+	return names
+}
+
+// shorten bounds text that may quote the request.
+func shorten(text string) string {
+	const maxBytes = 300
+	if len(text) <= maxBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxBytes], "") + "…"
+}
+
+// panicError hides its value from errors.As, so that a panic is INTERNAL whatever it carried.
+type panicError struct {
+	value any
+	stack []byte
+}
+
+func (e *panicError) Error() string { return fmt.Sprintf("panic: %v", e.value) }
+
+func recovered(_ context.Context, value any) error { return &panicError{value, debug.Stack()} }
+
+func (r *request) logFault(ctx context.Context, code domain.Code, path ast.Path, err error) {
+	skipped, ok := r.handler.faults.admit(time.Now())
+	if !ok {
+		return
+	}
+	if placed, ok := errors.AsType[*gqlerror.Error](err); ok && placed.Err != nil {
+		err = placed.Err
+	}
+	level, details := slog.LevelWarn, []any{"request_id", r.id, "code", code, "field", path.String(), "error", err.Error()}
+	if code == domain.Internal {
+		level = slog.LevelError
+	}
+	if crash, ok := errors.AsType[*panicError](err); ok {
+		details = append(details, "stack", string(crash.stack))
+	}
+	if skipped > 0 {
+		details = append(details, "skipped_before", skipped)
+	}
+	r.handler.Log.Log(ctx, level, "request failed", details...)
+}
+
+type faultLog struct {
+	mu             sync.Mutex
+	second         time.Time
+	lines, skipped int
+}
+
+// admit reports whether a line may be written, and how many were not since the last.
+func (l *faultLog) admit(now time.Time) (skipped int, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now.Sub(l.second) >= time.Second {
+		l.second, l.lines = now, 0
+	}
+	if l.lines++; l.lines > maxFaultLines {
+		l.skipped++
+		return 0, false
+	}
+	skipped, l.skipped = l.skipped, 0
+	return skipped, true
+}
+
+func isType[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

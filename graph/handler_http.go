@@ -1,0 +1,218 @@
+package graph
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"doorbuster/internal/domain"
+)
+
+const (
+	// operationTimeout bounds a query or mutation that carries no file.
+	operationTimeout = 30 * time.Second
+
+	// A client that is still sending does not see its refusal if the connection is reset, so some of the rest of
+	// the body is thrown away first.
+	maxDiscardBytes = 16 << 20
+	discardTimeout  = 2 * time.Second
+
+	maxPooledBytes = 64 << 10
+)
+
+var (
+	errBodyTooLarge = domain.Errorf(domain.TooComplex, "The request is larger than 1 MiB.", "请求超过 1 MiB。")
+	errSlowBody     = badRequest("The request did not arrive in time.", "请求未能及时送达。")
+	errCutBody      = badRequest("The request was cut short or is malformed.", "请求不完整或格式有误。")
+	errContentType  = badRequest(
+		`Send "Content-Type: application/json", or multipart/form-data with a file.`,
+		`请使用 "Content-Type: application/json"；上传文件时使用 multipart/form-data。`)
+)
+
+// params are a GraphQL request as it was sent.
+type params struct {
+	Query         string         `json:"query"`
+	OperationName string         `json:"operationName"`
+	Variables     map[string]any `json:"variables"`
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func recycle(buffer *bytes.Buffer) {
+	if buffer.Cap() <= maxPooledBytes {
+		buffer.Reset()
+		buffers.Put(buffer)
+	}
+}
+
+func (r *request) servePost(ctx context.Context, w http.ResponseWriter) {
+	mediaType, _, _ := strings.Cut(r.header("Content-Type"), ";")
+	switch mediaType = strings.TrimSpace(mediaType); {
+	case strings.EqualFold(mediaType, "multipart/form-data"):
+		r.serveUpload(ctx, w)
+		return
+	case !strings.EqualFold(mediaType, "application/json"):
+		r.reject(w, http.StatusUnsupportedMediaType, errContentType)
+		return
+	case r.http.ContentLength > maxBodyBytes:
+		r.reject(w, http.StatusRequestEntityTooLarge, errBodyTooLarge)
+		return
+	}
+	body := buffers.Get().(*bytes.Buffer)
+	var p params
+	err := readJSON(body, r.http.Body, &p)
+	recycle(body)
+	if err != nil {
+		r.reject(w, statusOf(err), err)
+		return
+	}
+	r.serve(ctx, w, p)
+}
+
+func (r *request) serveGet(ctx context.Context, w http.ResponseWriter) {
+	query := r.http.URL.Query()
+	p := params{Query: query.Get("query"), OperationName: query.Get("operationName")}
+	if variables := query.Get("variables"); variables != "" {
+		if err := decodeJSON([]byte(variables), &p.Variables); err != nil {
+			r.reject(w, http.StatusBadRequest, err)
+			return
+		}
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	r.serve(ctx, w, p)
+}
+
+// serve answers in JSON or in server-sent events. As GraphQL over HTTP asks, the status is 200 for every request
+// that is well formed, whatever its errors.
+func (r *request) serve(ctx context.Context, w http.ResponseWriter, p params) {
+	if p.Query == "" {
+		r.reject(w, http.StatusBadRequest, errNoQuery)
+		return
+	}
+	var c call
+	err := r.identify()
+	if err == nil {
+		c, err = r.prepare(p)
+	}
+	accept := r.header("Accept")
+	switch {
+	case c.is(ast.Mutation) && r.http.Method == http.MethodGet:
+		w.Header().Set("Allow", http.MethodPost)
+		r.reject(w, http.StatusMethodNotAllowed, badRequest("Send a mutation with POST.", "变更操作须使用 POST 发送。"))
+	case strings.Contains(accept, eventStream) && (c.is(ast.Subscription) || !strings.Contains(accept, "json")):
+		r.serveEvents(ctx, w, c, err)
+	case err != nil:
+		r.answer(w, http.StatusOK, r.failure(ctx, err))
+	case c.is(ast.Subscription):
+		r.answer(w, http.StatusOK, r.failure(ctx, badRequest(
+			`Subscribe over a WebSocket, or send "Accept: text/event-stream".`, `请通过 WebSocket 订阅，或发送 "Accept: text/event-stream"。`)))
+	default:
+		r.answer(w, http.StatusOK, r.execute(ctx, c, operationTimeout))
+	}
+}
+
+// readJSON decodes a body of at most maxBodyBytes.
+func readJSON(buffer *bytes.Buffer, body io.Reader, into any) error {
+	if _, err := buffer.ReadFrom(io.LimitReader(body, maxBodyBytes+1)); err != nil {
+		return readProblem(err)
+	}
+	if buffer.Len() > maxBodyBytes {
+		return errBodyTooLarge
+	}
+	return decodeJSON(buffer.Bytes(), into)
+}
+
+// decodeJSON keeps every digit of a number. Its errors quote nothing, since the text may hold secrets.
+func decodeJSON(text []byte, into any) error {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // Windows tools write one.
+	if !utf8.Valid(text) {
+		return badRequest("The request is not in UTF-8.", "请求不是 UTF-8 编码。")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return domain.Invalid(wrong.Field, "%s has the wrong JSON type.", "%s 的 JSON 类型有误。", wrong.Field)
+	}
+	if err != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+		return badRequest("The request is not one valid JSON object.", "请求不是单个有效的 JSON 对象。")
+	}
+	return nil
+}
+
+func readProblem(err error) error {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return errSlowBody
+	case isType[*http.MaxBytesError](err):
+		return errFileTooLarge
+	}
+	return errCutBody
+}
+
+// statusOf is for a request that is refused before its body has been taken in.
+func statusOf(err error) int {
+	if errors.Is(err, errSlowBody) {
+		return http.StatusRequestTimeout
+	}
+	switch domain.CodeOf(err) {
+	case domain.InvalidInput:
+		return http.StatusBadRequest
+	case domain.Unauthenticated:
+		return http.StatusUnauthorized
+	case domain.Forbidden:
+		return http.StatusForbidden
+	case domain.TooComplex:
+		return http.StatusRequestEntityTooLarge
+	}
+	return http.StatusServiceUnavailable
+}
+
+// Shared by all answers, and never changed.
+var (
+	jsonType = []string{"application/json"}
+	noSniff  = []string{"nosniff"}
+)
+
+func (r *request) answer(w http.ResponseWriter, status int, result response) {
+	body := buffers.Get().(*bytes.Buffer)
+	defer recycle(body)
+	result.writeTo(body)
+	header := w.Header()
+	header["Content-Type"], header["X-Content-Type-Options"] = jsonType, noSniff
+	if status != http.StatusOK {
+		header.Set("Content-Length", strconv.Itoa(body.Len())) // It may be flushed before the handler returns.
+	}
+	if len(result.errors) > 0 && result.errors[0].Extensions["code"] == domain.RateLimited {
+		header.Set("Retry-After", "2")
+	}
+	w.WriteHeader(status)
+	_, _ = w.Write(body.Bytes()) // A client that has gone needs no answer.
+}
+
+// reject answers a request whose body may be unread, and gives up the connection if it has one.
+func (r *request) reject(w http.ResponseWriter, status int, err error) {
+	result := r.failure(r.http.Context(), err)
+	if r.http.ContentLength == 0 {
+		r.answer(w, status, result)
+		return
+	}
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex() // Without it the rest is not read, which is only less polite.
+	w.Header().Set("Connection", "close")
+	r.answer(w, status, result)
+	if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(discardTimeout)) == nil {
+		_, _ = io.CopyN(io.Discard, r.http.Body, maxDiscardBytes)
+	}
+}

@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"sync/atomic"
+	"time"
+
+	"doorbuster/internal/domain"
+)
+
+// DefaultMaxSubscriptions is how many subscriptions one server keeps open, and how many WebSockets.
+const DefaultMaxSubscriptions = 10_000
+
+const (
+	// staffReserve is room past that limit, so that a crowd cannot keep staff from watching it.
+	staffReserve = 500
+	// recheckEvery and the time for which auth remembers a credential add up to less than five seconds.
+	recheckEvery = 2 * time.Second
+	// keepAliveEvery is well under the minute after which proxies drop a silent connection.
+	keepAliveEvery = 20 * time.Second
+	// sendTimeout is how long a subscriber may leave a message unread, once the network's buffers are full.
+	sendTimeout = 10 * time.Second
+)
+
+var errFull = domain.Errorf(domain.RateLimited,
+	"This server has no room for more subscriptions. Poll instead, or try again later.", "服务器的订阅数已满，请改用轮询或稍后重试。")
+
+// streams counts what stays open, and tells it when the server stops.
+type streams struct {
+	subscriptions, sockets seats
+
+	stopping context.Context
+	stop     context.CancelFunc
+}
+
+func newStreams(limit int) *streams {
+	s := &streams{}
+	s.subscriptions.limit = int64(cmp.Or(limit, DefaultMaxSubscriptions))
+	s.sockets.limit = s.subscriptions.limit
+	s.stopping, s.stop = context.WithCancel(context.Background())
+	return s
+}
+
+type seats struct {
+	limit int64
+	taken atomic.Int64
+}
+
+func (s *seats) take(staff bool) bool {
+	limit := s.limit
+	if staff {
+		limit += staffReserve
+	}
+	for n := s.taken.Load(); n < limit; n = s.taken.Load() {
+		if s.taken.CompareAndSwap(n, n+1) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *seats) free() { s.taken.Add(-1) }
+
+// Subscriptions counts those that are open.
+func (h *Handler) Subscriptions() int { return int(h.streams.subscriptions.taken.Load()) }
+
+// EndStreams ends every subscription, in a way that tells clients to connect again. It waits for the WebSockets,
+// which http.Server does not, since they may have mutations in flight.
+func (h *Handler) EndStreams(ctx context.Context) {
+	const poll = 10 * time.Millisecond
+	h.streams.stop()
+	for h.streams.sockets.taken.Load() > 0 && ctx.Err() == nil {
+		time.Sleep(poll)
+	}
+}
+
+// watch looks after a stream until ctx ends. It returns early with the error that has ended the caller's rights.
+func (r *request) watch(ctx context.Context, keepAlive func()) error {
+	beat := time.NewTicker(keepAliveEvery)
+	defer beat.Stop()
+	var recheck <-chan time.Time
+	if r.identity.Kind != domain.Anonymous {
+		recheck = time.Tick(recheckEvery)
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-beat.C:
+			keepAlive()
+		case <-recheck:
+			// An outage ends nothing: no news flows during one, and updates must resume after it.
+			if err := r.recheck(ctx); domain.CodeOf(err) == domain.Unauthenticated {
+				return err
+			}
+		}
+	}
+}
+
+func (r *request) recheck(ctx context.Context) error {
+	return r.handler.resolver.Auth.Recheck(ctx, r.identity)
+}

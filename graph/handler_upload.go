@@ -1,0 +1,173 @@
+package graph
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"doorbuster/internal/domain"
+	"doorbuster/internal/spool"
+)
+
+const (
+	maxFileBytes = 100 << 20
+	// maxFormBytes leaves room for the parts before the file.
+	maxFormBytes = maxFileBytes + 3*maxBodyBytes
+
+	// uploadTimeout bounds sending a file, and then again working through it.
+	uploadTimeout = 30 * time.Minute
+	// uploadSilence is the longest pause in sending.
+	uploadSilence = 30 * time.Second
+)
+
+var (
+	errFileTooLarge = domain.Errorf(domain.TooComplex,
+		"The file is larger than 100 MB. Split it, and send the parts one by one.", "文件超过 100 MB，请拆分后逐个上传。").At("file")
+	errForm = badRequest(
+		`Send three parts, in this order: "operations", "map" such as {"0":["variables.file"]}, and one file.`,
+		`请依次发送三个部分："operations"、"map"（如 {"0":["variables.file"]}）和一个文件。`)
+)
+
+// serveUpload follows the GraphQL multipart request specification, for one file. It checks the caller before it
+// reads anything, and the operation before it reads the file, so that a stranger cannot fill the disk.
+func (r *request) serveUpload(ctx context.Context, w http.ResponseWriter) {
+	control := http.NewResponseController(w)
+	c, file, err := r.readUpload(control)
+	if err != nil {
+		r.reject(w, statusOf(err), err)
+		return
+	}
+	defer file.Close() //nolint:errcheck // Nothing in it is wanted any more.
+	_ = control.SetWriteDeadline(time.Now().Add(uploadTimeout + sendTimeout))
+	r.answer(w, http.StatusOK, r.execute(ctx, c, uploadTimeout))
+}
+
+func (r *request) readUpload(control *http.ResponseController) (call, *spool.File, error) {
+	form, err := r.openForm(control)
+	if err != nil {
+		return call{}, nil, err
+	}
+	var p params
+	var places map[string][]string
+	if err = readPart(form, "operations", &p); err == nil {
+		err = readPart(form, "map", &places)
+	}
+	if err != nil {
+		return call{}, nil, err
+	}
+	part, err := form.NextPart()
+	if err != nil || len(places) != 1 || len(places[part.FormName()]) == 0 || p.Variables == nil {
+		return call{}, nil, errForm
+	}
+	upload := &graphql.Upload{Filename: part.FileName(), ContentType: part.Header.Get("Content-Type")}
+	for _, place := range places[part.FormName()] {
+		name, ok := strings.CutPrefix(place, "variables.")
+		if !ok {
+			return call{}, nil, errForm
+		}
+		p.Variables[name] = upload
+	}
+	c, err := r.prepare(p)
+	if err != nil {
+		return call{}, nil, err
+	}
+	if !c.is(ast.Mutation) {
+		return call{}, nil, badRequest("Only a mutation takes a file.", "只有变更操作可以上传文件。")
+	}
+
+	file, err := spool.New()
+	if err != nil {
+		return call{}, nil, diskProblem(err)
+	}
+	if upload.Size, err = spoolPart(file, part, form); err != nil {
+		return call{}, nil, errors.Join(err, file.Close())
+	}
+	upload.File = file
+	for name, value := range c.variables {
+		if value == any(upload) {
+			c.variables[name] = *upload
+		}
+	}
+	return c, file, nil
+}
+
+func (r *request) openForm(control *http.ResponseController) (*multipart.Reader, error) {
+	if err := r.identify(); err != nil {
+		return nil, err
+	}
+	_, options, _ := mime.ParseMediaType(r.header("Content-Type"))
+	switch {
+	case r.identity.Kind == domain.Anonymous:
+		return nil, domain.Errorf(domain.Unauthenticated, "Sign in, or send an API key, to upload a file.", "上传文件前请先登录或提供 API 密钥。")
+	case r.identity.Role != domain.Owner && r.identity.Role != domain.Manager:
+		return nil, domain.Errorf(domain.Forbidden, "Only a manager or an owner may upload a file.", "只有经理或所有者可以上传文件。")
+	case r.http.ContentLength > maxFormBytes:
+		return nil, errFileTooLarge
+	case options["boundary"] == "":
+		return nil, errForm
+	}
+	body := &pacedReader{http.MaxBytesReader(nil, r.http.Body, maxFormBytes), control, time.Now().Add(uploadTimeout)}
+	_ = control.SetWriteDeadline(body.end.Add(sendTimeout))
+	return multipart.NewReader(body, options["boundary"]), nil
+}
+
+func readPart(form *multipart.Reader, name string, into any) error {
+	part, err := form.NextPart()
+	if err != nil || part.FormName() != name {
+		return errForm
+	}
+	return readJSON(new(bytes.Buffer), part, into)
+}
+
+// spoolPart copies the form's last part to file, and rewinds it.
+func spoolPart(file *spool.File, part io.Reader, form *multipart.Reader) (int64, error) {
+	size, err := io.Copy(file, io.LimitReader(part, maxFileBytes+1))
+	switch {
+	case isType[*fs.PathError](err):
+		return 0, diskProblem(err)
+	case err != nil:
+		return 0, readProblem(err)
+	case size > maxFileBytes:
+		return 0, errFileTooLarge
+	}
+	if _, err := form.NextPart(); err != io.EOF { //nolint:errorlint // A wrapped EOF means a form that was cut short.
+		return 0, errForm
+	}
+	_, err = file.Seek(0, io.SeekStart)
+	return size, err
+}
+
+func diskProblem(cause error) error {
+	problem := domain.Errorf(domain.Unavailable,
+		"The server cannot keep the file: its temporary folder is full or cannot be written. Nothing was imported.",
+		"服务器无法保存文件：临时目录已满或不可写。未导入任何内容。")
+	problem.Cause = fmt.Errorf("keep an upload: %w", cause)
+	return problem
+}
+
+// pacedReader replaces the server's short deadline for a whole request with one for each read.
+type pacedReader struct {
+	body    io.Reader
+	control *http.ResponseController
+	end     time.Time
+}
+
+func (p *pacedReader) Read(into []byte) (int, error) {
+	_ = p.control.SetReadDeadline(time.Now().Add(min(uploadSilence, time.Until(p.end))))
+	n, err := p.body.Read(into)
+	if err == io.EOF { //nolint:errorlint // Readers give it bare.
+		_ = p.control.SetReadDeadline(time.Time{}) // The server would take its passing for a client that has gone.
+	}
+	return n, err
+}

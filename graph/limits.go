@@ -1,0 +1,193 @@
+package graph
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync/atomic"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/lexer"
+
+	"doorbuster/internal/domain"
+)
+
+// What one request may ask for. All but maxAnswerItems are checked before anything runs.
+const (
+	maxBodyBytes = 1 << 20
+	// maxTokens has room for a campaign with 500 vouchers written out in the query.
+	maxTokens       = 50_000
+	maxNameBytes    = 200
+	maxBracketDepth = 64
+	// maxDepth has room for the standard introspection query, which goes 15 deep.
+	maxDepth = 16
+	// maxSelections and maxAliases count a fragment each time that it is used.
+	maxSelections = 1000
+	maxAliases    = 30
+	maxCost       = 100_000
+	// maxAnswerItems counts the items of all lists in one answer.
+	maxAnswerItems = 25_000
+	maxErrors      = 20
+)
+
+// usualListItems stands in the cost for the length of a list that has no pages.
+const usualListItems = 10
+
+func tooComplex(en, zh string, limit int) error {
+	return domain.Errorf(domain.TooComplex, en, zh, limit)
+}
+
+var (
+	errTooDeep    = tooComplex("The query is nested more than %d deep.", "查询的嵌套超过 %d 层。", maxDepth)
+	errTooWide    = tooComplex("The query selects more than %d fields and fragments.", "查询选择的字段和片段超过 %d 个。", maxSelections)
+	errAliases    = tooComplex("The query has more than %d aliases.", "查询的别名超过 %d 个。", maxAliases)
+	errManyTokens = tooComplex("The query has more than %d tokens. Send large inputs as variables.", "查询的词元超过 %d 个，请通过变量发送大量输入。", maxTokens)
+	errLongName   = tooComplex("A name in the query is longer than %d characters.", "查询中有名称超过 %d 个字符。", maxNameBytes)
+	errTooCostly  = tooComplex("The query costs more than %d. Ask for smaller pages or fewer nested lists.",
+		"查询的开销超过 %d，请减小分页或减少嵌套列表。", maxCost)
+	errManyItems = tooComplex("The answer has more than %d list items. Ask for smaller pages.", "结果的列表项超过 %d 个，请减小分页。", maxAnswerItems)
+)
+
+// checkTokens bounds the work of parsing, and of suggesting corrections for names.
+func checkTokens(source *ast.Source) error {
+	tokens, depth := lexer.New(source), 0
+	for range maxTokens + 1 {
+		token, err := tokens.ReadToken()
+		if err != nil {
+			return malformed(err)
+		}
+		switch token.Kind {
+		case lexer.EOF:
+			return nil
+		case lexer.Name:
+			if len(token.Value) > maxNameBytes {
+				return errLongName
+			}
+		case lexer.BraceL, lexer.BracketL:
+			if depth++; depth > maxBracketDepth {
+				return errTooDeep
+			}
+		case lexer.BraceR, lexer.BracketR:
+			depth--
+		}
+	}
+	return errManyTokens
+}
+
+// shape measures a document that has yet to be validated.
+type shape struct {
+	fragments           ast.FragmentDefinitionList
+	selections, aliases int
+	// open has each fragment that has been reached, as true while it is being walked.
+	open map[*ast.FragmentDefinition]bool
+}
+
+func checkShape(document *ast.QueryDocument) error {
+	s := shape{fragments: document.Fragments, open: map[*ast.FragmentDefinition]bool{}}
+	for _, operation := range document.Operations {
+		if err := s.walk(operation.SelectionSet, 1); err != nil {
+			return err
+		}
+	}
+	for _, fragment := range document.Fragments {
+		if _, reached := s.open[fragment]; !reached {
+			return badRequest("The fragment %s is defined twice, or never used.", "片段 %s 重复定义或从未使用。", fragment.Name)
+		}
+	}
+	return nil
+}
+
+func (s *shape) walk(selections ast.SelectionSet, depth int) (err error) {
+	for _, selection := range selections {
+		if depth > maxDepth {
+			return errTooDeep
+		}
+		if s.selections++; s.selections > maxSelections {
+			return errTooWide
+		}
+		switch selection := selection.(type) {
+		case *ast.Field:
+			if selection.Alias != selection.Name {
+				if s.aliases++; s.aliases > maxAliases {
+					return errAliases
+				}
+			}
+			err = s.walk(selection.SelectionSet, depth+1)
+		case *ast.InlineFragment:
+			err = s.walk(selection.SelectionSet, depth)
+		case *ast.FragmentSpread:
+			// Validation reports a fragment that is missing or holds itself.
+			if fragment := s.fragments.ForName(selection.Name); fragment != nil && !s.open[fragment] {
+				s.open[fragment] = true
+				err = s.walk(fragment.SelectionSet, depth)
+				s.open[fragment] = false
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkCost(c call) error {
+	var lists [maxDepth]*ast.FieldDefinition
+	if cost(c.SelectionSet, c.variables, 0, lists[:0]) > maxCost {
+		return errTooCostly
+	}
+	return nil
+}
+
+// cost estimates the fields in an answer. Page is the parent's page size, if it has one. A list that lies inside
+// itself counts as a full page, since going round in circles is the way to make a small query large.
+func cost(selections ast.SelectionSet, variables map[string]any, page int64, lists []*ast.FieldDefinition) (total int64) {
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			items, inside := int64(1), lists
+			if definition := selection.Definition; definition.Type.Elem != nil {
+				items, inside = usualListItems, append(lists, definition)
+				if page > 0 {
+					items = page
+				} else if slices.Contains(lists, definition) {
+					items = domain.MaxPageRows
+				}
+			}
+			total += 1 + items*cost(selection.SelectionSet, variables, pageSize(selection, variables), inside)
+		case *ast.InlineFragment:
+			total += cost(selection.SelectionSet, variables, page, lists)
+		case *ast.FragmentSpread:
+			total += cost(selection.Definition.SelectionSet, variables, page, lists)
+		}
+	}
+	return min(total, maxCost+1)
+}
+
+// pageSize is 0 for a field without pages. A size out of range is left for the resolver, which names the argument.
+func pageSize(field *ast.Field, variables map[string]any) int64 {
+	definition := field.Definition.Arguments.ForName("first")
+	if definition == nil {
+		return 0
+	}
+	size, _ := definition.DefaultValue.Value(nil)
+	if argument := field.Arguments.ForName("first"); argument != nil {
+		if given, _ := argument.Value.Value(variables); given != nil {
+			size = given
+		}
+	}
+	n, _ := size.(int64)
+	return min(max(n, 1), domain.MaxPageRows)
+}
+
+// itemCount stops an answer whose lists turn out far longer than its cost assumed. gqlgen starts a goroutine for
+// each item.
+type itemCount struct{ atomic.Int64 }
+
+func (n *itemCount) resolve(ctx context.Context, next graphql.Resolver) (any, error) {
+	result, err := next(ctx)
+	if list := reflect.ValueOf(result); list.Kind() == reflect.Slice && n.Add(int64(list.Len())) > maxAnswerItems {
+		return nil, errManyItems
+	}
+	return result, err
+}

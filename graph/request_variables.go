@@ -1,0 +1,125 @@
+package graph
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"doorbuster/internal/domain"
+)
+
+// coerceVariables checks variables against their types, and changes given in place. gqlparser's own check lets
+// through enums in the wrong case, numbers as strings and integers past 32 bits, and no service expects those.
+func coerceVariables(schema *ast.Schema, definitions ast.VariableDefinitionList, given map[string]any) (map[string]any, error) {
+	if given == nil {
+		given = map[string]any{}
+	}
+	for _, definition := range definitions {
+		name := definition.Variable
+		value, sent := given[name]
+		var problem *domain.Error
+		switch {
+		case !sent && definition.DefaultValue != nil:
+			var err error
+			if given[name], err = definition.DefaultValue.Value(nil); err != nil {
+				return nil, malformed(err)
+			}
+		case sent || definition.Type.NonNull:
+			given[name], problem = coerce(schema, definition.Type, value)
+		}
+		if problem != nil {
+			problem = problem.At(name)
+			path := strings.Join(problem.Field, ".")
+			problem.Text = domain.Text{EN: "$" + path + " " + problem.Text.EN, ZH: "$" + path + " " + problem.Text.ZH}
+			return nil, problem
+		}
+	}
+	return given, nil
+}
+
+// coerce gives a value as gqlgen takes it. Its messages follow the variable's name.
+func coerce(schema *ast.Schema, want *ast.Type, value any) (any, *domain.Error) {
+	switch {
+	case value == nil && want.NonNull:
+		return nil, badRequest("is required.", "为必填项。")
+	case value == nil:
+		return nil, nil
+	case want.Elem != nil:
+		list, isList := value.([]any)
+		if !isList {
+			list = []any{value}
+		}
+		for i, item := range list {
+			var problem *domain.Error
+			if list[i], problem = coerce(schema, want.Elem, item); problem != nil {
+				return nil, problem.At(strconv.Itoa(i))
+			}
+		}
+		return list, nil
+	}
+	switch definition := schema.Types[want.NamedType]; definition.Kind {
+	case ast.InputObject:
+		return coerceObject(schema, definition, value)
+	case ast.Enum:
+		if name, _ := value.(string); definition.EnumValues.ForName(name) != nil {
+			return value, nil
+		}
+		names := make([]string, len(definition.EnumValues))
+		for i, option := range definition.EnumValues {
+			names[i] = option.Name
+		}
+		return nil, badRequest("must be one of %s.", "须为以下之一：%s。", strings.Join(names, ", "))
+	}
+	return coerceScalar(want.NamedType, value)
+}
+
+func coerceObject(schema *ast.Schema, definition *ast.Definition, value any) (any, *domain.Error) {
+	object, ok := value.(map[string]any)
+	if !ok {
+		return nil, badRequest("must be an object of type %s.", "须为 %s 类型的对象。", definition.Name)
+	}
+	for name := range object {
+		// Clients send back objects that they have read, __typename and all.
+		if name != "__typename" && definition.Fields.ForName(name) == nil {
+			return nil, badRequest("is not a field of %s.", "不是 %s 的字段。", definition.Name).At(shorten(name))
+		}
+	}
+	for _, field := range definition.Fields {
+		if item, sent := object[field.Name]; sent || field.Type.NonNull && field.DefaultValue == nil {
+			var problem *domain.Error
+			if object[field.Name], problem = coerce(schema, field.Type, item); problem != nil {
+				return nil, problem.At(field.Name)
+			}
+		}
+	}
+	return object, nil
+}
+
+func coerceScalar(name string, value any) (any, *domain.Error) {
+	switch name {
+	case "String":
+		if _, ok := value.(string); !ok {
+			return nil, badRequest("must be a string.", "须为字符串。")
+		}
+	case "Boolean":
+		if _, ok := value.(bool); !ok {
+			return nil, badRequest("must be true or false.", "须为 true 或 false。")
+		}
+	case "Int":
+		number, _ := value.(json.Number)
+		n, err := number.Float64()
+		if err != nil || n != math.Trunc(n) || n < math.MinInt32 || n > math.MaxInt32 {
+			return nil, badRequest("must be a whole number that fits in 32 bits.", "须为 32 位以内的整数。")
+		}
+		return int64(n), nil
+	case "Upload":
+		if _, ok := value.(*graphql.Upload); !ok {
+			return nil, badRequest("must be a file in a multipart request.", "须为 multipart 请求中的文件。")
+		}
+	}
+	return value, nil // ID and DateTime check themselves.
+}
