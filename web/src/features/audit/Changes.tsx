@@ -6,12 +6,25 @@ import { useFormat } from '../../format/useFormat';
 /** More changes than this are folded away, so that one new campaign does not fill the screen. */
 const SHOWN_UNFOLDED = 3;
 const TIME_FIELD = /(At|From|Until)$/;
+/** Fields that hold one of the API's words, and where its translations are. Any other value is shown as it was typed. */
+const WORDS: Record<string, string | undefined> = {
+  status: 'status',
+  'payment.status': 'status',
+  role: 'role',
+  allocation: 'audit.value',
+  codeSource: 'audit.value',
+  waitingList: 'audit.value',
+  invitedOnly: 'audit.value',
+  disabled: 'audit.value',
+  refundDue: 'audit.value',
+};
 
 function ChangeList({ changes }: { changes: AuditChange[] }) {
   const { t } = useTranslation();
   const format = useFormat();
   function spell(field: string, value: string) {
     if (value === '') return t('audit.blank');
+    if (WORDS[field]) return t(`${WORDS[field]}.${value}`, { defaultValue: value });
     return TIME_FIELD.test(field) && !Number.isNaN(Date.parse(value)) ? format.time(value) : value;
   }
   return (
