@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+)
+
+// watched sells while 1,000 pages follow the voucher, each over its own WebSocket.
+func watched(r *round) (sample, error) {
+	s, err := r.openSale(nil, 1, plenty)
+	if err != nil {
+		return sample{}, err
+	}
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	watchers := r.scaled(1000)
+	var updates, dropped atomic.Int64
+	for range watchers {
+		conn, err := r.watch(ctx, s.vouchers[0])
+		if err != nil {
+			return sample{}, err
+		}
+		defer conn.CloseNow() //nolint:errcheck // Nothing more is wanted from it.
+		go func() {
+			for _, _, err := conn.Read(context.Background()); err == nil; _, _, err = conn.Read(context.Background()) {
+				updates.Add(1)
+			}
+			dropped.Add(1)
+		}()
+	}
+	began := time.Now()
+	measured, err := r.sell(s, r.plan(r.buying(s)))
+	if err != nil {
+		return measured, err
+	} else if dropped.Load() > 0 {
+		return measured, errors.New("the server dropped a watcher")
+	}
+	measured.extra["updates a minute for each watcher"] = float64(updates.Load()) / float64(watchers) / time.Since(began).Minutes()
+	return measured, nil
+}
+
+// watch subscribes, and waits for the first event.
+func (r *round) watch(ctx context.Context, voucherID string) (*websocket.Conn, error) {
+	conn, _, err := websocket.Dial(ctx, r.servers[0].URL()+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
+	if err != nil {
+		return nil, err
+	}
+	subscription := object{"query": `subscription($id: ID!) { voucherChanged(id: $id) { id status remaining } }`, "variables": object{"id": voucherID}}
+	for _, step := range []struct {
+		send object
+		want string
+	}{
+		{object{"type": "connection_init"}, "connection_ack"},
+		{object{"type": "subscribe", "id": "1", "payload": subscription}, "next"},
+	} {
+		var answer struct{ Type string }
+		if err := errors.Join(wsjson.Write(ctx, conn, step.send), wsjson.Read(ctx, conn, &answer)); err != nil || answer.Type != step.want {
+			return nil, errors.Join(errors.New("a watcher got no "+step.want), err, conn.CloseNow())
+		}
+	}
+	return conn, nil
+}
+
+// heard sells while a receiver takes an event for each order, and then waits for the rest to arrive.
+func heard(r *round) (sample, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return sample{}, err
+	}
+	var delivered atomic.Int64
+	receiver := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		delivered.Add(1)
+	})}
+	go receiver.Serve(listener) //nolint:errcheck // It ends when it is closed.
+	defer receiver.Close()      //nolint:errcheck // Nothing more is wanted from it.
+
+	err = r.staff(`mutation($url: String!) { r: createWebhook(url: $url, events: ["order.created"]) { userErrors { message } } }`,
+		object{"url": "http://" + listener.Addr().String()}, nil)
+	if err != nil {
+		return sample{}, err
+	}
+	s, err := r.openSale(nil, 1, plenty)
+	if err != nil {
+		return sample{}, err
+	}
+	began := time.Now()
+	measured, err := r.sell(s, r.plan(r.buying(s)))
+	if err != nil {
+		return measured, err
+	}
+	ended, err := r.await(s, func(c counts) bool { return int(delivered.Load()) >= c.orders })
+	measured.extra["delivered/s"] = float64(delivered.Load()) / ended.Sub(began).Seconds()
+	return measured, err
+}

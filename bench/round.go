@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"doorbuster/bench/designs"
+	"doorbuster/bench/load"
+	"doorbuster/internal/database"
+	"doorbuster/internal/testenv"
+)
+
+const (
+	connections = 256
+	// The first warmBuyers are kept for warming up.
+	warmBuyers = 10_000
+	warmUp     = 700 * time.Millisecond
+	plenty     = 100_000_000
+)
+
+// setup says what a round runs on. The zero value is one Doorbuster on empty stores.
+type setup struct {
+	design                            string
+	second, embedded, delayed, filled bool
+	pool                              int
+}
+
+// round is fresh servers for one measurement.
+type round struct {
+	*rig
+	ctx     context.Context
+	servers []*testenv.Process
+	key     string
+	db      *database.DB
+}
+
+// play sets a round up, warms it, measures and takes it down.
+func (r *rig) play(ctx context.Context, t trial) (s sample, err error) {
+	if _, err := r.redis.Do("FLUSHALL"); err != nil {
+		return s, err
+	}
+	address := r.filled
+	if !t.filled || address == "" {
+		if address, err = r.postgres.NewDatabase(); err != nil {
+			return s, err
+		}
+	}
+	defer func() { err = errors.Join(err, r.dropDatabase(ctx, address)) }()
+	one := &round{rig: r, ctx: ctx}
+	defer one.stop(&err)
+	if err := one.start(t, address); err != nil {
+		return s, err
+	}
+	if err := one.warm(t, address); err != nil {
+		return s, err
+	}
+	if s, err = t.measure(one); err != nil {
+		return s, err
+	}
+	for _, server := range one.servers {
+		peak, _ := server.PeakRSS() // Only Linux tells.
+		s.memory = max(s.memory, peak)
+	}
+	return s, one.checkStock()
+}
+
+func (r *round) start(t trial, address string) (err error) {
+	stores := database.Config{URL: address, MaxConns: 4}
+	args := []string{"serve", "--design", designs.Doorbuster, "--max-conns", strconv.Itoa(2 * t.pool)} // Half are for the sale.
+	if t.design != "" {
+		args[2] = t.design
+	}
+	if t.delayed {
+		args = append(args, "--database-url", r.withDelay(address), "--redis-url", r.withDelay(r.redis.URL()))
+	} else if !t.embedded {
+		args = append(args, "--database-url", address, "--redis-url", r.redis.URL())
+	}
+	if r.Profiles != "" && !t.second {
+		args = append(args, "--profile", filepath.Join(r.Profiles, t.name+".pprof"))
+	}
+	for len(r.servers) == 0 || t.second && len(r.servers) == 1 {
+		server, err := testenv.StartProcess(testenv.ProcessOptions{Binary: r.self, Args: args})
+		if err != nil {
+			return err
+		}
+		r.servers = append(r.servers, server)
+	}
+	output, err := r.servers[0].Output()
+	if r.key = string(load.Field([]byte(output), `"key":"`)); err != nil {
+		return err
+	}
+	if t.embedded {
+		stores = database.Config{DataDir: filepath.Join(r.servers[0].Dir(), "data")}
+	}
+	r.db, err = database.Open(r.ctx, stores)
+	return err
+}
+
+func (r *round) warm(t trial, address string) error {
+	if t.filled && r.filled == "" {
+		earlier, err := r.openSale(nil, 1, plenty)
+		if err != nil {
+			return err
+		}
+		if err := r.fill(r.ctx, address, earlier.vouchers[0]); err != nil {
+			return err
+		}
+	}
+	s, err := r.openSale(nil, 1, plenty)
+	if err != nil {
+		return err
+	}
+	plan := r.plan(r.buying(s))
+	plan.Buyers, plan.Duration = [2]int{0, warmBuyers}, warmUp
+	result, err := load.Run(r.ctx, plan)
+	if err == nil && t.design == designs.Rival {
+		_, err = r.await(s, func(c counts) bool { return c.orders == result.Count(load.OK) })
+	}
+	return err
+}
+
+func (r *round) stop(err *error) {
+	if r.db != nil {
+		*err = errors.Join(*err, r.db.Close())
+	}
+	for _, server := range r.servers {
+		if *err = errors.Join(*err, server.Stop()); *err != nil {
+			output, _ := server.Output()
+			*err = fmt.Errorf("%w\nthe server's last words: %s", *err, output[max(0, len(output)-2000):])
+		}
+		server.Close()
+	}
+}
+
+// plan is the usual load: a new buyer for each turn, on 256 connections, for the time of a round.
+func (r *round) plan(turn func(*load.Conn, int) error) load.Plan {
+	plan := load.Plan{Connections: connections, Buyers: [2]int{warmBuyers, r.buyers.Len()}, Turn: turn, Duration: r.Duration}
+	for _, server := range r.servers {
+		plan.Addrs = append(plan.Addrs, server.Addr())
+	}
+	return plan
+}
+
+// checkStock fails the run unless every voucher's stock adds up.
+func (r *round) checkStock() error {
+	rows, err := r.db.QueryContext(r.ctx, `SELECT id FROM vouchers AS v WHERE stock <> remaining +
+		(SELECT count(*) FROM orders WHERE voucher_id = v.id AND version > 0 AND status IN ('PENDING', 'CONFIRMED', 'REDEEMED'))`)
+	if err != nil {
+		return err
+	}
+	if rows.Next() {
+		err = errors.New("a voucher's stock is not its remaining units plus its live orders")
+	}
+	return errors.Join(err, rows.Err(), rows.Close())
+}
