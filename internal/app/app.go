@@ -119,7 +119,7 @@ func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
 	a.Sales = sales.New(sales.Config{
 		DB: db, Redis: redis, IDs: a.IDs, Clock: clock, Log: log, Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
 	})
-	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, OnChange: a.Sales.Changed})
+	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
 	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
 
 	a.Resolver = graph.NewResolver(a.Services)
