@@ -28,6 +28,9 @@ func coerceVariables(schema *ast.Schema, definitions ast.VariableDefinitionList,
 			if given[name], err = definition.DefaultValue.Value(nil); err != nil {
 				return nil, malformed(err)
 			}
+		case sent && value == nil && definition.DefaultValue != nil && definition.Type.Name() == "Boolean":
+			// Its default lets it stand in @skip and @include, where gqlgen panics on a null.
+			problem = badRequest("must be true or false.", "须为 true 或 false。")
 		case sent || definition.Type.NonNull:
 			given[name], problem = coerce(schema, definition.Type, value)
 		}

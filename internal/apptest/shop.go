@@ -37,7 +37,7 @@ type Shop struct {
 	t         testing.TB
 	transport *http.Transport
 	keys      *keyring
-	log       *logBuffer
+	log       *LogBuffer
 }
 
 // Option changes the server's settings.
@@ -91,7 +91,7 @@ func Remote(t testing.TB, url, ownerKey string) *Shop {
 
 func newShop(t testing.TB, clock *Clock, keys *keyring) *Shop {
 	const idleConns = 256
-	s := &Shop{t: t, Clock: clock, keys: keys, log: &logBuffer{}, transport: &http.Transport{MaxIdleConnsPerHost: idleConns}}
+	s := &Shop{t: t, Clock: clock, keys: keys, log: &LogBuffer{}, transport: &http.Transport{MaxIdleConnsPerHost: idleConns}}
 	t.Cleanup(s.transport.CloseIdleConnections)
 	return s
 }
@@ -129,18 +129,21 @@ func (s *Shop) serve(build func(context.Context, app.Config) (*app.App, error), 
 }
 
 // Log is all that an App has logged.
-func (s *Shop) Log() string {
-	s.log.mu.Lock()
-	defer s.log.mu.Unlock()
-	return s.log.text.String()
-}
+func (s *Shop) Log() string { return s.log.String() }
 
-type logBuffer struct {
+// LogBuffer keeps what any goroutine writes.
+type LogBuffer struct {
 	mu   sync.Mutex
 	text strings.Builder
 }
 
-func (l *logBuffer) Write(line []byte) (int, error) {
+func (l *LogBuffer) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+func (l *LogBuffer) Write(line []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.text.Write(line)
