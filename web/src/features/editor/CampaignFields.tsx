@@ -4,7 +4,9 @@ import { Section } from '../../components/Section';
 import { TimeField } from '../../components/TimeField';
 import { inZone, type EditorForm } from './values';
 
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+// Browsers list these zones under names that their cities no longer have.
+const RENAMED = ['Asia/Ho_Chi_Minh', 'Asia/Kathmandu', 'Asia/Kolkata', 'Asia/Yangon', 'Europe/Kyiv'];
+const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone'), ...RENAMED];
 
 /** The campaign's own fields. Once anyone has entered a queue, the way of selling is fixed. */
 export function CampaignFields({ form, entered }: { form: EditorForm; entered: boolean }) {
@@ -34,8 +36,9 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
             selectFirstOptionOnChange
             allowDeselect={false}
             nothingFoundMessage={t('common.noMatch')}
-            data={[...new Set([values.timeZone, ...ZONES])]}
+            data={[...new Set([values.timeZone, ...ZONES])].map((value) => ({ value, label: value.replaceAll('_', ' ') }))}
             limit={50}
+            onFocus={({ currentTarget }) => currentTarget.select()}
             value={values.timeZone}
             error={form.errors.timeZone}
             onChange={(zone) => zone && form.setValues(inZone(values, zone))}

@@ -1,25 +1,28 @@
 import { useState } from 'react';
 import { useParams } from 'react-router';
-import { useQuery } from 'urql';
+import { useClient, useQuery } from 'urql';
 import { NotFound } from '../../components/NotFound';
 import { QueryView } from '../../components/QueryView';
 import { Editor } from './Editor';
 import { EditorDocument } from './operations.generated';
 
-function LoadedEditor({ onReload }: { onReload: () => void }) {
+/** Makes a campaign, or edits the one in the address. */
+export default function EditorPage() {
   const { id } = useParams();
-  const query = useQuery({ query: EditorDocument, variables: { id: id ?? '', exists: id !== undefined } });
+  const client = useClient();
+  const variables = { id: id ?? '', exists: id !== undefined };
+  const query = useQuery({ query: EditorDocument, variables });
+  const [loads, setLoads] = useState(0);
+  async function reload() {
+    // `query` gets the same answer, so the new form starts from it.
+    const { error } = await client.query(EditorDocument, variables);
+    if (!error) setLoads((count) => count + 1);
+  }
   return (
     <QueryView query={query}>
       {({ campaign, merchants }) =>
-        campaign === null ? <NotFound /> : <Editor campaign={campaign} merchants={merchants} onReload={onReload} />
+        campaign === null ? <NotFound /> : <Editor key={loads} campaign={campaign} merchants={merchants} onReload={reload} />
       }
     </QueryView>
   );
-}
-
-/** Makes a campaign, or edits the one in the address. */
-export default function EditorPage() {
-  const [loads, setLoads] = useState(0);
-  return <LoadedEditor key={loads} onReload={() => setLoads(loads + 1)} />;
 }
