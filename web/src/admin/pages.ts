@@ -89,5 +89,6 @@ export const pages: readonly PageEntry[] = [
     load: () => import('../features/audit/AuditPage'),
     nav: { label: 'nav.audit', icon: ScrollText, settings: true },
   },
+  { path: 'webhooks/:id', roles: owners, load: () => import('../features/webhooks/ReceiverPage') },
   { path: 'password', roles: [...readers, 'CASHIER'], load: () => import('../features/account/PasswordPage') },
 ];
