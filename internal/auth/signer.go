@@ -9,7 +9,8 @@ import (
 	"sync"
 )
 
-var base64url = base64.RawURLEncoding
+// base64url is strict, as the JWT library is told to be.
+var base64url = base64.RawURLEncoding.Strict()
 
 // signer makes and checks HS256 signatures. Keying an HMAC costs more than using it, so keyed ones are pooled.
 type signer struct{ pool sync.Pool }

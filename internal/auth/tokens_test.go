@@ -1,0 +1,202 @@
+package auth
+
+import (
+	"log/slog"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"doorbuster/internal/database"
+	"doorbuster/internal/database/dbtest"
+	"doorbuster/internal/domain"
+)
+
+const testSecret = "0123456789abcdef0123456789abcdef"
+
+var testNow = time.Date(2027, 1, 31, 12, 0, 0, 0, time.UTC)
+
+// tokenService has no database, which checking a JWT must never need.
+func tokenService(t testing.TB, cfg Config) *Service {
+	if cfg.Clock == nil {
+		cfg.Clock = func() time.Time { return testNow }
+	}
+	cfg.Log = slog.New(slog.DiscardHandler)
+	provider, err := newProvider(cfg)
+	require.NoError(t, err)
+	return &Service{Config: cfg, tokens: newSharedTokens(cfg, []byte(testSecret)), links: newLinkSigner([]byte(testSecret)), provider: provider}
+}
+
+// goodClaims are kim's for an hour, with changes. A nil value removes a claim.
+func goodClaims(changes jwt.MapClaims) jwt.MapClaims {
+	all := jwt.MapClaims{"sub": "kim", "exp": testNow.Unix() + 3600}
+	maps.Copy(all, changes)
+	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
+	return all
+}
+
+func signed(t testing.TB, method jwt.SigningMethod, key any, claims jwt.MapClaims) string {
+	token, err := jwt.NewWithClaims(method, claims).SignedString(key)
+	require.NoError(t, err)
+	return token
+}
+
+func shared(t testing.TB, changes jwt.MapClaims) string {
+	return signed(t, jwt.SigningMethodHS256, []byte(testSecret), goodClaims(changes))
+}
+
+func TestGoodTokensNameTheirBuyer(t *testing.T) {
+	s := tokenService(t, Config{})
+	for _, c := range []struct {
+		claims jwt.MapClaims
+		want   string
+	}{
+		{nil, "kim"},
+		{jwt.MapClaims{"sub": "\u3000Kim@Example.com\u00a0"}, "kim@example.com"},
+		{jwt.MapClaims{"sub": " Kim@Example.com "}, "kim@example.com"},
+		{jwt.MapClaims{"sub": "auth0|AbC"}, "auth0|AbC"},
+		{jwt.MapClaims{"sub": `<img src="x">买家`}, `<img src="x">买家`},
+		{jwt.MapClaims{"sub": strings.Repeat("x", 255)}, strings.Repeat("x", 255)},
+		{jwt.MapClaims{"exp": testNow.Unix() + 1}, "kim"},
+		{jwt.MapClaims{"exp": float64(testNow.Unix()) + 60.5}, "kim"},
+		{jwt.MapClaims{"nbf": testNow.Unix() + 30, "iat": testNow.Unix() + 30}, "kim"},
+		{jwt.MapClaims{"aud": []string{"other", "doorbuster"}}, "kim"},
+		{jwt.MapClaims{"role": "OWNER", "profile": map[string]any{"sub": "lee"}}, "kim"},
+	} {
+		who, err := s.IdentifyBearer(t.Context(), "bearer  "+shared(t, c.claims))
+		require.NoError(t, err, c.claims)
+		assert.Equal(t, domain.Caller{Kind: domain.BuyerCaller, BuyerID: c.want}, who.Caller)
+	}
+}
+
+func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
+	s := tokenService(t, Config{})
+	good, other := strings.Split(shared(t, nil), "."), strings.Split(shared(t, jwt.MapClaims{"sub": "lee"}), ".")
+	link, err := s.PersonalToken(7, "kim")
+	require.NoError(t, err)
+	_, linkBody, _ := strings.Cut(link, ".")
+	for name, c := range map[string]struct {
+		token string
+		want  error
+	}{
+		"expired":             {shared(t, jwt.MapClaims{"exp": testNow.Unix() - 3600}), errExpired},
+		"expiring now":        {shared(t, jwt.MapClaims{"exp": testNow.Unix()}), errExpired},
+		"not yet valid":       {shared(t, jwt.MapClaims{"nbf": testNow.Unix() + 120}), errEarly},
+		"no exp":              {shared(t, jwt.MapClaims{"exp": nil}), errUnclaimed},
+		"no sub":              {shared(t, jwt.MapClaims{"sub": nil}), errSubject},
+		"blank sub":           {shared(t, jwt.MapClaims{"sub": " "}), errSubject},
+		"long sub":            {shared(t, jwt.MapClaims{"sub": strings.Repeat("x", 256)}), errSubject},
+		"NUL in sub":          {shared(t, jwt.MapClaims{"sub": "k\x00m"}), errSubject},
+		"numeric sub":         {shared(t, jwt.MapClaims{"sub": 7}), errMalformed},
+		"bad campaign":        {shared(t, jwt.MapClaims{"doorbuster_campaign": "0"}), errMalformed},
+		"other audience":      {shared(t, jwt.MapClaims{"aud": "billing"}), errAudience},
+		"unsigned":            {signed(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, goodClaims(nil)), errSignature},
+		"signature cut off":   {good[0] + "." + good[1] + ".", errSignature},
+		"other claims":        {good[0] + "." + other[1] + "." + good[2], errSignature},
+		"other secret":        {signed(t, jwt.SigningMethodHS256, []byte(testSecret+"!"), goodClaims(nil)), errSignature},
+		"other algorithm":     {signed(t, jwt.SigningMethodHS512, []byte(testSecret), goodClaims(nil)), errSignature},
+		"without a provider":  {signed(t, jwt.SigningMethodRS256, rsaKey(), goodClaims(nil)), errSignature},
+		"link as token":       {tokenHeader + linkBody, errSignature},
+		"link by shared key":  {s.tokens.signer.sign(linkHeader, []byte(`{"sub":"kim","doorbuster_campaign":"7"}`)), errSignature},
+		"not a JWT":           {"hello", errMalformed},
+		"two parts":           {good[0] + "." + good[1], errMalformed},
+		"longer than allowed": {shared(t, jwt.MapClaims{"pad": strings.Repeat("x", maxCredentialBytes)}), errTooLong},
+		"empty":               {"", errNotBearer},
+	} {
+		who, err := s.IdentifyBearer(t.Context(), "Bearer "+c.token)
+		assert.Equal(t, c.want, err, name)
+		assert.Zero(t, who.Caller, name)
+	}
+	_, err = s.IdentifyBearer(t.Context(), "Basic "+shared(t, nil))
+	assert.Equal(t, errNotBearer, err)
+}
+
+func TestIssuerAndAudienceAreRequiredOnceSet(t *testing.T) {
+	s := tokenService(t, Config{JWTIssuer: "shop", JWTAudience: "sale"})
+	for want, claims := range map[error]jwt.MapClaims{
+		nil:          {"iss": "shop", "aud": "sale"},
+		errIssuer:    {"iss": "other", "aud": "sale"},
+		errAudience:  {"iss": "shop", "aud": "doorbuster"},
+		errUnclaimed: {"iss": "shop"},
+	} {
+		_, err := s.IdentifyBearer(t.Context(), "Bearer "+shared(t, claims))
+		assert.Equal(t, want, err, claims)
+	}
+}
+
+func TestIssuedTokensAreStandardAndExpire(t *testing.T) {
+	now := testNow.Add(300 * time.Millisecond)
+	s := tokenService(t, Config{JWTIssuer: "shop", JWTAudience: "sale", Clock: func() time.Time { return now }})
+	token, expires, err := s.IssueBuyerToken(" Kim@Example.com", 60)
+	require.NoError(t, err)
+	assert.Equal(t, testNow.Add(61*time.Second), expires)
+
+	read := jwt.MapClaims{}
+	_, err = jwt.ParseWithClaims(token, read, func(*jwt.Token) (any, error) { return []byte(testSecret), nil }, jwt.WithTimeFunc(s.Clock))
+	require.NoError(t, err)
+	assert.Equal(t, jwt.MapClaims{"sub": "kim@example.com", "iss": "shop", "aud": "sale", "exp": float64(expires.Unix())}, read)
+
+	who, err := s.IdentifyBearer(t.Context(), "Bearer "+token)
+	require.NoError(t, err)
+	assert.NoError(t, s.Recheck(t.Context(), who))
+	now = expires
+	assert.Equal(t, errExpired, s.Recheck(t.Context(), who))
+}
+
+func TestServersThatStartTogetherAgreeOnTheSecret(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *database.DB) {
+		servers := make([]*Service, 6)
+		var starts sync.WaitGroup
+		for i := range servers {
+			starts.Go(func() {
+				var err error
+				servers[i], err = New(t.Context(), Config{DB: db})
+				assert.NoError(t, err)
+			})
+		}
+		starts.Wait()
+		require.NotContains(t, servers, (*Service)(nil))
+		token, _, err := servers[0].IssueBuyerToken("kim", 3600)
+		require.NoError(t, err)
+		for _, s := range servers {
+			_, err := s.IdentifyBearer(t.Context(), "Bearer "+token)
+			assert.NoError(t, err)
+		}
+	})
+}
+
+func TestUnsafeSettingsAreRefused(t *testing.T) {
+	for want, cfg := range map[string]Config{
+		"at least 32":    {JWTSecret: "secret"},
+		"--jwt-audience": {JWKSURL: "https://login.invalid/keys", JWTIssuer: "shop"},
+		"--jwt-issuer":   {JWKSURL: "https://login.invalid/keys", JWTAudience: "sale"},
+		"http or https":  {JWKSURL: "login.invalid/keys", JWTIssuer: "shop", JWTAudience: "sale"},
+	} {
+		_, err := New(t.Context(), cfg)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func BenchmarkIdentifyBuyer(b *testing.B) {
+	s := tokenService(b, Config{})
+	for name, claims := range map[string]jwt.MapClaims{
+		"plain":   {"sub": "buyer-123456"},
+		"library": {"sub": "buyer-123456", "groups": []string{}},
+	} {
+		request := &http.Request{Header: http.Header{"Authorization": {"Bearer " + shared(b, claims)}}}
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := s.Identify(request); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
