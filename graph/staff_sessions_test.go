@@ -137,7 +137,7 @@ func TestWrongPasswordsAreLimitedAcrossServers(t *testing.T) {
 	}, func(cfg *app.Config) { cfg.TrustedProxies = []string{"127.0.0.1"} })
 }
 
-const statsSubscriptionForStaff = `subscription($id: ID!) { campaignStatsChanged(campaignId: $id) { __typename } }`
+const statsSubscriptionForStaff = `subscription($id: ID!) { campaignStatsChanged(id: $id) { __typename } }`
 
 func TestRevocationReachesEveryServerAndSubscription(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
