@@ -10,20 +10,15 @@ import (
 	"doorbuster/internal/domain"
 )
 
-var (
-	errNoCookies = domain.Errorf(domain.Forbidden,
-		"This sets a cookie, so send it as a plain POST, not over a stream.", "此操作需要设置 Cookie，请使用普通的 POST 请求发送，而不是通过流式连接。")
-	errForeignSignIn = domain.Errorf(domain.Forbidden,
-		"Another site's page may not sign staff in or out.", "其他网站的页面不能让员工登录或退出。")
-)
+var errNoCookies = domain.Errorf(domain.Forbidden,
+	"This sets a cookie, so send it as a plain POST: not over a stream, nor from another site's page.",
+	"此操作需要设置 Cookie，请使用普通的 POST 请求发送，不能通过流式连接或从其他网站的页面发送。")
 
 // changeSignIn replaces the request's sign-in with the one that open gives, or with none if that is nil.
 func (r *Resolver) changeSignIn(ctx context.Context, open func() (*auth.Session, error)) (*model.MePayload, error) {
 	req := requestOf(ctx)
 	if req.writer == nil {
 		return nil, errNoCookies
-	} else if req.handler.Site.Foreign(req.http) {
-		return nil, errForeignSignIn
 	}
 	session, err := open()
 	if err != nil {

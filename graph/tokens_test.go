@@ -95,6 +95,10 @@ func TestAPersonalLinkWorksWhileItsHolderIsInvited(t *testing.T) {
 		list("removeInvitedBuyers", "lee")
 		assert.Equal(t, domain.Unauthenticated, lee.Buy(own.VoucherID, "a").Code())
 
+		elsewhere := s.Buyer("kim@example.com").Buy(other.VoucherID, "a")
+		elsewhere.OK()
+		assert.Nil(t, kim.Must(`query($id: ID!) { order(id: $id) { code } }`, apptest.Vars{"id": elsewhere.OrderID}).Get("order"))
+
 		const orders = `{ orders { nodes { code } } }`
 		s.Clock.Set(until.Add(-time.Second))
 		assert.Equal(t, 1, kim.Must(orders, nil).Len("orders.nodes"), "the link must outlast the sale, to show the code")

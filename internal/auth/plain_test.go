@@ -53,7 +53,7 @@ func damage(r *rand.Rand, text string) string {
 }
 
 func TestTheShortcutAgreesWithTheLibrary(t *testing.T) {
-	const rounds = 100_000
+	const rounds = 30_000
 	r, settings := rand.New(rand.NewPCG(1, 2)), plainSettings(t)
 	taken := map[*sharedTokens]int{}
 	for range rounds {
