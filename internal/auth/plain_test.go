@@ -35,6 +35,9 @@ func randomClaims(r *rand.Rand) string {
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	at := func(offset int64) string { return fmt.Sprint(testNow.Unix() + offset) }
 	members := []string{`"sub":"kim"`, `"exp":` + at(600)}
+	if r.IntN(2) == 0 {
+		members = append(members, pick(`"iss":"shop"`, `"aud":"sale"`))
+	}
 	for range r.IntN(4) {
 		name := pick("sub", "exp", "nbf", "iat", "iss", "aud", "jti", "doorbuster_campaign", "x", "", "EXP", "Sub", `e\u0078p`, "ſub", "doorbustercampaign")
 		value := pick(`"lee"`, `""`, `"shop"`, `"sale"`, `"doorbuster"`, `"7"`, `"a\"b"`, `"a,b}"`, `"é"`, `"`+at(600)+`"`, `["sale"]`, `{}`, "null", "true",
@@ -53,7 +56,7 @@ func damage(r *rand.Rand, text string) string {
 }
 
 func TestTheShortcutAgreesWithTheLibrary(t *testing.T) {
-	const rounds = 30_000
+	const rounds = 100_000
 	r, settings := rand.New(rand.NewPCG(1, 2)), plainSettings(t)
 	taken := map[*sharedTokens]int{}
 	for range rounds {
@@ -70,7 +73,7 @@ func TestTheShortcutAgreesWithTheLibrary(t *testing.T) {
 		}
 	}
 	for _, tokens := range settings {
-		assert.Greater(t, taken[tokens], 10, "too few tokens took the shortcut to show anything")
+		assert.Greater(t, taken[tokens], 1000, "too few tokens took the shortcut to show anything")
 	}
 }
 
