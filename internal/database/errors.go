@@ -53,6 +53,9 @@ func IsReferenceBroken(err error) bool {
 	return postgresCode(err) == pqerror.ForeignKeyViolation || sqliteCode(err) == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY
 }
 
+// IsLockTimeout reports whether a transaction gave up waiting for a row.
+func IsLockTimeout(err error) bool { return postgresCode(err) == pqerror.LockNotAvailable }
+
 func isDiskFull(err error) bool {
 	code := sqliteCode(err)
 	return postgresCode(err) == pqerror.DiskFull ||

@@ -16,8 +16,8 @@ import (
 
 const connectTimeout = 2500 * time.Millisecond
 
-// A frozen server can hold a voucher's row with one transaction and be next in line with another. Twice the idle
-// timeout keeps even that under 3 seconds.
+// A frozen server can hold a voucher's row with one transaction and be next in line with a staff action. Twice the
+// idle timeout keeps even that under 3 seconds.
 const sessionSettings = `
 	SET TIME ZONE 'UTC';
 	SET default_transaction_isolation = 'read committed';
@@ -27,9 +27,13 @@ const sessionSettings = `
 	SET jit = off;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';`
 
+// briefLockWait ends before the idle timeout, so that a frozen server has left the line when its row comes free.
+const briefLockWait = `lock_timeout = '1s';`
+
 // Sale statements are planned once, often while the tables are still empty, and then run while they grow by
 // thousands of rows a second. A plan that scans a table would never be noticed in time.
 const saleSettings = `
+	SET ` + briefLockWait + `
 	SET statement_timeout = '5s';
 	SET plan_cache_mode = force_generic_plan;
 	SET enable_seqscan = off;

@@ -27,6 +27,18 @@ func (db *DB) SaleTx(ctx context.Context, work func(tx *ent.Tx) error) error {
 	return transact(ctx, db.batcher, work)
 }
 
+// ImpatientTx is Tx that, like SaleTx, waits only briefly for a lock. Its caller tries again on IsLockTimeout.
+func (db *DB) ImpatientTx(ctx context.Context, work func(tx *ent.Tx) error) error {
+	return db.Tx(ctx, func(tx *ent.Tx) error {
+		if db.postgres() {
+			if _, err := tx.ExecContext(ctx, "SET LOCAL "+briefLockWait); err != nil {
+				return err
+			}
+		}
+		return work(tx)
+	})
+}
+
 func transact(ctx context.Context, client *ent.Client, work func(tx *ent.Tx) error) error {
 	if _, ok := ctx.Deadline(); !ok {
 		var cancel context.CancelFunc

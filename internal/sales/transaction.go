@@ -75,7 +75,7 @@ func (s *Service) commitBatch(ctx context.Context, batch *batch) error {
 
 // alone runs a transaction on one voucher outside the batcher, for staff and for background work.
 func (s *Service) alone(ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *book) error) error {
-	return s.transact(ctx, work{begin: s.DB.Tx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
+	return s.transact(ctx, work{begin: s.DB.ImpatientTx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
 		decide: func(tx *ent.Tx, l *ledger) error {
 			if l.books[voucherID] == nil {
 				return errNoVoucher
@@ -84,7 +84,8 @@ func (s *Service) alone(ctx context.Context, voucherID int64, ids int, decide fu
 		}})
 }
 
-// transact tries again after a repeated ID or code, and once after an outage that certainly committed nothing.
+// transact tries again after a repeated ID or code or a wait for a row, and once after an outage that certainly
+// committed nothing.
 func (s *Service) transact(ctx context.Context, w work) (err error) {
 	defer func() {
 		// No request's recovery covers a batch's goroutine.
@@ -95,7 +96,7 @@ func (s *Service) transact(ctx context.Context, w work) (err error) {
 	for attempt, skip := range skips {
 		err = s.attempt(ctx, w, skip)
 		rolledBack := domain.CodeOf(err) == domain.Unavailable && !errors.Is(err, database.ErrCommitUnknown)
-		if again := database.IsDuplicate(err) || rolledBack && attempt == 0; !again || ctx.Err() != nil {
+		if again := database.IsDuplicate(err) || database.IsLockTimeout(err) || rolledBack && attempt == 0; !again || ctx.Err() != nil {
 			break
 		}
 	}
