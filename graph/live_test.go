@@ -64,7 +64,7 @@ func TestOnlyStaffWatchADraftAndDeletingItEndsTheStream(t *testing.T) {
 	s := apptest.Embedded(t)
 	draft, viewer := s.Draft(nil, nil), s.As(domain.Viewer)
 	voucher, campaign := apptest.Vars{"id": draft.VoucherID}, apptest.Vars{"id": draft.CampaignID}
-	assert.Equal(t, domain.NotFound, s.Anonymous().Subscribe(watchVoucher, voucher).Next().Code())
+	assert.Equal(t, "id", s.Anonymous().Subscribe(watchVoucher, voucher).Next().Problem().Field)
 	assert.Equal(t, domain.Forbidden, s.Buyer("kim").Subscribe(watchStats, campaign).Next().Code())
 
 	streams := []*apptest.Stream{viewer.Subscribe(watchVoucher, voucher), viewer.SubscribeSSE(watchStats, campaign)}
@@ -77,7 +77,7 @@ func TestOnlyStaffWatchADraftAndDeletingItEndsTheStream(t *testing.T) {
 			assert.Nil(t, stream.Next())
 		}
 	}
-	assert.Equal(t, domain.NotFound, viewer.Subscribe(watchStats, campaign).Next().Code())
+	assert.Equal(t, "id", viewer.Subscribe(watchStats, campaign).Next().Problem().Field)
 	assert.Nil(t, viewer.Must(readStats, campaign).Get("s"))
 }
 

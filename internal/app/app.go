@@ -114,11 +114,11 @@ func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
 	}
 	a.Clock = clock
 	a.Orders = orders.New(db)
-	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
 	a.Live = live.New(live.Config{DB: db, Orders: a.Orders, Clock: clock, Log: log})
 	a.Sales = sales.New(sales.Config{
 		DB: db, Redis: redis, IDs: a.IDs, Clock: clock, Log: log, Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
 	})
+	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate, Crowded: a.Sales.Crowded})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
 	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
 

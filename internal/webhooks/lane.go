@@ -12,10 +12,16 @@ import (
 const (
 	// maxRequests is how many requests one server has open to one receiver.
 	maxRequests = 32
-	// A lane writes at most once in each passInterval, which with maxClaimRows makes 5,000 deliveries a second.
+	// A lane writes at most once in each passInterval, which with maxClaimRows makes 10,000 deliveries a second.
 	passInterval = 100 * time.Millisecond
-	maxClaimRows = 500
+	maxClaimRows = 1000
 	idleInterval = 250 * time.Millisecond
+
+	// Sending an event costs about as much as making its order. While buyers press, deliveries run giveWay behind, so
+	// that a sale's opening has the machine to itself and a long sale is still heard of.
+	giveWay = 5 * time.Second
+	// crowdLingers bridges the moments between a crowd's batches.
+	crowdLingers = 500 * time.Millisecond
 
 	// probeRows are tried from each end of the queue of a receiver that is down.
 	probeRows = 4
@@ -39,6 +45,7 @@ type lane struct {
 	unrecorded        []*job
 	health            health
 	restUntil         time.Time
+	crowdUntil        time.Time
 }
 
 func (s *Service) newLane(receiverID int64) *lane {
@@ -93,9 +100,12 @@ func (l *lane) pass(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), passTimeout)
 	defer cancel()
 
+	if l.Crowded() {
+		l.crowdUntil = time.Now().Add(crowdLingers)
+	}
 	want := l.appetite(l.collect())
 	if want > 0 {
-		due, err := l.anyDue(ctx, l.receiverID)
+		due, err := l.anyDue(ctx, l.receiverID, l.horizon())
 		if err != nil {
 			return err
 		}
@@ -109,6 +119,14 @@ func (l *lane) pass(ctx context.Context) error {
 		return nil
 	}
 	return l.exchange(ctx, want)
+}
+
+// horizon is when a delivery must have come due, to be claimed now.
+func (l *lane) horizon() time.Time {
+	if time.Now().Before(l.crowdUntil) {
+		return l.Clock.Now().Add(-giveWay)
+	}
+	return l.Clock.Now()
 }
 
 // collect takes in the finished jobs, and counts those that the receiver accepted.
@@ -155,7 +173,7 @@ func (l *lane) exchange(ctx context.Context, want int) error {
 		if want > 0 && l.health.down() {
 			claimed, err = l.claimProbes(ctx, tx)
 		} else {
-			claimed, err = l.claim(ctx, tx, l.receiverID, want, longestDue)
+			claimed, err = l.claim(ctx, tx, l.receiverID, l.horizon(), want, longestDue)
 		}
 		return err
 	})
@@ -178,10 +196,10 @@ func (l *lane) claimProbes(ctx context.Context, tx *ent.Tx) ([]*job, error) {
 			return nil, err
 		}
 	}
-	oldest, err := l.claim(ctx, tx, l.receiverID, probeRows, longestDue)
+	oldest, err := l.claim(ctx, tx, l.receiverID, l.horizon(), probeRows, longestDue)
 	if err != nil {
 		return nil, err
 	}
-	newest, err := l.claim(ctx, tx, l.receiverID, probeRows, latestDue)
+	newest, err := l.claim(ctx, tx, l.receiverID, l.horizon(), probeRows, latestDue)
 	return append(oldest, newest...), err
 }

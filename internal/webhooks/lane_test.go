@@ -76,6 +76,25 @@ func TestSlowAndDeadReceiversDelayNoOther(t *testing.T) {
 	})
 }
 
+func TestDeliveriesGiveWayToACrowdForFiveSeconds(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to := r.receiver()
+		r.crowded.Store(true)
+		r.store(1)
+		r.advance(time.Second)
+		r.store(2)
+		r.advance(4 * time.Second)
+		stop := r.run(r.Service)
+		r.untilDelivered(to, 1)
+		stop()
+		assert.Len(t, to.Messages(), 1)
+
+		r.run(r.Service)
+		r.crowded.Store(false)
+		r.untilDelivered(to, 3)
+	})
+}
+
 func TestTwoServersSendEachEventOnce(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		const n = 600
@@ -97,7 +116,7 @@ func TestAFrozenServersClaimPassesToAnotherAndItsLateResultIsIgnored(t *testing.
 		frozen := r.newLane(to.row.ID)
 		require.NoError(t, frozen.pass(t.Context()))
 		require.Len(t, frozen.waiting, 1)
-		due, err := r.anyDue(t.Context(), to.row.ID)
+		due, err := r.anyDue(t.Context(), to.row.ID, r.Clock.Now())
 		require.NoError(t, err)
 		assert.False(t, due)
 

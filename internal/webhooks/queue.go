@@ -61,12 +61,12 @@ func dueBy(receiverID int64, at time.Time) predicate.Delivery {
 }
 
 // anyDue spares an idle receiver a write transaction.
-func (s *Service) anyDue(ctx context.Context, receiverID int64) (bool, error) {
-	return s.DB.Delivery.Query().Where(dueBy(receiverID, s.Clock.Now())).Order(longestDue).Exist(ctx)
+func (s *Service) anyDue(ctx context.Context, receiverID int64, by time.Time) (bool, error) {
+	return s.DB.Delivery.Query().Where(dueBy(receiverID, by)).Order(longestDue).Exist(ctx)
 }
 
-// claim leases up to n of a receiver's deliveries that are due and that no other server is claiming.
-func (s *Service) claim(ctx context.Context, tx *ent.Tx, receiverID int64, n int, order delivery.OrderOption) ([]*job, error) {
+// claim leases up to n of a receiver's deliveries that were due by some time and that no other server is claiming.
+func (s *Service) claim(ctx context.Context, tx *ent.Tx, receiverID int64, by time.Time, n int, order delivery.OrderOption) ([]*job, error) {
 	if n <= 0 {
 		return nil, nil
 	}
@@ -76,7 +76,7 @@ func (s *Service) claim(ctx context.Context, tx *ent.Tx, receiverID int64, n int
 		return nil, ent.MaskNotFound(err)
 	}
 	now, startBy := s.Clock.Now(), time.Now().Add(startWithin)
-	query := tx.Delivery.Query().Where(dueBy(receiverID, now)).Order(order).Limit(n)
+	query := tx.Delivery.Query().Where(dueBy(receiverID, by)).Order(order).Limit(n)
 	query.Modify(s.DB.LockFree)
 	rows, err := query.All(ctx)
 	if err != nil {

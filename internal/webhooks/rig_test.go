@@ -22,8 +22,9 @@ import (
 // rig is a Service whose clock stands still, so that nothing is retried until a test moves it on.
 type rig struct {
 	*Service
-	t      *testing.T
-	micros atomic.Int64
+	t       *testing.T
+	micros  atomic.Int64
+	crowded atomic.Bool
 }
 
 func each(t *testing.T, test func(t *testing.T, r *rig)) {
@@ -31,7 +32,7 @@ func each(t *testing.T, test func(t *testing.T, r *rig)) {
 		r := &rig{t: t}
 		r.micros.Store(time.Now().UnixMicro())
 		clock := func() time.Time { return time.UnixMicro(r.micros.Load()) }
-		r.Service = New(Config{DB: db, Clock: clock, Log: slog.New(slog.DiscardHandler), AllowPrivate: true})
+		r.Service = New(Config{DB: db, Clock: clock, Log: slog.New(slog.DiscardHandler), AllowPrivate: true, Crowded: r.crowded.Load})
 		test(t, r)
 	})
 }

@@ -33,6 +33,8 @@ type Config struct {
 	Log   *slog.Logger
 	// AllowPrivate lets receivers be on private, loopback and link-local addresses.
 	AllowPrivate bool
+	// Crowded reports whether buyers are pressing on this server.
+	Crowded func() bool
 }
 
 // Service keeps receivers and delivers to them.
