@@ -113,7 +113,7 @@ func TestImportReportsEveryClashWithItsLine(t *testing.T) {
 		importCodeFile(s, other, "THEIRS-1").OK()
 		generated := s.Buyer("kim").Buy(s.Sale(nil, nil).VoucherID, "a").VoucherCode
 
-		file := "code\nGOOD-1\nｇｏｏｄ 1\ntheirs1\nours1\n" + generated + "\n1.23E+18\n---\nGOOD-2\n"
+		file := "code\nGOOD-1\nｇｏｏｄ 1\ntheirs1\nours1\n" + generated + "\n1.23E+18\n- -\nGOOD-2\n"
 		for _, dryRun := range []bool{true, false} {
 			answer := s.As(domain.Manager).Upload(importCodesText, apptest.Vars{"id": sale.VoucherID, "dryRun": dryRun}, "a.csv", []byte(file))
 			assert.Equal(t, domain.InvalidInput, answer.Code())

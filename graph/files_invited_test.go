@@ -78,7 +78,7 @@ func TestInvitingRefusesBadIDsAndAddsNone(t *testing.T) {
 	t.Parallel()
 	s := apptest.Embedded(t)
 	sale := s.Draft(nil, nil)
-	for _, bad := range []string{" ", strings.Repeat("x", 256), "Kim <kim@example.com>", "kim@example.com; lee@example.com"} {
+	for _, bad := range []string{" ", strings.Repeat("x", 256), "Kim <kim@example.com>", "kim@example.com;", "kim@example.com; lee@example.com"} {
 		assert.Equal(t, "buyerIds.1", changeInvited(s, "add", sale, "good", bad).Problem().Field, bad)
 	}
 	assert.Equal(t, []string{"3"}, importBuyerFile(s, sale, "email\nlee@example.com\nKim <kim@example.com>").Strings("import.problems.*.line"))

@@ -32,12 +32,12 @@ func (guestList) headers() sheets.Headers { return sheets.BuyerHeaders() }
 func (guestList) table() stagedTable      { return inviteTable{} }
 
 // dressedAddress is how mail programs copy an address. No buyer signs in under that.
-var dressedAddress = regexp.MustCompile(`<[^<>\s]+@[^<>\s]+>$|^(?i:mailto):|@\S+\.\pL+[,;\s]+\S+@`)
+var dressedAddress = regexp.MustCompile(`<[^<>\s]+@[^<>\s]+>$|^(?i:mailto):|@\S+\.\pL+(?:[,;\s]+\S+@|[,;.，；。]$)`)
 
 // inviteeID is domain.BuyerID for what staff type or paste.
 func inviteeID(text string) (string, *domain.Error) {
 	id, problem := domain.BuyerID(text)
-	if problem == nil && strings.ContainsAny(id, "<:,; ") && dressedAddress.MatchString(id) {
+	if problem == nil && strings.Contains(id, "@") && dressedAddress.MatchString(id) {
 		return "", domain.Errorf(domain.InvalidInput,
 			"%q is more than one plain e-mail address. Put each address in a row of its own, with nothing around it.",
 			"%q 不是单独的邮箱地址。每行请只填一个地址，前后不要附加其他内容。", strings.TrimSpace(text))

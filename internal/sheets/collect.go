@@ -3,7 +3,6 @@ package sheets
 import (
 	"errors"
 	"io"
-	"strings"
 )
 
 // A collector walks the rows of a table and gathers values and problems.
@@ -13,6 +12,7 @@ type collector struct {
 	// separated is true for text files, where a stray separator shifts cells.
 	separated bool
 	rounding  rounding
+	remarks   remarks
 }
 
 // note adds err to the report if it is a *Problem, and returns it otherwise.
@@ -62,6 +62,11 @@ func (c *collector) readTable(t table, want wanted) error {
 	if rows == 0 {
 		return noValues()
 	}
+	for _, stray := range c.remarks.among(rows) {
+		_ = c.note(Problemf(stray.Line, // A problem is always taken.
+			"%q reads like a note, unlike the other rows. Delete it; if it is a value, import it in a file of its own.",
+			"%q 与其他行不同，像是备注。请删除此行；若确是数据，请单独导入。", excerpt(stray.Text)))
+	}
 	return c.rounding.verdict()
 }
 
@@ -82,49 +87,21 @@ func (c *collector) readRow(r row, l layout) error {
 	if value.damage == intact {
 		value.damage = inspect(value.text)
 	}
+	if value.damage == intact && c.separated {
+		value.damage = inspectSaved(value.text)
+	}
 	if value.damage != intact {
 		return value.damage.problem(r.line, value.text)
 	}
 	if c.separated {
 		c.rounding.see(r.line, value.text)
 	}
+	if r.filled() == 1 {
+		c.remarks.see(r.line, value.text)
+	}
 	return c.emit(Value{r.line, value.text})
 }
 
 func noValues() *Problem {
 	return Problemf(0, "The file has no values.", "文件中没有数据。")
-}
-
-// minRoundedDigits zeros in a row happen by chance once in a million files.
-const minRoundedDigits = 6
-
-// rounding notices a text file in which every long number has only zeros past
-// its fifteenth digit. No single value proves that a spreadsheet rounded it.
-type rounding struct {
-	first   Value
-	zeros   int
-	refuted bool
-}
-
-func (r *rounding) see(line int, text string) {
-	if r.refuted || len(text) <= exactDigits || !allDigits(text) {
-		return
-	}
-	digits := strings.TrimLeft(text, "0")
-	if len(digits) <= exactDigits {
-		return
-	}
-	if r.zeros == 0 {
-		r.first = Value{line, text}
-	}
-	r.zeros += len(digits) - exactDigits
-	r.refuted = len(strings.TrimRight(digits, "0")) > exactDigits
-}
-
-func (r *rounding) verdict() error {
-	if r.refuted || r.zeros < minRoundedDigits {
-		return nil
-	}
-	return Problemf(r.first.Line, "%q and every other long number end in zeros after 15 digits, so a spreadsheet has probably rounded them. Import the original file; if the zeros are right, import a workbook with the column formatted as Text.",
-		"%q 及其他所有长数字在第 15 位之后都是 0，很可能已被电子表格舍入。请导入原始文件；若这些 0 无误，请将该列设为“文本”格式并以工作簿导入。", r.first.Text)
 }

@@ -29,6 +29,7 @@ const (
 	controlCharacter
 	tooLong
 	totalsRow
+	severalValues
 )
 
 func (d damage) problem(line int, text string) *Problem {
@@ -66,6 +67,8 @@ func (d damage) problem(line int, text string) *Problem {
 			"%q 含有换行符、制表符或其他控制字符。每行请只填一个值。", text)
 	case totalsRow:
 		return Problemf(line, "%q looks like a row of totals, not a value. Delete the row.", "%q 像是合计行，不是有效值。请删除此行。", text)
+	case severalValues:
+		return Problemf(line, "%q looks like several values. Put one value in each row.", "%q 像是多个值。每行请只填一个值。", text)
 	default:
 		return Problemf(line, "%q is longer than the limit of %d bytes.", "%q 超过 %d 字节的上限。", text, MaxValueBytes)
 	}
@@ -74,10 +77,29 @@ func (d damage) problem(line int, text string) *Problem {
 var (
 	// 12E45 and 1E-5 are plausible codes; a point or a plus sign gives the number away.
 	scientific = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE][+-]?|[eE]\+)\d{1,3}$`)
-	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/A|NV|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL)!)$|^(?:NaN|NULL|null|N/A|n/a)$`)
+	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/A|NV|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL)!)$|^(?:NaN|NULL|null|N/A|n/a|-+)$`)
 	quantity   = regexp.MustCompile(`^(?:\d+[.,]00?|\d{1,3}(?:,\d{3})+(?:\.\d+)?)$`)
 	totals     = regexp.MustCompile(`^(?:(?:Grand [Tt]otal|Total|Subtotal|Summe|Gesamt|合计|总计|小计)(?:\s*[:：].*|\s+\d+)?|共\s*\d+\s*[条个张人行].*)$`)
+	// chineseList is typed with Chinese punctuation, which no spreadsheet splits at.
+	chineseList = regexp.MustCompile(`\w\s*[，、；]\s*\w`)
+	// Excel turns 3-1 and MAR1 into dates, and saves them in these forms.
+	savedDate      = regexp.MustCompile(`^(?:\d\d?(?:-|\. )` + month + `(?:-\d\d)?|` + month + `-\d\d|(?:\d{4}年)?\d\d?月(?:\d\d?日)?|\d{4}/\d\d?/\d\d?|\d\d?[/.]\d\d?[/.](?:19|20)\d\d)$`)
+	savedThousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:\.\d{3}){2,}$`)
 )
+
+const month = `(?:Jan|Feb|Mar|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)`
+
+// inspectSaved finds what a spreadsheet does to a value on its way into a text file. A text cell of a workbook may
+// hold the same on purpose.
+func inspectSaved(text string) damage {
+	switch {
+	case savedDate.MatchString(text):
+		return converted
+	case savedThousands.MatchString(text):
+		return reformatted
+	}
+	return intact
+}
 
 // inspect finds the damage that shows in a value's text alone.
 func inspect(text string) damage {
@@ -96,6 +118,8 @@ func inspect(text string) damage {
 		return formulaError
 	case totals.MatchString(text):
 		return totalsRow
+	case !isASCII(text) && chineseList.MatchString(text):
+		return severalValues
 	}
 	return intact
 }

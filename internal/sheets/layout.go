@@ -129,8 +129,10 @@ func resembles(text string, rows []row, column int) bool {
 }
 
 var (
-	isoDate   = regexp.MustCompile(`^\d{4}[-/.]\d\d?[-/.]\d\d?`)
-	labelWord = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:code|voucher|coupon|buyer|user|customer|member|e-?mail|name|list|number|id|export|report)s?(?:$|[^\pL\d])|gutschein|kunde|nummer|名单|列表|[券换惠]码|用户|邮箱|编号|姓名`)
+	isoDate = regexp.MustCompile(`^\d{4}[-/.]\d\d?[-/.]\d\d?`)
+	// numberedLabel is what spreadsheets call a column that has no name.
+	numberedLabel = regexp.MustCompile(`(?i)^(?:column|col|field|spalte|colonne|columna|code|email|id)[ _]?\d$`)
+	labelWord     = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:code|voucher|coupon|buyer|user|customer|member|e-?mail|name|list|number|id|export|report)s?(?:$|[^\pL\d])|gutschein|kunde|nummer|名单|列表|[券换惠]码|用户|邮箱|编号|姓名`)
 )
 
 // maxLabelRows is how many rows of titles are suspected above a plain list.
@@ -147,7 +149,9 @@ func startsWithLabel(head []row, column int) bool {
 	if first == "" || head[0].at(column).damage != intact || inspect(first) != intact {
 		return false // The row gets a more exact problem of its own.
 	}
-	isLabel := func(text string) bool { return !looksLikeValue(text) && labelWord.MatchString(text) }
+	isLabel := func(text string) bool {
+		return !looksLikeValue(text) && labelWord.MatchString(text) || numberedLabel.MatchString(text)
+	}
 	if len(texts) == 1 {
 		return isLabel(first)
 	}
@@ -158,6 +162,7 @@ func startsWithLabel(head []row, column int) bool {
 	for _, trait := range []func(string) bool{
 		isLabel, hasSpace, hasHan, isoDate.MatchString,
 		func(text string) bool { return strings.HasSuffix(text, ":") || strings.HasPrefix(text, "#") },
+		func(text string) bool { return strings.LastIndex(text, "@") < 1 }, // It is no address.
 		func(text string) bool { return !hasAt(text) && !hasDigit(text) && !blendsIn },
 		func(text string) bool { return hasLower(text) && !hasDigit(text) && !hasAt(text) && !blendsIn },
 	} {
@@ -166,7 +171,21 @@ func startsWithLabel(head []row, column int) bool {
 			return true
 		}
 	}
+	if breaksLength(first, texts[1:]) {
+		return true
+	}
 	// A row set off by a blank line, in a list that has no other, is a title.
 	setOff := head[1].line > head[0].line+1 && head[len(head)-1].line-head[1].line == len(head)-2
 	return setOff && len(head) > 2 && !blendsIn && !hasAt(first) && !allDigits(first)
+}
+
+// breaksLength reports a first row whose length differs from the one that all the others have.
+func breaksLength(first string, others []string) bool {
+	const minEqualRows = 5
+	length := len(others[0])
+	if len(others) < minEqualRows || slices.ContainsFunc(others, func(text string) bool { return len(text) != length }) {
+		return false
+	}
+	// Addresses vary by nature, and counting up from 9 gains a digit.
+	return !hasAt(first) && (len(first) < length-1 || len(first) > length)
 }

@@ -1,0 +1,59 @@
+package sheets
+
+import (
+	"regexp"
+	"strings"
+)
+
+// minRoundedDigits zeros in a row happen by chance once in a million files.
+const minRoundedDigits = 6
+
+// rounding notices a text file in which every long number has only zeros past
+// its fifteenth digit. No single value proves that a spreadsheet rounded it.
+type rounding struct {
+	first   Value
+	zeros   int
+	refuted bool
+}
+
+func (r *rounding) see(line int, text string) {
+	if r.refuted || len(text) <= exactDigits || !allDigits(text) {
+		return
+	}
+	digits := strings.TrimLeft(text, "0")
+	if len(digits) <= exactDigits {
+		return
+	}
+	if r.zeros == 0 {
+		r.first = Value{line, text}
+	}
+	r.zeros += len(digits) - exactDigits
+	r.refuted = len(strings.TrimRight(digits, "0")) > exactDigits
+}
+
+func (r *rounding) verdict() error {
+	if r.refuted || r.zeros < minRoundedDigits {
+		return nil
+	}
+	return Problemf(r.first.Line, "%q and every other long number end in zeros after 15 digits, so a spreadsheet has probably rounded them. Import the original file; if the zeros are right, import a workbook with the column formatted as Text.",
+		"%q 及其他所有长数字在第 15 位之后都是 0，很可能已被电子表格舍入。请导入原始文件；若这些 0 无误，请将该列设为“文本”格式并以工作簿导入。", r.first.Text)
+}
+
+// remark matches what people and programs write around a list: (2 rows), # old, Exported by hand, 导出时间：今天.
+var remark = regexp.MustCompile(`^(?:[(（].*[)）]$|(?:#|//|--) |\pL[\pL ]*(?:: |：)|\pL+ \p{Ll}+ \S)`)
+
+// remarks notices the few rows of prose in a list of values. Where many read like that, they are the values.
+type remarks struct{ seen []Value }
+
+func (r *remarks) see(line int, text string) {
+	if len(r.seen) <= maxLabelRows && remark.MatchString(text) {
+		r.seen = append(r.seen, Value{line, text})
+	}
+}
+
+func (r *remarks) among(rows int) []Value {
+	if len(r.seen) > maxLabelRows || 2*len(r.seen) > rows {
+		return nil
+	}
+	return r.seen
+}
