@@ -5,6 +5,8 @@ import { usePolling } from '../../api/usePolling';
 import { ImportProgressDocument } from './operations.generated';
 
 const REFRESH_MS = 400;
+/** An empty bar would look stuck. */
+const LEAST_PERCENT = 3;
 
 /** How far the import sent with this key has come. */
 export function ImportProgress({ progressKey, dryRun }: { progressKey: string; dryRun: boolean }) {
@@ -18,7 +20,11 @@ export function ImportProgress({ progressKey, dryRun }: { progressKey: string; d
   if (total) text = dryRun ? t('files.checking', { done, total }) : t('files.importing', { done, total });
   return (
     <div>
-      <Progress aria-label={text} value={total ? Math.round((100 * done) / total) : 0} />
+      <Progress
+        aria-label={text}
+        value={Math.max(LEAST_PERCENT, total ? Math.round((100 * done) / total) : 0)}
+        animated={!total}
+      />
       <Text size="sm" c="dimmed" mt={6} className="figure">
         {text}
       </Text>
