@@ -47,6 +47,11 @@ test('without credentials the schema can be read, and Purchase says what is miss
   await run(page, 'Purchase');
   await sees(result(page), 'There is no buyer token yet');
 
+  // Tab leaves the editor instead of typing into it.
+  const editor = page.getByRole('textbox', { name: 'Query' });
+  await editor.press('Tab');
+  expect(await editor.evaluate((element) => element === document.activeElement)).toBe(false);
+
   await page.getByLabel('API key').fill('wrong');
   await page.keyboard.press('Enter');
   await sees(page, 'The server did not accept this API key.');

@@ -4,6 +4,7 @@ import { usePreferences } from '../standalone/preferences';
 import { createFetcher } from './connection';
 import { exampleTabs } from './examples';
 import { useTexts } from './texts';
+import { useAccessibleEditors } from './useAccessibleEditors';
 
 /** Tabs start afresh at each visit, since the examples name a voucher that is on sale now. Only the history is kept. */
 const KEPT = /^graphiql:(queries|favorites)$/;
@@ -44,16 +45,22 @@ export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: strin
     };
   });
 
+  const root = useRef<HTMLDivElement>(null);
+  const ready = useAccessibleEditors(root, t);
+
+  // Choosing a tab before the editors have loaded would empty the first one.
   return (
-    <GraphiQL
-      fetcher={fetcher}
-      defaultTabs={tabs}
-      storage={storage}
-      forcedTheme={theme}
-      defaultEditorToolsVisibility="variables"
-      showPersistHeadersSettings={false}
-    >
-      <GraphiQL.Logo> </GraphiQL.Logo>
-    </GraphiQL>
+    <div ref={root} className="editor" inert={!ready}>
+      <GraphiQL
+        fetcher={fetcher}
+        defaultTabs={tabs}
+        storage={storage}
+        forcedTheme={theme}
+        defaultEditorToolsVisibility="variables"
+        showPersistHeadersSettings={false}
+      >
+        <GraphiQL.Logo> </GraphiQL.Logo>
+      </GraphiQL>
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
 import type { Fetcher, FetcherParams } from '@graphiql/toolkit';
-import { getOperationAST, GraphQLError, OperationTypeNode, print, type ExecutionResult } from 'graphql';
+import { getOperationAST, GraphQLError, OperationTypeNode, parse, print, type ExecutionResult } from 'graphql';
 import { createClient } from 'graphql-ws';
 import { BUYER_TOKEN, ISSUE_TOKEN } from './examples';
 
@@ -45,6 +45,17 @@ function tokenIn({ data }: ExecutionResult): string | undefined {
     .find((token): token is string => typeof token === 'string' && token.split('.').length === 3);
 }
 
+/** The operation to run. GraphiQL's own reading lags the editor, so just after a change of tab it names the last tab's. */
+function operationIn({ query, operationName }: FetcherParams) {
+  try {
+    const document = parse(query);
+    return getOperationAST(document, operationName) ?? getOperationAST(document);
+  } catch {
+    // The server says what is wrong with it.
+    return null;
+  }
+}
+
 interface FetcherSettings {
   apiKey: () => string;
   /** Whom to sign in when a tab needs a buyer before any token has been issued. */
@@ -68,7 +79,8 @@ export function createFetcher({ apiKey, buyerId, noTokenMessage }: FetcherSettin
       headers.authorization = headers.authorization.replace(BUYER_TOKEN, buyerToken);
     }
 
-    const operation = options?.documentAST && getOperationAST(options.documentAST, params.operationName);
+    const operation = operationIn(params);
+    if (operation) params = { ...params, operationName: operation.name?.value };
     if (operation?.operation === OperationTypeNode.SUBSCRIPTION) return subscribe(params, headers);
 
     const result = await post(params, headers);

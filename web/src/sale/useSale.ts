@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { request } from './api';
+import { codeOf, request } from './api';
 import { syncClock, useServerNow } from './clock';
 import { SaleDocument, ServerTimeDocument, type SaleCampaignFragment, type StockFragment } from './operations.generated';
 import { MAX_SUBSCRIPTIONS, watchStock } from './liveStock';
@@ -42,8 +42,10 @@ export function useSale(campaignId: string, token: string | undefined) {
       if (answer.campaign?.status === 'SCHEDULED' && Date.now() - began > SLOW_ANSWER_MS) {
         await timed(() => request(ServerTimeDocument, {}));
       }
-    } catch {
-      setFailed(true);
+    } catch (error) {
+      // The address does not hold an ID at all.
+      if (codeOf(error) === 'INVALID_INPUT') setCampaign(null);
+      else setFailed(true);
     }
   }, [campaignId]);
 
