@@ -9,7 +9,7 @@ import (
 
 const (
 	// mainShare is the part of the visits that goes to the voucher in stock. As in a real sale, most buyers lose.
-	mainShare = 0.04
+	mainShare = 0.02
 	// queueClients at queuePause each bring buyers a little faster than the waiting list's holds run out.
 	queueClients = 4
 	queuePause   = 150 * time.Millisecond

@@ -48,7 +48,7 @@ func Short(seed uint64, embedded bool) Options {
 // Long is the full run.
 func Long(seed uint64, embedded bool) Options {
 	options := Options{Seed: seed, Embedded: embedded, Durable: true, EnforceTimes: true,
-		Faults: 200, Requests: 1_000_000, Clients: 256, Contests: 400, Entrants: 5000}
+		Faults: 200, Requests: 1_000_000, Clients: 768, Contests: 400, Entrants: 2000}
 	if embedded {
 		options.Faults, options.Requests = 25, 100_000
 	}
@@ -83,7 +83,7 @@ func Run(ctx context.Context, options Options, out io.Writer) (Report, error) {
 }
 
 func newRun(options Options, out io.Writer) *run {
-	const idleConnections = 1024
+	const idleConnections = 2048
 	r := &run{Options: options, out: out, began: time.Now(), random: rand.New(rand.NewPCG(options.Seed, 0))}
 	r.transport = &http.Transport{MaxIdleConnsPerHost: idleConnections, DisableCompression: true}
 	r.closers = append(r.closers, r.transport.CloseIdleConnections)

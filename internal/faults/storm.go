@@ -24,7 +24,7 @@ const (
 	resumeLimit      = 5 * time.Second
 
 	// slowEvery is the number of rounds of quick faults to each round of slow ones.
-	slowEvery = 6
+	slowEvery = 8
 )
 
 // fault is one way to break things. When inject returns, the stores are back and selling should resume.
