@@ -74,13 +74,14 @@ func (s *Service) kept(ctx context.Context, q *search) (int, error) {
 
 // counted stops reading at the first match past domain.MaxCountRows.
 func (s *Service) counted(ctx context.Context, q *search) (*int, error) {
+	at := indexedTimes
+	if q.pinned() {
+		at = ownTimes
+	}
 	n, err := s.db.Order.Query().Modify(func(s *entsql.Selector) {
 		matches := entsql.Dialect(s.Dialect()).SelectExpr(entsql.Raw("1")).From(entsql.Table(order.Table)).Limit(domain.MaxCountRows + 1)
-		for _, condition := range q.where() {
+		for _, condition := range append(q.where(), q.periods(at)...) {
 			condition(matches)
-		}
-		if q.byPaid() {
-			q.joinPayment(matches)
 		}
 		s.From(matches.As("matches")).SelectExpr(entsql.Raw("count(*)"))
 	}).Int(ctx)

@@ -106,28 +106,6 @@ func (q *search) ofVouchers() predicate.Order {
 	return among(order.FieldVoucherID, voucher.Table, voucher.FieldID, q.vouchers()...)
 }
 
-// paid finds the payments that paid for an order in the period, whether or not they were refunded since.
-func (q *search) paid() []predicate.Payment {
-	where := []predicate.Payment{payment.Refusal("")}
-	if q.PaidFrom != nil {
-		where = append(where, payment.ReportedAtGTE(*q.PaidFrom))
-	}
-	if q.PaidUntil != nil {
-		where = append(where, payment.ReportedAtLT(*q.PaidUntil))
-	}
-	return where
-}
-
-func (q *search) redeemed() (where []predicate.Order) {
-	if q.RedeemedFrom != nil {
-		where = append(where, order.RedeemedAtGTE(*q.RedeemedFrom))
-	}
-	if q.RedeemedUntil != nil {
-		where = append(where, order.RedeemedAtLT(*q.RedeemedUntil))
-	}
-	return where
-}
-
 func (q *search) refundsDue() bool { return q.RefundDue != nil && *q.RefundDue }
 
 // pinned reports whether the filter names a buyer or a payment, and so has few matches.
@@ -139,9 +117,10 @@ const byVoucherIndex = "version > 0"
 
 // all gives the conditions for reading every match, in any order.
 func (q *search) all() []predicate.Order {
-	where := q.where()
+	where := append(q.where(), between(indexedTimes.redeemed, q.RedeemedFrom, q.RedeemedUntil))
 	if q.byPaid() {
-		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID, q.paid()...))
+		where = append(where, among(order.FieldID, payment.Table, payment.FieldOrderID,
+			payment.Refusal(""), between(indexedTimes.paid, q.PaidFrom, q.PaidUntil)))
 	}
 	if q.byVoucher() && !q.pinned() && !q.refundsDue() {
 		where = append(where, database.Literal(byVoucherIndex))
@@ -149,12 +128,12 @@ func (q *search) all() []predicate.Order {
 	return where
 }
 
-// where gives every condition but the period of payment.
+// where gives every condition but the periods.
 func (q *search) where() []predicate.Order {
 	if q.none {
 		return []predicate.Order{database.Literal("false")}
 	}
-	where := q.redeemed()
+	var where []predicate.Order
 	if q.BuyerID != nil {
 		where = append(where, order.BuyerID(*q.BuyerID))
 	}

@@ -17,60 +17,85 @@ import (
 // sortableOrders is how many orders are quicker to sort than to look for in a period that may be full of others.
 const sortableOrders = 2000
 
+// times spells in SQL when an order was paid for and redeemed. It has at most one payment that was not refused.
+type times struct{ paid, redeemed string }
+
+var (
+	// indexedTimes let a statement start from a period's index.
+	indexedTimes = times{"payments.reported_at", "orders.redeemed_at"}
+	// ownTimes make it start from the orders that the rest of the filter finds.
+	ownTimes = times{
+		"(SELECT reported_at FROM payments WHERE order_id = orders.id AND refusal = '')",
+		"coalesce(orders.redeemed_at, orders.redeemed_at)",
+	}
+)
+
+// periods gives the conditions that where leaves out.
+func (q *search) periods(at times) []predicate.Order {
+	where := []predicate.Order{between(at.redeemed, q.RedeemedFrom, q.RedeemedUntil), between(at.paid, q.PaidFrom, q.PaidUntil)}
+	if q.byPaid() && at == indexedTimes {
+		where = append(where, func(s *entsql.Selector) {
+			payments := entsql.Dialect(s.Dialect()).Table(payment.Table).As(payment.Table)
+			s.Join(payments).On(payments.C(payment.FieldOrderID), s.C(order.FieldID)).Where(entsql.EQ(payments.C(payment.FieldRefusal), ""))
+		})
+	}
+	return where
+}
+
+// between holds an expression to a period, of which either end may be open.
+func between(expression string, from, until *time.Time) func(*entsql.Selector) {
+	return func(s *entsql.Selector) {
+		if from != nil {
+			s.Where(entsql.P(func(b *entsql.Builder) { b.WriteString(expression + " >= ").Arg(*from) }))
+		}
+		if until != nil {
+			s.Where(entsql.P(func(b *entsql.Builder) { b.WriteString(expression + " < ").Arg(*until) }))
+		}
+	}
+}
+
 // inPeriod lists a period from its end. Ordering it by ID would mean reading all of it first.
 func (s *Service) inPeriod(ctx context.Context, q *search, page domain.PageRequest) (rows []*ent.Order, err error) {
-	column, until, possible := "orders."+order.FieldRedeemedAt, &q.RedeemedUntil, []domain.OrderStatus{domain.Redeemed}
-	if !q.byRedeemed() {
-		column, until, possible = "payments."+payment.FieldReportedAt, &q.PaidUntil, append(possible, domain.Confirmed, domain.Cancelled)
-	}
-	if !q.narrowTo(possible...) {
+	if !q.narrowTo(domain.Confirmed, domain.Redeemed, domain.Cancelled) || q.byRedeemed() && !q.narrowTo(domain.Redeemed) {
 		return nil, nil
 	}
-	var where []predicate.Order
+	where, at := q.where(), ownTimes
+	if !q.pinned() {
+		switch n, err := s.kept(ctx, q); {
+		case err != nil:
+			return nil, err
+		case n > sortableOrders:
+			at = indexedTimes
+		default:
+			where = append(where, q.merge(0, math.MaxInt32).Match) // All of them: more may have come since the count.
+		}
+	}
+	key, until := at.paid, &q.PaidUntil
+	if q.byRedeemed() {
+		key, until = at.redeemed, &q.RedeemedUntil
+	}
 	if page.After != 0 {
-		at, err := s.timeOf(ctx, q, page.After)
+		last, err := s.timeOf(ctx, q, page.After)
 		if err != nil {
 			return nil, err
 		}
 		// The period itself is shortened, since SQLite starts an index scan from only one of two bounds.
-		if next := at.Add(time.Microsecond); *until == nil || next.Before(**until) {
+		if next := last.Add(time.Microsecond); *until == nil || next.Before(**until) {
 			*until = &next
 		}
-		where = append(where, order.Or(order.IDLT(page.After), func(s *entsql.Selector) {
-			s.Where(entsql.P(func(b *entsql.Builder) { b.WriteString(column + " < ").Arg(at) }))
-		}))
+		where = append(where, order.Or(order.IDLT(page.After), between(key, nil, &last)))
 	}
-	if where = append(where, q.where()...); q.byPaid() {
-		where = append(where, q.joinPayment)
-	}
-	read := func(client *ent.Client, by string) (err error) {
-		rows, err = client.Order.Query().Where(where...).Order(descending(by), descending("orders.id")).Limit(page.First + 1).All(ctx)
+	read := func(view *ent.Client) (err error) {
+		rows, err = view.Order.Query().Where(where...).Where(q.periods(at)...).
+			Order(descending(key), descending("orders.id")).Limit(page.First + 1).All(ctx)
 		return err
 	}
-
-	if !q.pinned() {
-		n, err := s.kept(ctx, q)
-		if err != nil {
-			return nil, err
-		}
-		if n > sortableOrders {
-			err = s.db.Walk(ctx, func(view *ent.Client) error { return read(view, column) })
-			return rows, err
-		}
-		where = append(where, q.merge(0, math.MaxInt32).Match) // All of them: more may have come since the count.
+	if at == indexedTimes {
+		err = s.db.Walk(ctx, read)
+	} else {
+		err = read(s.db.Client)
 	}
-	err = read(s.db.Client, "coalesce("+column+", "+column+")") // The period's index does not give this order.
 	return rows, err
-}
-
-// joinPayment adds the payment that paid for each order, of which there is at most one.
-func (q *search) joinPayment(s *entsql.Selector) {
-	payments := entsql.Dialect(s.Dialect()).Table(payment.Table).As(payment.Table)
-	paid := entsql.Dialect(s.Dialect()).Select().From(payments)
-	for _, condition := range q.paid() {
-		condition(paid)
-	}
-	s.Join(payments).On(payments.C(payment.FieldOrderID), s.C(order.FieldID)).Where(paid.P())
 }
 
 // timeOf finds a cursor's place in a period. Neither time ever changes once it is set.
