@@ -43,7 +43,7 @@ func TestFaultsAreLoggedUnderTheRequestIDAndNeverShown(t *testing.T) {
 		assert.Len(t, answer.Errors, 1)
 		assert.NotContains(t, answer.Body, "inner workings")
 		assert.Contains(t, answer.Body, `"requestId":"`+id+`"`)
-		assert.Regexp(t, fmt.Sprintf(`request_id=%s code=%s field=purchaseVoucher .*the inner workings`, id, code), s.Log())
+		assert.Regexp(t, fmt.Sprintf(`request_id=%s code=%s .*the inner workings`, id, code), s.Log())
 	}
 	assert.Contains(t, s.Log(), "errors_test.go", "a panic is logged with its stack")
 

@@ -69,10 +69,7 @@ func (r *request) servePost(ctx context.Context, w http.ResponseWriter) {
 		r.reject(w, http.StatusRequestEntityTooLarge, errBodyTooLarge)
 		return
 	}
-	body := buffers.Get().(*bytes.Buffer)
-	var p params
-	err := readJSON(body, r.http.Body, &p)
-	recycle(body)
+	p, err := readParams(r.http.Body)
 	if err != nil {
 		r.reject(w, statusOf(err), err)
 		return
@@ -82,6 +79,8 @@ func (r *request) servePost(ctx context.Context, w http.ResponseWriter) {
 
 func (r *request) serveGet(ctx context.Context, w http.ResponseWriter) {
 	query := r.http.URL.Query()
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	p := params{Query: query.Get("query"), OperationName: query.Get("operationName")}
 	if variables := query.Get("variables"); variables != "" {
 		if err := decodeJSON([]byte(variables), &p.Variables); err != nil {
@@ -89,7 +88,6 @@ func (r *request) serveGet(ctx context.Context, w http.ResponseWriter) {
 			return
 		}
 	}
-	w.Header().Set("Cache-Control", "no-store")
 	r.serve(ctx, w, p)
 }
 
@@ -122,15 +120,28 @@ func (r *request) serve(ctx context.Context, w http.ResponseWriter, p params) {
 	}
 }
 
-// readJSON decodes a body of at most maxBodyBytes.
-func readJSON(buffer *bytes.Buffer, body io.Reader, into any) error {
+func readParams(body io.Reader) (params, error) {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer recycle(buffer)
+	if err := readBody(buffer, body); err != nil {
+		return params{}, err
+	}
+	if p, ok := parsePlain(buffer.Bytes()); ok {
+		return p, nil
+	}
+	var p params
+	err := decodeJSON(buffer.Bytes(), &p)
+	return p, err
+}
+
+func readBody(buffer *bytes.Buffer, body io.Reader) error {
 	if _, err := buffer.ReadFrom(io.LimitReader(body, maxBodyBytes+1)); err != nil {
 		return readProblem(err)
 	}
 	if buffer.Len() > maxBodyBytes {
 		return errBodyTooLarge
 	}
-	return decodeJSON(buffer.Bytes(), into)
+	return nil
 }
 
 // decodeJSON keeps every digit of a number. Its errors quote nothing, since the text may hold secrets.
@@ -179,18 +190,15 @@ func statusOf(err error) int {
 	return http.StatusServiceUnavailable
 }
 
-// Shared by all answers, and never changed.
-var (
-	jsonType = []string{"application/json"}
-	noSniff  = []string{"nosniff"}
-)
+// jsonType is shared by all answers, and never changed.
+var jsonType = []string{"application/json"}
 
 func (r *request) answer(w http.ResponseWriter, status int, result response) {
 	body := buffers.Get().(*bytes.Buffer)
 	defer recycle(body)
 	result.writeTo(body)
 	header := w.Header()
-	header["Content-Type"], header["X-Content-Type-Options"] = jsonType, noSniff
+	header["Content-Type"] = jsonType
 	if status != http.StatusOK {
 		header.Set("Content-Length", strconv.Itoa(body.Len())) // It may be flushed before the handler returns.
 	}

@@ -127,7 +127,11 @@ func readPart(form *multipart.Reader, name string, into any) error {
 	if err != nil || part.FormName() != name {
 		return errForm
 	}
-	return readJSON(new(bytes.Buffer), part, into)
+	var text bytes.Buffer
+	if err := readBody(&text, part); err != nil {
+		return err
+	}
+	return decodeJSON(text.Bytes(), into)
 }
 
 // spoolPart copies the form's last part to file, and rewinds it.

@@ -46,11 +46,11 @@ func BenchmarkPurchaseRequest(b *testing.B) {
 	for i := range tokens {
 		tokens[i] = s.Buyer("buyer-" + strconv.Itoa(i)).Header["Authorization"]
 	}
-	general := strings.Replace(apptest.PurchaseMutation, "order {", "order @include(if: true) {", 1)
+	unplanned := strings.Replace(apptest.PurchaseMutation, "order {", "order @include(if: true) {", 1)
 	for _, try := range []struct{ name, query, voucher, want string }{
 		{"order", apptest.PurchaseMutation, "1", "PENDING"},
 		{"refusal", apptest.PurchaseMutation, "2", "SOLD_OUT"},
-		{"general", general, "1", "PENDING"},
+		{"unplanned", unplanned, "1", "PENDING"},
 	} {
 		b.Run(try.name, func(b *testing.B) {
 			text, err := json.Marshal(apptest.Vars{

@@ -40,6 +40,11 @@ func writeJSON(out *bytes.Buffer, value any) {
 // execute runs a query or a mutation.
 func (r *request) execute(ctx context.Context, c call, timeout time.Duration) (result response) {
 	defer r.survive(ctx, &result.errors)
+	if c.purchase != nil { // A purchase keeps its own, shorter time.
+		if result, ran := c.purchase.run(ctx, r, c.variables); ran {
+			return result
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ctx, _ = r.begin(ctx, c)

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -24,6 +25,8 @@ type operation struct {
 	*ast.OperationDefinition
 	document *ast.QueryDocument
 	access   access
+	// purchase is nil unless the operation is a simple purchase.
+	purchase *purchasePlan
 }
 
 // call is an operation that its caller may run, with its variables.
@@ -49,7 +52,10 @@ func (r *request) prepare(p params) (c call, err error) {
 	if c.variables, err = coerceVariables(r.handler.schema.Schema(), c.VariableDefinitions, p.Variables); err != nil {
 		return c, err
 	}
-	return c, checkCost(c)
+	if c.purchase == nil { // A plan has no lists to speak of.
+		err = checkCost(c)
+	}
+	return c, err
 }
 
 func choose(operations []*operation, name string) (*operation, error) {
@@ -68,6 +74,7 @@ func (h *Handler) compile(query string) ([]*operation, error) {
 	if operations := h.documents.get(query); operations != nil {
 		return operations, nil
 	}
+	query = strings.Clone(query) // The cache must not keep the rest of the body.
 	source, schema := &ast.Source{Input: query}, h.schema.Schema()
 	if err := checkTokens(source); err != nil {
 		return nil, err
@@ -88,7 +95,10 @@ func (h *Handler) compile(query string) ([]*operation, error) {
 	}
 	operations := make([]*operation, len(document.Operations))
 	for i, definition := range document.Operations {
-		operations[i] = &operation{OperationDefinition: definition, document: document, access: accessOf(schema, definition)}
+		operations[i] = &operation{
+			OperationDefinition: definition, document: document,
+			access: accessOf(schema, definition), purchase: h.resolver.planPurchase(query, document, definition),
+		}
 	}
 	h.documents.add(query, operations)
 	return operations, nil

@@ -1,0 +1,230 @@
+package graph
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"doorbuster/ent"
+	"doorbuster/graph/model"
+	"doorbuster/internal/domain"
+)
+
+// purchasePlan answers an operation that is one purchase and reads nothing more from the database. gqlgen works out
+// the shape of an answer anew for each request, which costs several times the rest of the handling; a plan does it
+// once for each query. It calls the same resolvers, and TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
+type purchasePlan struct {
+	field        *ast.Field
+	voucher, key *ast.Value
+	write        writer[*model.PurchaseVoucherPayload]
+}
+
+// planPurchase gives nil for any other operation, which gqlgen then runs.
+func (r *Resolver) planPurchase(query string, document *ast.QueryDocument, operation *ast.OperationDefinition) *purchasePlan {
+	// A directive may make the shape depend on the variables.
+	if operation.Operation != ast.Mutation || strings.Contains(query, "@") {
+		return nil
+	}
+	p := &planner{Resolver: r, document: document}
+	roots := p.collect(operation.SelectionSet)
+	if len(roots) != 1 || roots[0].Name != "purchaseVoucher" {
+		return nil
+	}
+	root := roots[0]
+	plan := &purchasePlan{
+		field:   root.Field,
+		voucher: root.Arguments.ForName("voucherId").Value,
+		key:     root.Arguments.ForName("idempotencyKey").Value,
+		write:   planObject(p, operation.SelectionSet, p.root),
+	}
+	if p.unfit {
+		return nil
+	}
+	return plan
+}
+
+// run reports false, having done nothing, if an argument is bad: gqlgen words that error.
+func (p *purchasePlan) run(ctx context.Context, r *request, variables map[string]any) (result response, ran bool) {
+	voucher, _ := p.voucher.Value(variables)
+	voucherID, err := model.UnmarshalID(voucher)
+	given, _ := p.key.Value(variables)
+	key, ok := given.(string)
+	if err != nil || !ok {
+		return result, false
+	}
+	payload, err := r.handler.resolver.Mutation().PurchaseVoucher(ctx, voucherID, key)
+	if err != nil {
+		return r.failure(ctx, &gqlerror.Error{
+			Err: err, Path: ast.Path{ast.PathName(p.field.Alias)},
+			Locations: []gqlerror.Location{{Line: p.field.Position.Line, Column: p.field.Position.Column}},
+		}), true
+	}
+	const usualBytes = 256
+	out := bytes.NewBuffer(make([]byte, 0, usualBytes))
+	p.write(ctx, out, payload)
+	return response{data: out.Bytes()}, true
+}
+
+// writer writes one value of an answer as JSON.
+type writer[T any] func(ctx context.Context, out *bytes.Buffer, from T)
+
+// planner makes a writer for each field. Its methods give nil for a field that may wait or fail.
+type planner struct {
+	*Resolver
+	document *ast.QueryDocument
+	unfit    bool
+}
+
+func (p *planner) collect(selections ast.SelectionSet) []graphql.CollectedField {
+	return graphql.CollectFields(&graphql.OperationContext{Doc: p.document}, selections, nil)
+}
+
+func (p *planner) root(field graphql.CollectedField) writer[*model.PurchaseVoucherPayload] {
+	return planObject(p, field.Selections, p.payload)
+}
+
+func (p *planner) payload(field graphql.CollectedField) writer[*model.PurchaseVoucherPayload] {
+	switch field.Name {
+	case "order":
+		order := planObject(p, field.Selections, p.order)
+		return func(ctx context.Context, out *bytes.Buffer, from *model.PurchaseVoucherPayload) {
+			order(ctx, out, from.Order)
+		}
+	case "userErrors":
+		userError := planObject(p, field.Selections, p.userError)
+		return func(ctx context.Context, out *bytes.Buffer, from *model.PurchaseVoucherPayload) {
+			out.WriteByte('[')
+			for i, item := range from.UserErrors {
+				if i > 0 {
+					out.WriteByte(',')
+				}
+				userError(ctx, out, item)
+			}
+			out.WriteByte(']')
+		}
+	}
+	return nil
+}
+
+func (p *planner) userError(field graphql.CollectedField) writer[*model.UserError] {
+	switch field.Name {
+	case "code":
+		return leaf(graphql.MarshalString, func(e *model.UserError) string { return string(e.Code) })
+	case "message":
+		return leaf(graphql.MarshalString, func(e *model.UserError) string { return e.Message })
+	case "field":
+		return leaf(marshalStrings, func(e *model.UserError) []string { return e.Field })
+	}
+	return nil
+}
+
+func (p *planner) order(field graphql.CollectedField) writer[*ent.Order] {
+	switch field.Name {
+	case "price", "faceValue":
+		money, read := planObject(p, field.Selections, p.money), (*ent.Order).FaceValue
+		if field.Name == "price" {
+			read = func(o *ent.Order) *domain.Money { return new(o.Price()) }
+		}
+		return func(ctx context.Context, out *bytes.Buffer, o *ent.Order) { money(ctx, out, read(o)) }
+	case "voucher":
+		return planObject(p, field.Selections, p.voucherOfOrder)
+	case "code":
+		return func(ctx context.Context, out *bytes.Buffer, o *ent.Order) {
+			code, _ := p.Order().Code(ctx, o) // It cannot fail.
+			orNull(graphql.MarshalString)(code).MarshalGQL(out)
+		}
+	case "cancellable":
+		return func(ctx context.Context, out *bytes.Buffer, o *ent.Order) {
+			may, _ := p.Order().Cancellable(ctx, o) // It cannot fail.
+			graphql.MarshalBoolean(may).MarshalGQL(out)
+		}
+	}
+	return orderLeaves[field.Name]
+}
+
+var orderLeaves = map[string]writer[*ent.Order]{
+	"id":          leaf(model.MarshalID, func(o *ent.Order) int64 { return o.ID }),
+	"buyerId":     leaf(graphql.MarshalString, func(o *ent.Order) string { return o.BuyerID }),
+	"status":      leaf(graphql.MarshalString, func(o *ent.Order) string { return string(o.Status) }),
+	"source":      leaf(graphql.MarshalString, func(o *ent.Order) string { return string(o.Source) }),
+	"title":       leaf(graphql.MarshalString, func(o *ent.Order) string { return o.Title }),
+	"createdAt":   leaf(model.MarshalDateTime, func(o *ent.Order) time.Time { return o.CreatedAt }),
+	"validFrom":   leaf(orNull(model.MarshalDateTime), func(o *ent.Order) *time.Time { return o.ValidFrom }),
+	"validUntil":  leaf(orNull(model.MarshalDateTime), func(o *ent.Order) *time.Time { return o.ValidUntil }),
+	"expiresAt":   leaf(orNull(model.MarshalDateTime), (*ent.Order).ExpiresAt),
+	"confirmedAt": leaf(orNull(model.MarshalDateTime), func(o *ent.Order) *time.Time { return o.ConfirmedAt }),
+	"redeemedAt":  leaf(orNull(model.MarshalDateTime), func(o *ent.Order) *time.Time { return o.RedeemedAt }),
+	"refundDue":   leaf(graphql.MarshalBoolean, func(o *ent.Order) bool { return o.RefundDue }),
+	"version":     leaf(graphql.MarshalInt, func(o *ent.Order) int { return o.Version }),
+}
+
+func (p *planner) voucherOfOrder(field graphql.CollectedField) writer[*ent.Order] {
+	if field.Name == "id" {
+		return leaf(model.MarshalID, func(o *ent.Order) int64 { return o.VoucherID })
+	}
+	return nil
+}
+
+func (p *planner) money(field graphql.CollectedField) writer[*domain.Money] {
+	switch field.Name {
+	case "amount":
+		return leaf(graphql.MarshalString, func(m *domain.Money) string { return m.Amount })
+	case "currency":
+		return leaf(graphql.MarshalString, func(m *domain.Money) string { return m.Currency })
+	}
+	return nil
+}
+
+// planObject writes the selected fields of a T, or null.
+func planObject[T any](p *planner, selections ast.SelectionSet, plan func(graphql.CollectedField) writer[*T]) writer[*T] {
+	fields := p.collect(selections)
+	labels, writers, before := make([]string, len(fields)), make([]writer[*T], len(fields)), "{"
+	for i, field := range fields {
+		labels[i], before = before+`"`+field.Alias+`":`, ","
+		if field.Name == "__typename" {
+			writers[i] = leaf(graphql.MarshalString, func(*T) string { return field.ObjectDefinition.Name })
+		} else if writers[i] = plan(field); writers[i] == nil {
+			p.unfit = true
+		}
+	}
+	return func(ctx context.Context, out *bytes.Buffer, from *T) {
+		if from == nil {
+			out.WriteString("null")
+			return
+		}
+		for i, write := range writers {
+			out.WriteString(labels[i])
+			write(ctx, out, from)
+		}
+		out.WriteByte('}')
+	}
+}
+
+func leaf[T, V any](marshal func(V) graphql.Marshaler, read func(T) V) writer[T] {
+	return func(_ context.Context, out *bytes.Buffer, from T) { marshal(read(from)).MarshalGQL(out) }
+}
+
+func orNull[V any](marshal func(V) graphql.Marshaler) func(*V) graphql.Marshaler {
+	return func(value *V) graphql.Marshaler {
+		if value == nil {
+			return graphql.Null
+		}
+		return marshal(*value)
+	}
+}
+
+func marshalStrings(texts []string) graphql.Marshaler {
+	if texts == nil {
+		return graphql.Null
+	}
+	list := make(graphql.Array, len(texts))
+	for i, text := range texts {
+		list[i] = graphql.MarshalString(text)
+	}
+	return list
+}
