@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -40,6 +41,7 @@ type App struct {
 	api          *graph.Handler
 	handler      http.Handler
 	certificates []tls.Certificate
+	private      net.Listener
 	closers      []func() error
 }
 
@@ -68,6 +70,9 @@ func build(ctx context.Context, cfg Config, borrowed *redisconn.Conn) (*App, err
 	}
 	a := &App{Config: cfg, Redis: borrowed, Metrics: metrics.New()}
 	if a.certificates, err = cfg.certificates(); err != nil {
+		return nil, err
+	}
+	if err = a.listenForMetrics(); err != nil {
 		return nil, err
 	}
 	if err = a.openStores(ctx); err == nil {

@@ -51,8 +51,6 @@ func (c Config) check() error {
 		return errors.New("--worker-id is only for --id-generator snowflake")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("set both --tls-cert and --tls-key, or neither")
-	case c.MaxSubscriptions < 0:
-		return errors.New("--max-subscriptions must be 1 or more")
 	case c.BuyerRate < 0:
 		return errors.New("--buyer-rate must be 0 or more")
 	}

@@ -34,14 +34,10 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	if len(a.certificates) > 0 {
 		public.TLSConfig = &tls.Config{Certificates: a.certificates}
 	}
-	if a.Config.MetricsListen != "" {
-		private, err := net.Listen("tcp", a.Config.MetricsListen)
-		if err != nil {
-			return fmt.Errorf("cannot serve on --metrics-listen %s: %w", a.Config.MetricsListen, err)
-		}
+	if a.private != nil {
 		mux := http.NewServeMux()
 		mux.Handle("GET /metrics", a.Metrics.Handler())
-		listeners[a.newServer(mux)] = private
+		listeners[a.newServer(mux)] = a.private
 	}
 
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
@@ -65,6 +61,18 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	stopBackground()
 	return group.Wait()
+}
+
+// listenForMetrics takes the private address early, so that a clash is reported before the server says it is ready.
+func (a *App) listenForMetrics() (err error) {
+	if a.Config.MetricsListen == "" {
+		return nil
+	}
+	if a.private, err = net.Listen("tcp", a.Config.MetricsListen); err != nil {
+		return fmt.Errorf("cannot serve on --metrics-listen %s: %w", a.Config.MetricsListen, err)
+	}
+	a.closers = append(a.closers, func() error { _ = a.private.Close(); return nil }) // Serve has usually closed it.
+	return nil
 }
 
 func (a *App) newServer(handler http.Handler) *http.Server {

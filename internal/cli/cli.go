@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	_ "time/tzdata" // Campaigns name time zones, and not every host has the list.
 
@@ -44,7 +45,18 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	dropEmptySettings()
 	return run(ctx, args, &console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+}
+
+// dropEmptySettings makes an empty variable mean the default. An empty DOORBUSTER_LISTEN would otherwise serve on
+// every interface.
+func dropEmptySettings() {
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "DOORBUSTER_") {
+			_ = os.Unsetenv(name) // The name is a valid one.
+		}
+	}
 }
 
 func run(ctx context.Context, args []string, con *console) int {

@@ -55,6 +55,9 @@ func flagDefaults() kong.Vars {
 }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
+	if c.MaxSubscriptions < 1 {
+		return errors.New("--max-subscriptions must be 1 or more")
+	}
 	app.TuneRuntime()
 	log := c.logger(con.Err)
 	slog.SetDefault(log) // For the libraries.
