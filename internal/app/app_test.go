@@ -98,17 +98,26 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	sale := s.Sale(nil, nil)
 	watch := `subscription { voucherChanged(id: ` + sale.VoucherID + `) { remaining } }`
 	patient := []*apptest.Stream{s.Anonymous().Subscribe(watch, nil), s.Anonymous().SubscribeSSE(watch, nil)}
+	for _, stream := range patient {
+		stream.Next().OK()
+	}
+	awaitSubscriptions := func(n int) {
+		apptest.Eventually(t, fmt.Sprint(n, " subscriptions are open"), func() bool {
+			return strings.Contains(s.As(domain.Viewer).Get("/metrics").Body, fmt.Sprint("\ndoorbuster_subscriptions ", n, "\n"))
+		})
+	}
 
 	const head = "POST /graphql HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\n"
 	silent, inHeaders, inBody := stall(""), stall(head), stall(head+"Content-Length: 100\r\n\r\n{")
 	ungreeted, deaf := dial(), dial()
 	require.NoError(t, wsjson.Write(ctx, deaf, apptest.Vars{"type": "connection_init"}))
-	for i := range 100 { // The answers are more than the network holds.
-		query := introspection.Query
-		if i == 0 {
-			query = watch
-		}
-		require.NoError(t, wsjson.Write(ctx, deaf, apptest.Vars{"type": "subscribe", "id": fmt.Sprint(i), "payload": apptest.Vars{"query": query}}))
+	ask := func(id int, query string) {
+		require.NoError(t, wsjson.Write(ctx, deaf, apptest.Vars{"type": "subscribe", "id": fmt.Sprint(id), "payload": apptest.Vars{"query": query}}))
+	}
+	ask(0, watch)
+	awaitSubscriptions(3)
+	for i := range 99 { // The answers are more than the network holds.
+		ask(i+1, introspection.Query)
 	}
 
 	for conn, want := range map[net.Conn]string{silent: "", inHeaders: "", inBody: "HTTP/1.1 408"} {
@@ -118,9 +127,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	}
 	_, _, err := ungreeted.Read(ctx)
 	assert.EqualValues(t, 4408, websocket.CloseStatus(err))
-	apptest.Eventually(t, "only the patient subscribers are left", func() bool {
-		return strings.Contains(s.As(domain.Viewer).Get("/metrics").Body, "\ndoorbuster_subscriptions 2\n")
-	})
+	awaitSubscriptions(2)
 	s.Buyer("kim").Buy(sale.VoucherID, "k").OK()
 	for _, stream := range patient {
 		stream.Until(func(event *apptest.Answer) bool { return event.Int("voucherChanged.remaining") == 9 })

@@ -212,7 +212,6 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 }
 
 func TestMigrateVersionAndVerify(t *testing.T) {
-	t.Parallel()
 	assert.Regexp(t, `^doorbuster \S+ \(go`, operate(t, 0, "version"))
 	dir := t.TempDir()
 	assert.Contains(t, operate(t, exitFailure, "verify", "--data-dir", dir), "there is no database")
