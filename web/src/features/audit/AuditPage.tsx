@@ -21,7 +21,8 @@ const SUBJECT_TYPES = ['campaign', 'voucher', 'order', 'merchant', 'staff', 'key
 function Deed({ action, subjectType, subjectId, subjectName }: AuditRowFragment) {
   const { t } = useTranslation();
   const verb = action.slice(action.indexOf('.') + 1);
-  const name = subjectName || subjectId;
+  // An order's name is its voucher's, which many orders share.
+  const name = subjectType === 'order' ? [subjectName, subjectId].filter(Boolean).join(' · ') : subjectName || subjectId;
   return (
     <div className="audit-deed">
       <Text size="sm" fw={600}>

@@ -23,7 +23,7 @@ export function InviteForm({ onInvited, onClose }: { onInvited: (invitation: Inv
   });
   return (
     <DialogForm action={t('team.makeLink')} busy={busy} onSubmit={submit} onCancel={onClose}>
-      <TextInput label={t('common.name')} autoComplete="off" data-autofocus {...form.getInputProps('name')} />
+      <TextInput label={t('team.name')} autoComplete="off" data-autofocus {...form.getInputProps('name')} />
       <TextInput
         label={t('team.email')}
         inputMode="email"

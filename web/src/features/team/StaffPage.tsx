@@ -104,7 +104,7 @@ export default function StaffPage() {
               rows={staff}
               rowKey={({ id }) => id}
               columns={[
-                { header: t('common.name'), primary: true, cell: (account) => <Person {...account} /> },
+                { header: t('team.name'), primary: true, cell: (account) => <Person {...account} /> },
                 { header: t('team.role'), cell: (account) => <AccessCell {...account} /> },
                 { header: t('common.status'), cell: (account) => <Standing {...account} /> },
                 {
