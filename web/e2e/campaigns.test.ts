@@ -70,7 +70,7 @@ test('the live view sums up a sale, comes back after a restart, and ends as the 
   await sees(page, /Redeemed 1\s+Paid or free 1\s+Held 1\s+Left 1/);
   await reads(figure(page, 'Revenue'), '¥5,800', '$8.20');
   await sees(card(page, 'Refusals'), /Sold out\s+1/);
-  await card(page, 'Orders a second').locator('.recharts-area-curve').waitFor();
+  await card(page, 'Orders a second').locator('.recharts-bar-rectangle path').first().waitFor({ state: 'attached' });
 
   await server.kill();
   await sees(page, 'The server did not answer');

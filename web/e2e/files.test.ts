@@ -87,7 +87,7 @@ test('the live view follows a draw, shows its seed and exports its ranking', asy
   const page = await open('/admin', { as: 'VIEWER' });
   const buyers = ['entrant-1', 'entrant-2', 'entrant-3'];
   const tokens = await Promise.all(buyers.map((buyer) => buyerToken(server, buyer)));
-  const { id, voucherId } = await createCampaign(server, { allocation: 'DRAW', drawAt: inSeconds(4), vouchers: [{ stock: 1 }] });
+  const { id, voucherId } = await createCampaign(server, { allocation: 'DRAW', drawAt: inSeconds(8), vouchers: [{ stock: 1 }] });
   const join = 'mutation ($voucherId: ID!) { joinQueue(voucherId: $voucherId) { userErrors { code } } }';
   await Promise.all(tokens.map((token) => server.api(join, { voucherId }, token)));
   // A paused campaign's draw waits, so the page can be read at any pace.

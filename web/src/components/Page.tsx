@@ -29,7 +29,7 @@ export function Page({ title, description, badge, actions, back, width = 1200, c
           </Anchor>
         )}
         <Group justify="space-between" align="flex-start" gap="sm">
-          <Stack gap={2} flex="1 1 260px" miw={0}>
+          <Stack gap={2} flex={description ? '1 1 260px' : '1 1 auto'} miw={0}>
             <Group gap="xs" mih={36}>
               <Title order={1}>{title}</Title>
               {badge}

@@ -15,18 +15,20 @@ export function useCampaignActions({ id, name, status, vouchers }: operations.Ca
   const [remove] = useAction(operations.DeleteCampaignDocument);
   const [issueToken] = useAction(operations.TestBuyerTokenDocument);
 
-  const ask = (verb: string, danger: boolean) =>
+  const ask = (verb: string, danger: boolean, warning = '') =>
     confirm({
       title: t(`campaign.${verb}Title`, { name }),
-      message: t(`campaign.${verb}Hint`),
+      message: `${warning} ${t(`campaign.${verb}Hint`)}`.trim(),
       action: t(`campaign.${verb}`),
       danger,
     });
+  const unstocked = vouchers.filter(({ stock }) => stock === 0).length;
+  const stockWarning = unstocked > 0 ? t('campaign.unstocked', { count: unstocked }) : '';
   const pauseStep = { label: t('campaign.pause'), run: () => pause({ id }, { success: t('campaign.paused') }) };
   const steps = {
     DRAFT: {
       label: t('campaign.publish'),
-      run: async () => (await ask('publish', false)) && publish({ id }, { success: t('campaign.published') }),
+      run: async () => (await ask('publish', false, stockWarning)) && publish({ id }, { success: t('campaign.published') }),
     },
     SCHEDULED: pauseStep,
     LIVE: pauseStep,

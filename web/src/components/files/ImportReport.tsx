@@ -10,9 +10,7 @@ export function ImportReport({ result: { added, duplicates, preview, problems, u
     return (
       <Stack gap="xs">
         <Alert color="red" icon={<TriangleAlert size={18} />} title={t('files.refused')}>
-          {userErrors.map(({ message }, index) => (
-            <div key={index}>{message}</div>
-          ))}
+          {problems.length > 0 ? t('files.fixLines') : userErrors.map(({ message }, index) => <div key={index}>{message}</div>)}
         </Alert>
         {problems.length > 0 && (
           <ul className="import-list" tabIndex={0} aria-label={t('files.problems')}>

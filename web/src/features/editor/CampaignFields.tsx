@@ -45,13 +45,9 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
           />
         </Stack>
       </Section>
-      <Section title={t('editor.selling')}>
+      <Section title={t('editor.selling')} description={entered && t('editor.entered')}>
         <Stack>
-          <Radio.Group
-            aria-label={t('editor.selling')}
-            description={entered && t('editor.entered')}
-            {...form.getInputProps('allocation')}
-          >
+          <Radio.Group aria-label={t('editor.selling')} {...form.getInputProps('allocation')}>
             <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
               <Radio
                 value="FIRST_COME"

@@ -1,5 +1,5 @@
 import '@mantine/charts/styles.layer.css';
-import { AreaChart } from '@mantine/charts';
+import { BarChart } from '@mantine/charts';
 import { ChartNoAxesColumn } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { Empty } from '../../components/Empty';
@@ -32,21 +32,19 @@ export function OrdersChart({
       {counts.orders === 0 || points.length === 0 ? (
         <Empty icon={ChartNoAxesColumn} title={t('live.noOrders')} hint={t('live.noOrdersHint')} />
       ) : (
-        <AreaChart
+        <BarChart
           h={200}
           data={points.map(({ at, orders }) => ({ at: time.format(new Date(at)), orders }))}
           dataKey="at"
           series={[{ name: 'orders', label: t('live.orders'), color: 'var(--paid)' }]}
-          curveType="monotone"
-          withDots={points.length === 1}
-          fillOpacity={0.35}
+          maxBarWidth={32}
           tickLine="none"
           gridColor="var(--line)"
           textColor="var(--mantine-color-dimmed)"
           valueFormatter={format.number}
           xAxisProps={{ minTickGap: 48 }}
           yAxisProps={{ allowDecimals: false, width: 48 }}
-          areaChartProps={{ title }}
+          barChartProps={{ title, barCategoryGap: '15%' }}
         />
       )}
     </Section>
