@@ -38,13 +38,15 @@ export function OrdersChart({
           dataKey="at"
           series={[{ name: 'orders', label: t('live.orders'), color: 'var(--paid)' }]}
           maxBarWidth={32}
+          // The outline keeps a bar in sight where hundreds share the width.
+          barProps={{ strokeOpacity: 1, strokeWidth: 0.5 }}
           tickLine="none"
           gridColor="var(--line)"
           textColor="var(--mantine-color-dimmed)"
           valueFormatter={format.number}
           xAxisProps={{ minTickGap: 48 }}
           yAxisProps={{ allowDecimals: false, width: 48 }}
-          barChartProps={{ title, barCategoryGap: '15%' }}
+          barChartProps={{ title, barCategoryGap: '15%', margin: { top: 8 } }}
         />
       )}
     </Section>
