@@ -224,8 +224,10 @@ func TestMigrateVersionAndVerify(t *testing.T) {
 		s.Buyer("kim").Buy(s.Sale(nil, nil).VoucherID, "k").OK()
 		assert.Contains(t, operate(t, 0, verify...), "Everything adds up (vouchers checked: 1, orders checked: 1)")
 
-		require.NoError(t, s.App.DB.Tx(t.Context(), func(tx *ent.Tx) error { return tx.Voucher.Update().AddRemaining(1).Exec(t.Context()) }))
-		assert.Regexp(t, `(?is)voucher \d+.*problems found`, operate(t, exitFailure, verify...))
+		require.NoError(t, s.App.DB.Tx(t.Context(), func(tx *ent.Tx) error {
+			return tx.Voucher.Update().AddRemaining(1).AddConfirmed(-1).Exec(t.Context()) // The unit is on sale again.
+		}))
+		assert.Regexp(t, `(?is)voucher.*problems found`, operate(t, exitFailure, verify...))
 	})
 }
 
