@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import jsQR from 'jsqr';
 import type { Locator, Response } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import {
   button,
   buy,
@@ -15,6 +15,7 @@ import {
   pay,
   PHONE,
   sees,
+  Server,
   test,
 } from './harness';
 import { change, myOrders, saleLink, storedOrders } from './sale';
@@ -63,6 +64,19 @@ test('a buyer buys by keyboard, is sent to pay, and sees the code when the payme
   await sees(myOrders(page), code);
   expect(await button(page, 'You have reached the limit').isDisabled()).toBe(true);
   expect(await button(page, 'Cancel this order').count()).toBe(0);
+});
+
+test('the link that --demo prints buys a voucher', async ({ open }) => {
+  const demo = await Server.create(['--demo']);
+  onTestFinished(() => demo.remove());
+  const page = await open(await demo.printedLink('/sale/'), { on: demo, viewport: PHONE });
+  await button(page, /^(Buy now|Claim for free)$/)
+    .first()
+    .click();
+  await sees(myOrders(page), /Order \d+/);
+  await checkAccessibility(page);
+  // Before its server goes, which the page would report.
+  await page.close();
 });
 
 test('cancelling gives the unit back, and so does a hold that runs out', async ({ server, open }) => {
