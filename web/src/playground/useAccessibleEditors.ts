@@ -41,7 +41,7 @@ export function useAccessibleEditors(root: RefObject<HTMLElement | null>, t: Tra
       editors.forEach((editor, index) => {
         if (mended.has(editor)) return;
         mended.add(editor);
-        editor.CodeMirror.setOption('screenReaderLabel', labels.split('\n')[index]);
+        editor.CodeMirror.setOption('screenReaderLabel', labels.split('\n')[index] ?? '');
         editor.CodeMirror.removeKeyMap(LEAVE_TAB_ALONE);
         editor.CodeMirror.addKeyMap(LEAVE_TAB_ALONE);
         editor.querySelector('.CodeMirror-scroll')?.setAttribute('tabindex', '0');
