@@ -1,1 +1,0 @@
-import{O as e}from"./admin-B0y61uDQ.js";import{n as t,r as n,t as r}from"./text-DoCxedDJ.js";function i(){let{t:i,i18n:a}=e(),{language:o}=a;return{number:e=>e.toLocaleString(o),money:e=>t(e,o),price:e=>Number(e.amount)===0?i(`common.free`):t(e,o),time:(e,t)=>n(e,o,t),duration:e=>r(e,o)}}export{i as t};
