@@ -52,7 +52,7 @@ test('codes are previewed, refused by line, and imported once confirmed', async 
   await sees(page, '0 of 4 sold');
 });
 
-test('buyers are invited, searched and removed, and their exported link buys', async ({ server, open, expectedErrors }) => {
+test('buyers are invited, searched and removed, and their link signs them in', async ({ server, open, expectedErrors }) => {
   const { id } = await createCampaign(server, { invitedOnly: true, vouchers: [{ price: FREE }] });
   const page = await open(`/admin/campaigns/${id}/invited`, { as: 'MANAGER' });
   const listed = page.locator('td[data-kind=primary]');
