@@ -1,27 +1,11 @@
 package graph
 
 import (
-	"context"
-
 	"github.com/99designs/gqlgen/graphql"
 
-	"doorbuster/ent"
 	"doorbuster/graph/model"
 	"doorbuster/internal/catalog"
 )
-
-func campaignPayload(ctx context.Context, campaign *ent.Campaign, err error) (*model.CampaignPayload, error) {
-	userErrors, err := refusals(ctx, err)
-	return &model.CampaignPayload{Campaign: campaign, UserErrors: userErrors}, err
-}
-
-func catalogDeletion(ctx context.Context, id int64, err error) (*model.DeletePayload, error) {
-	if err == nil {
-		return &model.DeletePayload{DeletedID: &id}, nil
-	}
-	userErrors, err := refusals(ctx, err)
-	return &model.DeletePayload{UserErrors: userErrors}, err
-}
 
 func patchOf[T any](field graphql.Omittable[*T]) catalog.Patch[T] {
 	return catalog.Patch[T]{Set: field.IsSet(), Value: field.Value()}

@@ -23,7 +23,7 @@ func (r *campaignResolver) ExternalID(ctx context.Context, obj *ent.Campaign) (*
 }
 
 func (r *campaignResolver) Status(ctx context.Context, obj *ent.Campaign) (domain.CampaignStatus, error) {
-	return catalog.CampaignStatusAt(r.Clock.Now(), obj), nil
+	return obj.StatusAt(r.Clock.Now()), nil
 }
 
 func (r *campaignResolver) DrawCommitment(ctx context.Context, obj *ent.Campaign) (*string, error) {
@@ -82,7 +82,7 @@ func (r *mutationResolver) DuplicateCampaign(ctx context.Context, id int64, star
 }
 
 func (r *mutationResolver) DeleteCampaign(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	return catalogDeletion(ctx, id, r.Catalog.DeleteCampaign(ctx, callerOf(ctx), id))
+	return deletePayload(ctx, id, r.Catalog.DeleteCampaign(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Campaign(ctx context.Context, id int64) (*ent.Campaign, error) {

@@ -3,16 +3,13 @@ package graph
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -39,13 +36,6 @@ var (
 		`Send "Content-Type: application/json", or multipart/form-data with a file.`,
 		`请使用 "Content-Type: application/json"；上传文件时使用 multipart/form-data。`)
 )
-
-// params are a GraphQL request as it was sent.
-type params struct {
-	Query         string         `json:"query"`
-	OperationName string         `json:"operationName"`
-	Variables     map[string]any `json:"variables"`
-}
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -118,58 +108,6 @@ func (r *request) serve(ctx context.Context, w http.ResponseWriter, p params) {
 	default:
 		r.answer(w, http.StatusOK, r.execute(ctx, c, operationTimeout))
 	}
-}
-
-func readParams(body io.Reader) (params, error) {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer recycle(buffer)
-	if err := readBody(buffer, body); err != nil {
-		return params{}, err
-	}
-	if p, ok := parsePlain(buffer.Bytes()); ok {
-		return p, nil
-	}
-	var p params
-	err := decodeJSON(buffer.Bytes(), &p)
-	return p, err
-}
-
-func readBody(buffer *bytes.Buffer, body io.Reader) error {
-	if _, err := buffer.ReadFrom(io.LimitReader(body, maxBodyBytes+1)); err != nil {
-		return readProblem(err)
-	}
-	if buffer.Len() > maxBodyBytes {
-		return errBodyTooLarge
-	}
-	return nil
-}
-
-// decodeJSON keeps every digit of a number. Its errors quote nothing, since the text may hold secrets.
-func decodeJSON(text []byte, into any) error {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // Windows tools write one.
-	if !utf8.Valid(text) {
-		return badRequest("The request is not in UTF-8.", "请求不是 UTF-8 编码。")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return domain.Invalid(wrong.Field, "%s has the wrong JSON type.", "%s 的 JSON 类型有误。", wrong.Field)
-	}
-	if err != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
-		return badRequest("The request is not one valid JSON object.", "请求不是单个有效的 JSON 对象。")
-	}
-	return nil
-}
-
-func readProblem(err error) error {
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return errSlowBody
-	case isType[*http.MaxBytesError](err):
-		return errFileTooLarge
-	}
-	return errCutBody
 }
 
 // statusOf is for a request that is refused before its body has been taken in.

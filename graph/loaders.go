@@ -68,3 +68,10 @@ func loadInto[T, V any](query func(context.Context, []int64) ([]T, error), key f
 		return found, database.Explain(err)
 	})
 }
+
+func (r *Resolver) merchantOrNil(id *int64) (*ent.Merchant, error) {
+	if id == nil {
+		return nil, nil
+	}
+	return r.load.merchant.Do(*id)
+}

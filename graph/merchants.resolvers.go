@@ -24,7 +24,7 @@ func (r *mutationResolver) RenameMerchant(ctx context.Context, id int64, name st
 }
 
 func (r *mutationResolver) DeleteMerchant(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	return catalogDeletion(ctx, id, r.Catalog.DeleteMerchant(ctx, callerOf(ctx), id))
+	return deletePayload(ctx, id, r.Catalog.DeleteMerchant(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Merchants(ctx context.Context) ([]*ent.Merchant, error) {

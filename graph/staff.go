@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"doorbuster/ent"
 	"doorbuster/graph/model"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
@@ -42,22 +41,7 @@ func (r *Resolver) me(who auth.Identity) (me *model.Me, err error) {
 		me.Email = &who.Email
 	}
 	if who.MerchantID != 0 {
-		me.Merchant, err = r.tiedMerchant(&who.MerchantID)
+		me.Merchant, err = r.merchantOrNil(&who.MerchantID)
 	}
 	return me, err
-}
-
-func (r *Resolver) tiedMerchant(id *int64) (*ent.Merchant, error) {
-	if id == nil {
-		return nil, nil
-	}
-	return r.load.merchant.Do(*id)
-}
-
-func invitationPayload(ctx context.Context, made *auth.Invitation, err error) (*model.InvitationPayload, error) {
-	if err != nil {
-		userErrors, err := refusals(ctx, err)
-		return &model.InvitationPayload{UserErrors: userErrors}, err
-	}
-	return &model.InvitationPayload{Staff: made.Account, Token: &made.Token, ExpiresAt: &made.Expires}, nil
 }

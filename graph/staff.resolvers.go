@@ -15,7 +15,7 @@ import (
 )
 
 func (r *apiKeyResolver) Merchant(ctx context.Context, obj *ent.APIKey) (*ent.Merchant, error) {
-	return r.tiedMerchant(obj.MerchantID)
+	return r.merchantOrNil(obj.MerchantID)
 }
 
 func (r *mutationResolver) CreateOwner(ctx context.Context, token string, name string, email string, password string) (*model.MePayload, error) {
@@ -106,7 +106,7 @@ func (r *queryResolver) APIKeys(ctx context.Context) ([]*ent.APIKey, error) {
 }
 
 func (r *staffResolver) Merchant(ctx context.Context, obj *ent.Account) (*ent.Merchant, error) {
-	return r.tiedMerchant(obj.MerchantID)
+	return r.merchantOrNil(obj.MerchantID)
 }
 
 func (r *staffResolver) Invited(ctx context.Context, obj *ent.Account) (bool, error) {

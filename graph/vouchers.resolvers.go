@@ -27,7 +27,7 @@ func (r *mutationResolver) UpdateVoucher(ctx context.Context, id int64, changes 
 }
 
 func (r *mutationResolver) DeleteVoucher(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	return catalogDeletion(ctx, id, r.Catalog.DeleteVoucher(ctx, callerOf(ctx), id))
+	return deletePayload(ctx, id, r.Catalog.DeleteVoucher(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Voucher(ctx context.Context, id int64) (*ent.Voucher, error) {
@@ -58,10 +58,7 @@ func (r *voucherResolver) Campaign(ctx context.Context, obj *ent.Voucher) (*ent.
 }
 
 func (r *voucherResolver) Merchant(ctx context.Context, obj *ent.Voucher) (*ent.Merchant, error) {
-	if obj.MerchantID == nil {
-		return nil, nil
-	}
-	return r.load.merchant.Do(*obj.MerchantID)
+	return r.merchantOrNil(obj.MerchantID)
 }
 
 func (r *voucherResolver) Status(ctx context.Context, obj *ent.Voucher) (domain.VoucherStatus, error) {
@@ -70,7 +67,7 @@ func (r *voucherResolver) Status(ctx context.Context, obj *ent.Voucher) (domain.
 
 func (r *voucherResolver) Counts(ctx context.Context, obj *ent.Voucher) (*model.Counts, error) {
 	return &model.Counts{
-		Orders: int64(catalog.OrderCount(obj)), Pending: int64(obj.Pending), Confirmed: int64(obj.Confirmed), Redeemed: int64(obj.Redeemed),
+		Orders: int64(obj.Orders()), Pending: int64(obj.Pending), Confirmed: int64(obj.Confirmed), Redeemed: int64(obj.Redeemed),
 		Cancelled: int64(obj.Cancelled), Expired: int64(obj.Expired), Entered: int64(obj.Entered), Waiting: int64(obj.Waiting),
 	}, nil
 }

@@ -15,12 +15,7 @@ import (
 
 func (r *mutationResolver) CreateWebhook(ctx context.Context, url string, events []string) (*model.WebhookPayload, error) {
 	receiver, err := r.Services.Webhooks.Create(ctx, callerOf(ctx), url, events)
-	userErrors, err := refusals(ctx, err)
-	payload := &model.WebhookPayload{Webhook: receiver, UserErrors: userErrors}
-	if receiver != nil {
-		payload.Secret = &receiver.Secret
-	}
-	return payload, err
+	return secretPayload(ctx, receiver, err)
 }
 
 func (r *mutationResolver) UpdateWebhook(ctx context.Context, id int64, url string, events []string) (*model.WebhookPayload, error) {
@@ -30,21 +25,12 @@ func (r *mutationResolver) UpdateWebhook(ctx context.Context, id int64, url stri
 }
 
 func (r *mutationResolver) DeleteWebhook(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	if err := r.Services.Webhooks.Delete(ctx, callerOf(ctx), id); err != nil {
-		userErrors, err := refusals(ctx, err)
-		return &model.DeletePayload{UserErrors: userErrors}, err
-	}
-	return &model.DeletePayload{DeletedID: &id}, nil
+	return deletePayload(ctx, id, r.Services.Webhooks.Delete(ctx, callerOf(ctx), id))
 }
 
 func (r *mutationResolver) RotateWebhookSecret(ctx context.Context, id int64) (*model.WebhookPayload, error) {
 	receiver, err := r.Services.Webhooks.RotateSecret(ctx, callerOf(ctx), id)
-	userErrors, err := refusals(ctx, err)
-	payload := &model.WebhookPayload{Webhook: receiver, UserErrors: userErrors}
-	if receiver != nil {
-		payload.Secret = &receiver.Secret
-	}
-	return payload, err
+	return secretPayload(ctx, receiver, err)
 }
 
 func (r *mutationResolver) SendTestWebhook(ctx context.Context, id int64) (*model.DeliveryPayload, error) {

@@ -14,9 +14,6 @@ type Patch[T any] struct {
 	Value *T
 }
 
-// To makes a Patch that sets a value.
-func To[T any](value T) Patch[T] { return Patch[T]{true, &value} }
-
 func (p Patch[T]) optional(target **T) {
 	if p.Set {
 		*target = p.Value

@@ -43,7 +43,7 @@ func (s *Service) move(ctx context.Context, who domain.Caller, id int64, verb st
 			next.Seed = make([]byte, seedBytes)
 			_, _ = rand.Read(next.Seed) // It cannot fail.
 		}
-		changes := audit.Changes{}.With("status", before, CampaignStatusAt(e.now, &next)).
+		changes := audit.Changes{}.With("status", before, next.StatusAt(e.now)).
 			With("drawCommitment", Commitment(e.campaign), Commitment(&next))
 		e.auditCampaign(verb, changes)
 		return e.saveCampaign(ctx, &next)

@@ -90,7 +90,7 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 	r = r.under("changes")
 	next := update.Changes.applied(r, *old)
 	checkVoucher(r, next, p.merchants)
-	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && OrderCount(old) > 0 {
+	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && old.Orders() > 0 {
 		r.add(domain.Errorf(domain.InvalidState,
 			"The limit cannot fall below %d, since the voucher has orders.", "该优惠券已有订单，限购数量不能低于 %d。", old.PerBuyerLimit).At("perBuyerLimit"))
 	}
@@ -102,7 +102,7 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 func (p *voucherPlan) delete(r report, field string, id int64) {
 	switch v := p.claim(r, field, id); {
 	case v == nil:
-	case OrderCount(v) > 0:
+	case v.Orders() > 0:
 		r.add(domain.Errorf(domain.InvalidState,
 			"A voucher with orders cannot be deleted. To stop selling it, remove its stock.",
 			"已有订单的优惠券不能删除。如需停售，请减少其库存。").At(field))

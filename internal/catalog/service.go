@@ -94,7 +94,7 @@ func (s *Service) change(ctx context.Context, who domain.Caller, id int64, missi
 	})
 }
 
-func (e *edit) status() domain.CampaignStatus { return CampaignStatusAt(e.now, e.campaign) }
+func (e *edit) status() domain.CampaignStatus { return e.campaign.StatusAt(e.now) }
 
 func noCampaign(field string) *domain.Error { return domain.Missing(field, "campaign", "活动") }
 func noVoucher(field string) *domain.Error  { return domain.Missing(field, "voucher", "优惠券") }

@@ -13,12 +13,7 @@ import (
 	"doorbuster/internal/domain"
 )
 
-// CampaignStatusAt works out where a campaign stands.
-func CampaignStatusAt(now time.Time, c *ent.Campaign) domain.CampaignStatus {
-	return domain.StatusAt(now, c.Phase, c.StartsAt, c.EndsAt)
-}
-
-// campaignIs is CampaignStatusAt as a condition.
+// campaignIs is Campaign.StatusAt as a condition.
 func campaignIs(now time.Time, status domain.CampaignStatus) predicate.Campaign {
 	open := campaign.And(campaign.PhaseEQ(domain.PhasePublished), campaign.EndsAtGT(now))
 	switch status {
@@ -36,7 +31,7 @@ func campaignIs(now time.Time, status domain.CampaignStatus) predicate.Campaign 
 
 // VoucherStatusAt works out where a voucher stands.
 func VoucherStatusAt(now time.Time, v *ent.Voucher) domain.VoucherStatus {
-	if status := domain.StatusAt(now, v.Phase, v.StartsAt, v.EndsAt); status != domain.CampaignLive {
+	if status := v.SaleAt(now); status != domain.CampaignLive {
 		return domain.VoucherStatus(status)
 	}
 	takesEntries := v.DrawAt != nil && now.Before(*v.DrawAt)
@@ -92,9 +87,4 @@ func RevealedSeed(now time.Time, c *ent.Campaign, vouchers []*ent.Voucher) *stri
 		return nil
 	}
 	return new(hex.EncodeToString(c.Seed))
-}
-
-// OrderCount is how many orders a voucher has, in any state.
-func OrderCount(v *ent.Voucher) int {
-	return v.Pending + v.Confirmed + v.Redeemed + v.Cancelled + v.Expired
 }
