@@ -74,9 +74,10 @@ func (r *run) schedule() (plan []fault) {
 	}
 	for round := 0; len(plan) < r.Faults; round++ {
 		deck := slices.Clone(quickFaults)
-		if round%slowEvery == 0 {
+		switch round % slowEvery {
+		case 0:
 			deck = append(deck, slowFaults...)
-		} else if round%slowEvery == slowEvery/2 {
+		case slowEvery / 2:
 			deck = append(deck, longOutages...)
 		}
 		r.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
