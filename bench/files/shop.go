@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"mime/multipart"
 	"net/http"
 	"os"
 	"slices"
 	"time"
 
+	"doorbuster/internal/apiclient"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
@@ -22,6 +22,7 @@ import (
 // A shop is the real binary on empty, durable stores of its own.
 type shop struct {
 	server  *testenv.Process
+	api     *apiclient.Client
 	db      *database.DB
 	key     string
 	closers []func()
@@ -51,6 +52,9 @@ func (s *shop) start(store string) error {
 		return err
 	}
 	s.closers = append(s.closers, s.server.Close)
+	if s.api, err = apiclient.New(s.server.URL(), 2, 0); err != nil {
+		return err
+	}
 	if s.db, err = database.Open(ctx, cfg); err != nil {
 		return err
 	}
@@ -96,6 +100,7 @@ func (s *shop) close() {
 }
 
 func (s *shop) restart() error {
+	s.api.CloseIdle()
 	http.DefaultClient.CloseIdleConnections()
 	if err := s.server.Stop(); err != nil {
 		return err
@@ -103,13 +108,12 @@ func (s *shop) restart() error {
 	return s.server.Start()
 }
 
-func (s *shop) send(method, path, token, contentType string, body io.Reader) ([]byte, error) {
-	request, err := http.NewRequestWithContext(context.Background(), method, s.server.URL()+path, body)
+func (s *shop) download(path string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, s.server.URL()+path, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Content-Type", contentType)
+	request.Header.Set("Authorization", "Bearer "+s.key)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
@@ -122,34 +126,13 @@ func (s *shop) send(method, path, token, contentType string, body io.Reader) ([]
 	return answer.Bytes(), err
 }
 
-// post sends an operation, and decodes its field "result".
-func (s *shop) post(token, contentType string, body []byte, result any) error {
-	text, err := s.send(http.MethodPost, "/graphql", token, contentType, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	var answer struct {
-		Data   struct{ Result any }
-		Errors []any
-	}
-	answer.Data.Result = result
-	if err := json.Unmarshal(text, &answer); err != nil || len(answer.Errors) > 0 {
-		return fmt.Errorf("the server answered %s", text)
-	}
-	return nil
-}
-
 func (s *shop) mutate(token, field string, result any) error {
-	body, err := json.Marshal(map[string]string{"query": "mutation { result: " + field + " }"})
-	if err != nil {
-		return err
-	}
-	return s.post(token, "application/json", body, result)
+	return s.api.Call(context.Background(), token, "mutation { result: "+field+" }", nil, result)
 }
 
 func (s *shop) upload(field, id string, file []byte) (got outcome, err error) {
 	operations, err := json.Marshal(map[string]any{
-		"query":     "mutation($id: ID!, $file: Upload!) { result: " + field + " { added duplicates userErrors { message } } }",
+		"query":     "mutation($id: ID!, $file: Upload!) { result: " + field + " { added duplicates userErrors { code message } } }",
 		"variables": map[string]any{"id": id, "file": nil},
 	})
 	var body bytes.Buffer
@@ -158,7 +141,10 @@ func (s *shop) upload(field, id string, file []byte) (got outcome, err error) {
 	part, _ := form.CreateFormFile("0", "list") // Writing to a buffer cannot fail.
 	_, _ = part.Write(file)
 	if err = errors.Join(err, form.Close()); err == nil {
-		err = s.post(s.key, form.FormDataContentType(), body.Bytes(), &got)
+		err = s.api.Post(context.Background(), s.key, form.FormDataContentType(), body.Bytes(), &got)
+	}
+	if refusal, ok := errors.AsType[apiclient.Refusal](err); ok {
+		return outcome{refusal: refusal.Message}, nil
 	}
 	return got, err
 }
@@ -188,12 +174,8 @@ func (s *shop) buy() (time.Duration, error) {
 	if err := s.mutate(s.key, fmt.Sprintf(`issueBuyerToken(buyerId: "walk-up %d") { token }`, s.buyers), &buyer); err != nil {
 		return 0, err
 	}
-	var purchase outcome
 	start := time.Now()
-	err := s.mutate(buyer.Token, fmt.Sprintf(`purchaseVoucher(voucherId: %q, idempotencyKey: "a") { userErrors { message } }`, s.running.voucherID), &purchase)
-	if err == nil && len(purchase.UserErrors) > 0 {
-		err = errors.New(purchase.UserErrors[0].Message)
-	}
+	err := s.mutate(buyer.Token, fmt.Sprintf(`purchaseVoucher(voucherId: %q, idempotencyKey: "a") { userErrors { code message } }`, s.running.voucherID), nil)
 	return time.Since(start), err
 }
 

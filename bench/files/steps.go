@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 
@@ -24,7 +23,7 @@ type work func() (check func() error)
 // outcome is an import's answer.
 type outcome struct {
 	Added, Duplicates int
-	UserErrors        []struct{ Message string }
+	refusal           string
 }
 
 const (
@@ -59,12 +58,12 @@ func steps(s *shop, rows int) ([]step, error) {
 	added := func(o outcome) bool { return o.Added == rows }
 	skipped := func(o outcome) bool { return o.Added == 0 && o.Duplicates == rows }
 	refused := func(limit string) func(outcome) bool {
-		return func(o outcome) bool { return len(o.UserErrors) > 0 && strings.Contains(o.UserErrors[0].Message, limit) }
+		return func(o outcome) bool { return strings.Contains(o.refusal, limit) }
 	}
 	export := func(name, campaignID string, fill func() error) func() (work, error) {
 		return func() (work, error) {
 			return func() func() error {
-				file, err := s.send(http.MethodGet, "/export/"+name+"?campaignId="+campaignID, s.key, "", nil)
+				file, err := s.download("/export/" + name + "?campaignId=" + campaignID)
 				return func() error {
 					if err != nil {
 						return err

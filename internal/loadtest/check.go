@@ -20,7 +20,7 @@ func (r *rehearsal) check(ctx context.Context) error {
 	time.Sleep(snapshotAge)
 	var voucher struct{ Remaining int }
 	const query = `query ($id: ID!) { result: voucher(id: $id) { remaining } }`
-	if err := r.api.persist(ctx, r.Key, query, variables{"id": r.voucherID}, &voucher); err != nil {
+	if err := r.api.Persist(ctx, r.Key, query, variables{"id": r.voucherID}, &voucher); err != nil {
 		return fmt.Errorf("read the stock: %w", err)
 	}
 	orders, err := r.readOrders(ctx)
@@ -50,7 +50,7 @@ func (r *rehearsal) readOrders(ctx context.Context) ([]order, error) {
 				EndCursor   string
 			}
 		}
-		if err := r.api.persist(ctx, r.Key, query, vars, &page); err != nil {
+		if err := r.api.Persist(ctx, r.Key, query, vars, &page); err != nil {
 			return nil, err
 		}
 		orders = append(orders, page.Nodes...)

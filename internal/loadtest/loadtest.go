@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"doorbuster/internal/apiclient"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 	maxStock       = 1_000_000_000
 	maxConnections = 20_000
 
+	requestTimeout   = 30 * time.Second
 	progressInterval = time.Second
 	// campaignLength also bounds how long a campaign stays open if the rehearsal is killed.
 	campaignLength = 2 * time.Hour
@@ -52,6 +55,8 @@ func (o Options) validate() error {
 	return nil
 }
 
+type variables = apiclient.Variables
+
 type buyer struct {
 	id, token string
 	orderID   string // empty if told that it was sold out
@@ -60,7 +65,7 @@ type buyer struct {
 
 type rehearsal struct {
 	Options
-	api                   *client
+	api                   *apiclient.Client
 	out                   io.Writer
 	campaignID, voucherID string
 	buyers                []buyer
@@ -74,14 +79,14 @@ func Run(ctx context.Context, options Options, out io.Writer) (err error) {
 		return err
 	}
 	r := &rehearsal{Options: options, out: out, buyers: make([]buyer, options.Buyers)}
-	if r.api, err = newClient(options.URL, options.Connections); err != nil {
-		return err
+	if r.api, err = apiclient.New(options.URL, options.Connections, requestTimeout); err != nil {
+		return errors.New("--url must be the server's address, such as http://127.0.0.1:8080")
 	}
-	defer r.api.http.CloseIdleConnections()
+	defer r.api.CloseIdle()
 
 	// Tokens come first, so that a wrong address or key leaves nothing behind.
 	var now time.Time
-	if err := r.api.call(ctx, r.Key, `{ result: serverTime }`, nil, &now); err != nil {
+	if err := r.api.Call(ctx, r.Key, `{ result: serverTime }`, nil, &now); err != nil {
 		return withKeyAdvice(err)
 	}
 	if err := r.signIn(ctx); err != nil {
@@ -105,7 +110,7 @@ func Run(ctx context.Context, options Options, out io.Writer) (err error) {
 }
 
 func withKeyAdvice(err error) error {
-	if r, ok := errors.AsType[refusal](err); ok && (r.Code == "UNAUTHENTICATED" || r.Code == "FORBIDDEN") {
+	if r, ok := errors.AsType[apiclient.Refusal](err); ok && (r.Code == "UNAUTHENTICATED" || r.Code == "FORBIDDEN") {
 		return fmt.Errorf("%w (--key must be an API key of this server with the role owner)", err)
 	}
 	return err
@@ -155,7 +160,7 @@ func (r *rehearsal) signIn(ctx context.Context) error {
 	}
 	return r.forEachBuyer(ctx, func(ctx context.Context, b *buyer) error {
 		var result struct{ Token string }
-		err := r.api.persist(ctx, r.Key, query, variables{"buyer": b.id, "ttl": int(campaignLength.Seconds())}, &result)
+		err := r.api.Persist(ctx, r.Key, query, variables{"buyer": b.id, "ttl": int(campaignLength.Seconds())}, &result)
 		b.token = result.Token
 		return err
 	}, func(done int64) { r.say("Signed in %d of %d buyers", done, r.Buyers) })
@@ -171,7 +176,7 @@ func (r *rehearsal) createCampaign(ctx context.Context, now time.Time) error {
 			Vouchers []struct{ ID string }
 		}
 	}
-	err := r.api.call(ctx, r.Key, query, variables{"input": variables{
+	err := r.api.Call(ctx, r.Key, query, variables{"input": variables{
 		"name":        name,
 		"description": "A rehearsal made by doorbuster loadtest. Its vouchers are worth nothing.",
 		"startsAt":    now.Add(-time.Minute).Format(time.RFC3339), // Other servers' clocks may lag this one's.
@@ -194,7 +199,7 @@ func (r *rehearsal) createCampaign(ctx context.Context, now time.Time) error {
 
 func (r *rehearsal) changeCampaign(ctx context.Context, mutation string) error {
 	query := `mutation ($id: ID!) { result: ` + mutation + `(id: $id) { userErrors { code message } } }`
-	if err := r.api.persist(ctx, r.Key, query, variables{"id": r.campaignID}, &struct{}{}); err != nil {
+	if err := r.api.Persist(ctx, r.Key, query, variables{"id": r.campaignID}, nil); err != nil {
 		return fmt.Errorf("%s %s: %w", mutation, r.campaignID, err)
 	}
 	return nil
@@ -204,14 +209,14 @@ func (r *rehearsal) sell(ctx context.Context) error {
 	const query = `mutation ($voucher: ID!, $key: String!) {
 		result: purchaseVoucher(voucherId: $voucher, idempotencyKey: $key) { order { id } userErrors { code message } } }`
 	var won, lost atomic.Int64
-	r.api.retries.Store(0)
+	r.api.Retries.Store(0)
 	start := time.Now()
 	err := r.forEachBuyer(ctx, func(ctx context.Context, b *buyer) error {
 		var result struct{ Order struct{ ID string } }
 		pressed := time.Now()
-		err := r.api.persist(ctx, b.token, query, variables{"voucher": r.voucherID, "key": b.id}, &result)
+		err := r.api.Persist(ctx, b.token, query, variables{"voucher": r.voucherID, "key": b.id}, &result)
 		b.orderID, b.waited = result.Order.ID, time.Since(pressed)
-		if refused, ok := errors.AsType[refusal](err); ok && refused.Code == "SOLD_OUT" {
+		if refused, ok := errors.AsType[apiclient.Refusal](err); ok && refused.Code == "SOLD_OUT" {
 			lost.Add(1)
 			return nil
 		}
@@ -220,7 +225,7 @@ func (r *rehearsal) sell(ctx context.Context) error {
 		}
 		return err
 	}, func(done int64) {
-		r.say("Answered %d of %d buyers: %d bought, %d sold out, %d retries", done, r.Buyers, won.Load(), lost.Load(), r.api.retries.Load())
+		r.say("Answered %d of %d buyers: %d bought, %d sold out, %d retries", done, r.Buyers, won.Load(), lost.Load(), r.api.Retries.Load())
 	})
 	if err != nil {
 		return err
