@@ -1,7 +1,7 @@
 // Package graph is the GraphQL API. Its resolvers convert, call one service and convert back.
 package graph
 
-//go:generate go tool gqlgen generate --config ../gqlgen.yml
+//go:generate go tool gqlgen generate
 
 import (
 	"context"
