@@ -43,9 +43,5 @@ func (s *Service) AuditLog(ctx context.Context, filter AuditFilter, page domain.
 
 // CountAuditLog is the length of that list, or nil past domain.MaxCountRows.
 func (s *Service) CountAuditLog(ctx context.Context, filter AuditFilter) (*int, error) {
-	if more, err := filter.query(s.DB).Offset(domain.MaxCountRows).Exist(ctx); err != nil || more {
-		return nil, database.Explain(err)
-	}
-	n, err := filter.query(s.DB).Count(ctx)
-	return &n, database.Explain(err)
+	return database.Count(ctx, filter.query(s.DB))
 }

@@ -37,7 +37,7 @@ func (s *Service) merchantName(ctx context.Context, tx *ent.Tx, id *int64) (*str
 	query.Modify(s.DB.Lock)
 	found, err := query.Only(ctx)
 	if ent.IsNotFound(err) {
-		return nil, domain.Missing("merchantId", "merchant", "商户")
+		return nil, domain.NoMerchant("merchantId")
 	} else if err != nil {
 		return nil, err
 	}

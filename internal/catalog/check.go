@@ -65,7 +65,7 @@ func checkCampaign(r report, c *ent.Campaign) {
 // checkVoucher checks the terms that an edit can change, but for money, which is checked as it is read.
 func checkVoucher(r report, v *ent.Voucher, merchants map[int64]string) {
 	if v.MerchantID != nil && merchants[*v.MerchantID] == "" {
-		r.add(noMerchant("merchantId"))
+		r.add(domain.NoMerchant("merchantId"))
 	}
 	r.add(checkName("title", v.Title))
 	r.add(domain.CheckText("description", v.Description, 0, domain.MaxTextChars))

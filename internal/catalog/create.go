@@ -43,7 +43,7 @@ func (s *Service) CreateCampaign(ctx context.Context, who domain.Caller, input d
 // Duplicate copies a campaign and its vouchers into a new draft. Given a start, every date moves by the same step.
 // Invited buyers and imported codes stay with the original.
 func (s *Service) Duplicate(ctx context.Context, who domain.Caller, id int64, startsAt *time.Time, externalID *string) (*ent.Campaign, error) {
-	return s.change(ctx, who, id, noCampaign("id"), func(e *edit) error {
+	return s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
 		r, draft := newReport(), *e.campaign
 		var move shift
 		if startsAt != nil {

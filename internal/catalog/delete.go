@@ -18,7 +18,7 @@ const clearChunkRows = 2000
 
 // DeleteCampaign deletes a campaign that has no orders.
 func (s *Service) DeleteCampaign(ctx context.Context, who domain.Caller, id int64) error {
-	_, err := s.change(ctx, who, id, noCampaign("id"), func(e *edit) error {
+	_, err := s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
 		if slices.ContainsFunc(e.vouchers, func(v *ent.Voucher) bool { return v.Orders() > 0 }) {
 			return domain.Errorf(domain.InvalidState,
 				"A campaign with orders cannot be deleted. To stop selling, end it.",

@@ -47,7 +47,7 @@ func (s *Service) CountCampaigns(ctx context.Context, who domain.Caller, filter 
 	if err != nil {
 		return nil, err
 	}
-	return bounded(query.Count(ctx))
+	return database.Count(ctx, query)
 }
 
 func (s *Service) campaigns(who domain.Caller, filter CampaignFilter) (*ent.CampaignQuery, error) {
@@ -99,7 +99,7 @@ func (s *Service) CountVouchers(ctx context.Context, who domain.Caller, filter V
 	if err != nil {
 		return nil, err
 	}
-	return bounded(query.Count(ctx))
+	return database.Count(ctx, query)
 }
 
 func (s *Service) vouchers(who domain.Caller, filter VoucherFilter) (*ent.VoucherQuery, error) {
@@ -131,11 +131,4 @@ func each[S ~string, P any](statuses []S, condition func(S) P) (conditions []P) 
 		conditions = append(conditions, condition(status))
 	}
 	return conditions
-}
-
-func bounded(n int, err error) (*int, error) {
-	if err != nil || n > domain.MaxCountRows {
-		return nil, database.Explain(err)
-	}
-	return &n, nil
 }

@@ -92,7 +92,7 @@ func (s *Service) lockMerchant(ctx context.Context, tx *ent.Tx, id int64) (*ent.
 	query.Modify(s.DB.Lock)
 	found, err := query.Only(ctx)
 	if ent.IsNotFound(err) {
-		return nil, noMerchant("id")
+		return nil, domain.NoMerchant("id")
 	}
 	return found, err
 }

@@ -33,7 +33,7 @@ func (s *Service) End(ctx context.Context, who domain.Caller, id int64) (*ent.Ca
 }
 
 func (s *Service) move(ctx context.Context, who domain.Caller, id int64, verb string, to domain.Phase, from ...domain.CampaignStatus) (*ent.Campaign, error) {
-	return s.change(ctx, who, id, noCampaign("id"), func(e *edit) error {
+	return s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
 		before, next := e.status(), *e.campaign
 		if !slices.Contains(from, before) {
 			return wrongStatus(before).At("id")

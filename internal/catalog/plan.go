@@ -116,7 +116,7 @@ func (p *voucherPlan) claim(r report, field string, id int64) *ent.Voucher {
 	i := slices.IndexFunc(p.locked, func(v *ent.Voucher) bool { return v.ID == id })
 	switch {
 	case i < 0:
-		r.add(noVoucher(field))
+		r.add(domain.NoVoucher(field))
 		return nil
 	case p.named[id]:
 		r.add(domain.Invalid(field, "Name each voucher only once.", "每张优惠券只能出现一次。"))

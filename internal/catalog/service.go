@@ -96,10 +96,6 @@ func (s *Service) change(ctx context.Context, who domain.Caller, id int64, missi
 
 func (e *edit) status() domain.CampaignStatus { return e.campaign.StatusAt(e.now) }
 
-func noCampaign(field string) *domain.Error { return domain.Missing(field, "campaign", "活动") }
-func noVoucher(field string) *domain.Error  { return domain.Missing(field, "voucher", "优惠券") }
-func noMerchant(field string) *domain.Error { return domain.Missing(field, "merchant", "商户") }
-
 func checkVersion(ifVersion *int, version int) *domain.Error {
 	if ifVersion == nil || *ifVersion == version {
 		return nil

@@ -18,7 +18,7 @@ func (s *Service) UpdateCampaign(ctx context.Context, who domain.Caller, id int6
 	if n := max(len(edits.Create), len(edits.Update), len(edits.Delete)); n > MaxVouchers {
 		return nil, tooManyVouchers(n).At("vouchers")
 	}
-	return s.change(ctx, who, id, noCampaign("id"), func(e *edit) error {
+	return s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
 		if stale := checkVersion(ifVersion, e.campaign.Version); stale != nil {
 			return stale
 		}

@@ -14,7 +14,7 @@ import (
 // CreateVoucher adds a voucher to a campaign.
 func (s *Service) CreateVoucher(ctx context.Context, who domain.Caller, campaignID int64, input domain.VoucherInput) (*ent.Voucher, error) {
 	var created []*ent.Voucher
-	_, err := s.change(ctx, who, campaignID, noCampaign("campaignId"), func(e *edit) error {
+	_, err := s.change(ctx, who, campaignID, domain.NoCampaign("campaignId"), func(e *edit) error {
 		plan, err := e.planVouchers(ctx, VoucherEdits{Create: []*domain.VoucherInput{&input}})
 		if err != nil {
 			return err
@@ -63,11 +63,11 @@ func (s *Service) UpdateVoucher(ctx context.Context, who domain.Caller, update V
 func (s *Service) changeVoucher(ctx context.Context, who domain.Caller, id int64, work func(*edit) error) error {
 	v, err := s.DB.Voucher.Get(ctx, id)
 	if ent.IsNotFound(err) {
-		return noVoucher("id")
+		return domain.NoVoucher("id")
 	} else if err != nil {
 		return database.Explain(err)
 	}
-	_, err = s.change(ctx, who, v.CampaignID, noVoucher("id"), work)
+	_, err = s.change(ctx, who, v.CampaignID, domain.NoVoucher("id"), work)
 	return err
 }
 

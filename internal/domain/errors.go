@@ -75,11 +75,6 @@ func Invalid(field, en, zh string, args ...any) *Error {
 	return Errorf(InvalidInput, en, zh, args...).At(field)
 }
 
-// Missing makes a NotFound error for the field that named the thing.
-func Missing(field, en, zh string) *Error {
-	return (&Error{Code: NotFound, Text: Text{"There is no such " + en + ".", "找不到该" + zh + "。"}}).At(field)
-}
-
 // Outage wraps a failure of the database or Redis.
 func Outage(cause error) *Error {
 	err := Errorf(Unavailable,

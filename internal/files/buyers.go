@@ -94,7 +94,7 @@ func (l guestList) lock(ctx context.Context, tx *ent.Tx, verb string) (audit.Ent
 		return audit.Entry{}, err
 	}
 	if c == nil {
-		return audit.Entry{}, noCampaign()
+		return audit.Entry{}, domain.NoCampaign("campaignId")
 	}
 	return audit.Entry{Subject: "campaign", Verb: verb, ID: c.ID, Name: c.Name}, nil
 }
@@ -102,12 +102,10 @@ func (l guestList) lock(ctx context.Context, tx *ent.Tx, verb string) (audit.Ent
 func findCampaign(ctx context.Context, client *ent.Client, id int64) (*ent.Campaign, error) {
 	c, err := client.Campaign.Get(ctx, id)
 	if ent.IsNotFound(err) {
-		return nil, noCampaign()
+		return nil, domain.NoCampaign("campaignId")
 	}
 	return c, database.Explain(err)
 }
-
-func noCampaign() error { return domain.Missing("campaignId", "campaign", "活动") }
 
 type inviteTable struct{}
 

@@ -50,12 +50,10 @@ func (s *Service) ImportCodes(ctx context.Context, who domain.Caller, voucherID 
 func findVoucher(ctx context.Context, client *ent.Client, id int64) (*ent.Voucher, error) {
 	v, err := client.Voucher.Get(ctx, id)
 	if ent.IsNotFound(err) {
-		return nil, noVoucher()
+		return nil, domain.NoVoucher("voucherId")
 	}
 	return v, database.Explain(err)
 }
-
-func noVoucher() error { return domain.Missing("voucherId", "voucher", "优惠券") }
 
 func takesCodes(v *ent.Voucher) error {
 	if v.CodeSource != domain.Imported {
@@ -131,7 +129,7 @@ func (p pool) switchOn(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, err
 		return audit.Entry{}, err
 	}
 	if len(locked) == 0 {
-		return audit.Entry{}, noVoucher()
+		return audit.Entry{}, domain.NoVoucher("voucherId")
 	}
 	v := locked[0]
 	if err := takesCodes(v); err != nil {

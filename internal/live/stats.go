@@ -62,7 +62,7 @@ func (s *Service) WatchStats(ctx context.Context, id int64) (<-chan *Stats, erro
 		return nil, err
 	}
 	if start == nil {
-		return nil, domain.Missing("id", "campaign", "活动")
+		return nil, domain.NoCampaign("id")
 	}
 	return s.stats.watch(ctx, id, start), nil
 }

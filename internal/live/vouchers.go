@@ -18,7 +18,7 @@ func (s *Service) WatchVoucher(ctx context.Context, who domain.Caller, id int64)
 	}
 	// One check is enough: nothing that is published becomes a draft again.
 	if start == nil || start.value.Phase == domain.PhaseDraft && !who.SeesDrafts() {
-		return nil, domain.Missing("id", "voucher", "优惠券")
+		return nil, domain.NoVoucher("id")
 	}
 	return s.vouchers.watch(ctx, id, start), nil
 }

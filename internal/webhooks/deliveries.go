@@ -57,12 +57,7 @@ func (s *Service) Deliveries(ctx context.Context, receiverID int64, only *domain
 
 // CountDeliveries is the length of that list, or nil past domain.MaxCountRows.
 func (s *Service) CountDeliveries(ctx context.Context, receiverID int64, only *domain.DeliveryStatus) (*int, error) {
-	query := s.DB.Delivery.Query().Where(ofReceiver(receiverID, statuses(only)...))
-	if more, err := query.Clone().Offset(domain.MaxCountRows).Exist(ctx); err != nil || more {
-		return nil, database.Explain(err)
-	}
-	n, err := query.Count(ctx)
-	return &n, database.Explain(err)
+	return database.Count(ctx, s.DB.Delivery.Query().Where(ofReceiver(receiverID, statuses(only)...)))
 }
 
 // Backlog counts the deliveries that are pending.
