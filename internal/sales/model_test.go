@@ -14,6 +14,8 @@ type model struct {
 	paused       bool
 	orders       []*modelOrder
 	queue        []string
+	// wins has the order that each buyer's newest entry became.
+	wins map[string]*modelOrder
 }
 
 type modelOrder struct {
@@ -136,11 +138,14 @@ func (m *model) join(buyer string) domain.Code {
 	if slices.Contains(m.queue, buyer) {
 		return won
 	}
-	switch refusal := m.refusal(buyer); refusal {
-	case domain.SoldOut:
+	switch refusal, win := m.refusal(buyer), m.wins[buyer]; {
+	case refusal == domain.SoldOut:
 		m.queue = append(m.queue, buyer)
+		delete(m.wins, buyer)
 		return won
-	case won:
+	case win != nil && win.status.Live():
+		return won
+	case refusal == won:
 		return domain.InvalidState
 	default:
 		return refusal
@@ -156,6 +161,7 @@ func (m *model) sweep() {
 	for ; !m.paused && m.remaining() > 0 && len(m.queue) > 0; m.queue = m.queue[1:] {
 		if m.live(m.queue[0]) < m.limit {
 			m.sell(m.queue[0], "")
+			m.wins[m.queue[0]] = m.orders[len(m.orders)-1]
 		}
 	}
 }

@@ -70,7 +70,7 @@ func TestRandomSalesFollowTheModel(t *testing.T) {
 		seen := map[string]bool{}
 		for seed := range uint64(seeds) {
 			r := &trial{t: t, app: a, clock: clock, random: rand.New(rand.NewPCG(seed, 0))}
-			r.model = model{stock: 2 + r.random.IntN(3), limit: 1 + r.random.IntN(2), now: clock.Now()}
+			r.model = model{stock: 2 + r.random.IntN(3), limit: 1 + r.random.IntN(2), now: clock.Now(), wins: map[string]*modelOrder{}}
 			r.voucher = openSale(t, a, r.stock, r.limit)
 			for step := range steps {
 				name, want, got := r.step(step)

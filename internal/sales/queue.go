@@ -72,22 +72,36 @@ func entriesClosed(v *ent.Voucher, now time.Time) bool {
 	return v.QueueTail > 0 || !now.Before(*v.DrawAt)
 }
 
-func (b *book) join(buyer *buyer) error {
-	kind, last := OpenQueue(b.Voucher, b.now), buyer.entry
-	if last != nil && (last.Status == domain.EntryWaiting || last.Status != domain.EntryLeft && kind == "" && b.SoldOut()) {
-		return nil
-	}
-	if refusal := b.turnsAway(buyer); refusal != nil {
+// refusesEntry gives the reason, if any, why a buyer cannot make a new entry.
+func (b *book) refusesEntry(buyer *buyer) error {
+	switch refusal := b.turnsAway(buyer); {
+	case refusal != nil || OpenQueue(b.Voucher, b.now) != "":
 		return refusal
-	}
-	switch {
-	case kind != "":
 	case b.AwaitsDraw():
 		return errEntriesClosed
 	case b.SoldOut():
 		return wrongState("This voucher has no waiting list.", "该券没有候补名单。")
-	default:
-		return wrongState("This voucher is on sale, so there is no need to wait. Buy it instead.", "该券正在发售，无需排队，请直接购买。")
+	}
+	return wrongState("This voucher is on sale, so there is no need to wait. Buy it instead.", "该券正在发售，无需排队，请直接购买。")
+}
+
+// holdsWin reports whether the buyer's newest entry became an order that is still live.
+func (b *buyer) holdsWin() bool {
+	return b.entry != nil && b.entry.OrderID != nil &&
+		slices.ContainsFunc(b.holdings, func(h holding) bool { return h.orderID == *b.entry.OrderID && h.slot != 0 })
+}
+
+func (b *book) join(buyer *buyer) error {
+	kind, last := OpenQueue(b.Voucher, b.now), buyer.entry
+	if last != nil && last.Status == domain.EntryWaiting {
+		return nil
+	}
+	if refusal := b.refusesEntry(buyer); refusal != nil {
+		// A retry may arrive after its entry's turn, and should hear how that went.
+		if buyer.holdsWin() || last != nil && last.Status != domain.EntryLeft && !b.WaitingList && b.SoldOut() {
+			return nil
+		}
+		return refusal
 	}
 
 	e := &ent.Entry{ID: b.nextID(), VoucherID: b.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting, CreatedAt: b.now}

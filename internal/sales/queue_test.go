@@ -59,6 +59,7 @@ func TestAWaitingListServesItsHeadFirst(t *testing.T) {
 		}
 		cancel(b[0], first.OrderID).OK()
 		servedNext(1)
+		assert.Equal(t, myEntry(b[1], sale).JSON("voucher.e"), join(b[1], sale).JSON("r.entry"), "a repeat after being served")
 		s.Clock.Advance(hold)
 		servedNext(3)
 
@@ -155,6 +156,7 @@ func TestUnitsLeftFromADrawGoOnSale(t *testing.T) {
 		s.Clock.Advance(time.Hour)
 		apptest.Eventually(t, "the draw is made", func() bool { return stored(t, s, sale).Drawn })
 		assert.Equal(t, "DRAW", myEntry(s.Buyer("kim"), sale).String("voucher.e.order.source"))
+		assert.Equal(t, "SERVED", join(s.Buyer("kim"), sale).String("r.entry.status"), "a winner's repeat")
 		assert.Equal(t, won, s.Buyer("lee").Buy(sale.VoucherID, "a").Code())
 		assert.Equal(t, domain.SoldOut, s.Buyer("max").Buy(sale.VoucherID, "a").Code())
 	})
