@@ -18,12 +18,12 @@ func (v *Voucher) SaleAt(now time.Time) domain.CampaignStatus {
 	return domain.StatusAt(now, v.Phase, v.StartsAt, v.EndsAt)
 }
 
-// StatusAt is where the voucher stands.
+// StatusAt is where the voucher stands. One that takes entries to a draw is on sale, whatever its stock.
 func (v *Voucher) StatusAt(now time.Time) domain.VoucherStatus {
 	switch sale := v.SaleAt(now); {
 	case sale != domain.CampaignLive:
 		return domain.VoucherStatus(sale)
-	case v.SoldOut() && !v.AwaitsDraw():
+	case v.SoldOut() && (v.DrawAt == nil || !now.Before(*v.DrawAt)):
 		return domain.VoucherSoldOut
 	}
 	return domain.VoucherOnSale

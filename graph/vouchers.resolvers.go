@@ -62,7 +62,7 @@ func (r *voucherResolver) Merchant(ctx context.Context, obj *ent.Voucher) (*ent.
 }
 
 func (r *voucherResolver) Status(ctx context.Context, obj *ent.Voucher) (domain.VoucherStatus, error) {
-	return catalog.VoucherStatusAt(r.Clock.Now(), obj), nil
+	return obj.StatusAt(r.Clock.Now()), nil
 }
 
 func (r *voucherResolver) Counts(ctx context.Context, obj *ent.Voucher) (*model.Counts, error) {

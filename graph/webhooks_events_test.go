@@ -103,13 +103,14 @@ func TestEveryEventSpellsItsDataAsTheAPIDoes(t *testing.T) {
 
 func TestEventsSayWhereAnOrderCameFrom(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
-		h := addHook(t, s, "order.created")
+		h, soldOut := addHook(t, s, "order.created"), addHook(t, s, "voucher.sold_out")
 		sale := s.Sale(apptest.Vars{"allocation": "DRAW", "drawAt": s.Clock.Now().Add(time.Hour)}, apptest.Vars{"stock": 1})
 		for _, buyer := range []string{"kim", "lee"} {
 			s.Buyer(buyer).Must(`mutation($id: ID!) { joinQueue(voucherId: $id) { userErrors { code } } }`, apptest.Vars{"id": sale.VoucherID})
 		}
 		s.Clock.Advance(time.Hour)
 		won := h.Await(1)[0].Data
+		assert.Equal(t, "SOLD_OUT", soldOut.Await(1)[0].Data["status"])
 		s.As(domain.Shop).Must(`mutation($id: ID!) { cancelOrder(orderId: $id) { userErrors { code } } }`, apptest.Vars{"id": won["id"]})
 		served := h.Await(2)[1].Data
 		s.Buyer("max").Buy(s.Sale(nil, nil).VoucherID, "key").OK()

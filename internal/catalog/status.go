@@ -29,19 +29,7 @@ func campaignIs(now time.Time, status domain.CampaignStatus) predicate.Campaign 
 	return campaign.Or(campaign.PhaseEQ(domain.PhaseEnded), campaign.And(campaign.PhaseNEQ(domain.PhaseDraft), campaign.EndsAtLTE(now)))
 }
 
-// VoucherStatusAt works out where a voucher stands.
-func VoucherStatusAt(now time.Time, v *ent.Voucher) domain.VoucherStatus {
-	if status := v.SaleAt(now); status != domain.CampaignLive {
-		return domain.VoucherStatus(status)
-	}
-	takesEntries := v.DrawAt != nil && now.Before(*v.DrawAt)
-	if takesEntries || v.Remaining > 0 && v.Waiting == 0 {
-		return domain.VoucherOnSale
-	}
-	return domain.VoucherSoldOut
-}
-
-// voucherIs is VoucherStatusAt as a condition.
+// voucherIs is Voucher.StatusAt as a condition.
 func voucherIs(now time.Time, status domain.VoucherStatus) predicate.Voucher {
 	open := voucher.And(voucher.PhaseEQ(domain.PhasePublished), voucher.EndsAtGT(now))
 	offered := voucher.Or(
