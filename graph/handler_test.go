@@ -79,6 +79,7 @@ func TestMalformedRequestsGetCodedErrorsThatQuoteNoBody(t *testing.T) {
 		`{"query":"{campaigns(first: 99999999999999999999) {nodes {id}}}"}`: 200,
 
 		`{"query":"query($x: Boolean = true) {serverTime @skip(if: $x)}","variables":{"x":null}}`: 200,
+		`{"query":"query($n: Int) {campaigns(first: $n) {totalCount}}","variables":{"n":null}}`:   200,
 	} {
 		answer := postRaw(s.Anonymous(), body)
 		assert.Equal(t, status, answer.Status, body)
@@ -90,11 +91,22 @@ func TestMalformedRequestsGetCodedErrorsThatQuoteNoBody(t *testing.T) {
 
 	postRaw(s.Anonymous(), "\uFEFF"+`{"query":"{serverTime}","variables":null,"operationName":null,"extensions":{}}`+"\r\n").OK()
 	postRaw(s.Anonymous(), `{"query":"query a {nope: __typename} query b {serverTime}","operationName":"b"}`).OK()
+	postRaw(s.Anonymous(), `{"query":"{serverTime}","variables":[]}`).OK()
+	s.Anonymous().Must(`query($n: Int, $after: String) { campaigns(first: $n, after: $after) { totalCount } }`, apptest.Vars{"after": nil})
 	for _, kind := range []string{"", "text/plain", "application/x-www-form-urlencoded"} {
 		answer := s.Anonymous().Send(http.MethodPost, "/graphql", kind, strings.NewReader(`{"query":"{serverTime}"}`))
 		assert.Equal(t, http.StatusUnsupportedMediaType, answer.Status, kind)
 	}
 	assert.Equal(t, http.StatusMethodNotAllowed, s.Anonymous().Send(http.MethodPut, "/graphql", "", nil).Status)
+}
+
+func TestAHugeNumberForATimeIsBadInput(t *testing.T) {
+	t.Parallel()
+	s := apptest.Embedded(t)
+	for _, number := range []string{"1e999", "99999999999999999999", "{a: [99999999999999999999]}"} {
+		answer := s.As(domain.Owner).Do(`mutation { duplicateCampaign(id: 1, startsAt: `+number+`) { __typename } }`, nil)
+		assert.Equal(t, domain.InvalidInput, answer.Code(), number)
+	}
 }
 
 func TestBadVariablesNameTheirField(t *testing.T) {

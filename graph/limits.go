@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -64,6 +65,11 @@ func checkTokens(source *ast.Source) error {
 			if len(token.Value) > maxNameBytes {
 				return errLongName
 			}
+		case lexer.Int, lexer.Float:
+			// Validation does not look inside a DateTime or an Upload, and gqlparser later panics on such a number.
+			if !fitsIn64Bits(token) {
+				return badRequest("The number %s is too large.", "数字 %s 过大。", shorten(token.Value))
+			}
 		case lexer.BraceL, lexer.BracketL:
 			if depth++; depth > maxBracketDepth {
 				return errTooDeep
@@ -73,6 +79,16 @@ func checkTokens(source *ast.Source) error {
 		}
 	}
 	return errManyTokens
+}
+
+func fitsIn64Bits(number lexer.Token) bool {
+	var err error
+	if number.Kind == lexer.Int {
+		_, err = strconv.ParseInt(number.Value, 10, 64)
+	} else {
+		_, err = strconv.ParseFloat(number.Value, 64)
+	}
+	return err == nil
 }
 
 // shape measures a document that has yet to be validated.

@@ -25,6 +25,8 @@ type operation struct {
 	*ast.OperationDefinition
 	document *ast.QueryDocument
 	access   access
+	// neverNull covers the whole document.
+	neverNull map[*ast.VariableDefinition]bool
 	// purchase is nil unless the operation is a simple purchase.
 	purchase *purchasePlan
 }
@@ -49,7 +51,7 @@ func (r *request) prepare(p params) (c call, err error) {
 	if err = c.access.check(r.identity.Caller); err != nil {
 		return c, err
 	}
-	if c.variables, err = coerceVariables(r.handler.schema.Schema(), c.VariableDefinitions, p.Variables); err != nil {
+	if c.variables, err = coerceVariables(r.handler.schema.Schema(), c.operation, p.Variables); err != nil {
 		return c, err
 	}
 	if c.purchase == nil { // A plan has no lists to speak of.
@@ -93,10 +95,10 @@ func (h *Handler) compile(query string) ([]*operation, error) {
 	if problems := validator.ValidateWithRules(schema, document, rules.NewDefaultRules()); len(problems) > 0 {
 		return nil, queryErrors(problems)
 	}
-	operations := make([]*operation, len(document.Operations))
+	operations, required := make([]*operation, len(document.Operations)), neverNull(schema, document)
 	for i, definition := range document.Operations {
 		operations[i] = &operation{
-			OperationDefinition: definition, document: document,
+			OperationDefinition: definition, document: document, neverNull: required,
 			access: accessOf(schema, definition), purchase: h.resolver.planPurchase(query, document, definition),
 		}
 	}

@@ -14,9 +14,21 @@ import (
 
 // params are a GraphQL request as it was sent.
 type params struct {
-	Query         string         `json:"query"`
-	OperationName string         `json:"operationName"`
-	Variables     map[string]any `json:"variables"`
+	Query         string      `json:"query"`
+	OperationName string      `json:"operationName"`
+	Variables     variableMap `json:"variables"`
+}
+
+// variableMap also reads [], which is how PHP writes an empty object.
+type variableMap map[string]any
+
+func (v *variableMap) UnmarshalJSON(text []byte) error {
+	if string(text) == "[]" {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decoder.Decode((*map[string]any)(v))
 }
 
 func readParams(body io.Reader) (params, error) {

@@ -8,17 +8,32 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/validator"
 
 	"doorbuster/internal/domain"
 )
 
+// neverNull finds the variables that stand where a null may not. A default lets a nullable one
+// stand there, and gqlgen would read its null as 0 or false.
+func neverNull(schema *ast.Schema, document *ast.QueryDocument) map[*ast.VariableDefinition]bool {
+	found := map[*ast.VariableDefinition]bool{}
+	var events validator.Events
+	events.OnValue(func(walker *validator.Walker, value *ast.Value) {
+		if walker.CurrentOperation != nil && value.Kind == ast.Variable && value.ExpectedType != nil && value.ExpectedType.NonNull {
+			found[value.VariableDefinition] = true
+		}
+	})
+	validator.Walk(schema, document, &events)
+	return found
+}
+
 // coerceVariables checks variables against their types, and changes given in place. gqlparser's own check lets
 // through enums in the wrong case, numbers as strings and integers past 32 bits, and no service expects those.
-func coerceVariables(schema *ast.Schema, definitions ast.VariableDefinitionList, given map[string]any) (map[string]any, error) {
+func coerceVariables(schema *ast.Schema, op *operation, given map[string]any) (map[string]any, error) {
 	if given == nil {
 		given = map[string]any{}
 	}
-	for _, definition := range definitions {
+	for _, definition := range op.VariableDefinitions {
 		name := definition.Variable
 		value, sent := given[name]
 		var problem *domain.Error
@@ -28,9 +43,8 @@ func coerceVariables(schema *ast.Schema, definitions ast.VariableDefinitionList,
 			if given[name], err = definition.DefaultValue.Value(nil); err != nil {
 				return nil, malformed(err)
 			}
-		case sent && value == nil && definition.DefaultValue != nil && definition.Type.Name() == "Boolean":
-			// Its default lets it stand in @skip and @include, where gqlgen panics on a null.
-			problem = badRequest("must be true or false.", "须为 true 或 false。")
+		case sent && value == nil && !definition.Type.NonNull && op.neverNull[definition]:
+			problem = badRequest("cannot be null here. Leave it out to use the default.", "在此处不能为 null。如需使用默认值，请省略它。")
 		case sent || definition.Type.NonNull:
 			given[name], problem = coerce(schema, definition.Type, value)
 		}

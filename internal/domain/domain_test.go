@@ -79,6 +79,9 @@ func TestParsing(t *testing.T) {
 	at, problem := ParseTime("2027-01-01T08:00:00+08:00")
 	require.Nil(t, problem)
 	assert.True(t, at.Equal(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))
+	lower, problem := ParseTime("2027-01-01t00:00:00z")
+	require.Nil(t, problem)
+	assert.Equal(t, at, lower)
 	for _, text := range []string{"2027-01-01T08:00:00", "2027-01-01", "2027-02-30T00:00:00Z", ""} {
 		_, problem := ParseTime(text)
 		assert.NotNil(t, problem, text)

@@ -2,6 +2,7 @@ package domain
 
 import (
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -17,7 +18,7 @@ func ParseID(text string) (int64, *Error) {
 // ParseTime reads an instant. The caller adds the field to its error.
 func ParseTime(text string) (time.Time, *Error) {
 	const firstYear, lastYear = 1970, 9000
-	t, err := time.Parse(time.RFC3339Nano, text)
+	t, err := time.Parse(time.RFC3339Nano, strings.ToUpper(text)) // The RFC allows "t" and "z".
 	if err != nil {
 		return t, Errorf(InvalidInput,
 			"Write the time in RFC 3339 with an offset, such as 2027-01-31T12:00:00+08:00.",
