@@ -24,6 +24,7 @@ var ErrTaken = errors.New("the buyer's lock is taken")
 // Locks hands out the locks of one Redis.
 type Locks struct {
 	client  redis.UniversalClient
+	pool    *pool
 	sync    *redsync.Redsync
 	options []redsync.Option
 }
@@ -35,9 +36,11 @@ func New(client redis.UniversalClient) *Locks {
 	value := func() (string, error) {
 		return string(strconv.AppendInt(append(make([]byte, 0, 32), process...), count.Add(1), 36)), nil
 	}
+	shared := newPool(client)
 	return &Locks{
 		client:  client,
-		sync:    redsync.New(newPool(client)),
+		pool:    shared,
+		sync:    redsync.New(source{shared}),
 		options: []redsync.Option{redsync.WithExpiry(Expiry), redsync.WithGenValueFunc(value)},
 	}
 }
@@ -59,6 +62,9 @@ func (l *Locks) Try(key string) (*redsync.Mutex, error) {
 	}
 	return nil, fmt.Errorf("take the buyer's lock: %w", err)
 }
+
+// Release is the lock's own Unlock without the goroutine that it starts.
+func (l *Locks) Release(lock *redsync.Mutex) error { return l.pool.release(lock.Name(), lock.Value()) }
 
 // Held reports which of the locks are taken, in one round trip.
 func (l *Locks) Held(ctx context.Context, keys []string) ([]bool, error) {

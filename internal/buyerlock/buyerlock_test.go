@@ -31,11 +31,11 @@ func TestLocks(t *testing.T) {
 			require.NoError(t, err)
 			t.Cleanup(func() { assert.NoError(t, client.Close()) })
 			locks := New(client)
-			// Taking a lock has 200 ms, which a busy machine can miss.
-			try := func(key string) (unlock func() (bool, error)) {
+			// A busy machine can miss the time allowed for a try.
+			try := func(key string) (unlock func() error) {
 				for range 100 {
 					if lock, err := locks.Try(key); err == nil {
-						return lock.Unlock
+						return func() error { return locks.Release(lock) }
 					} else if err == ErrTaken {
 						return nil
 					}
@@ -53,8 +53,7 @@ func TestLocks(t *testing.T) {
 						taken.Add(1)
 						assert.EqualValues(t, 1, inside[i%10].Add(1))
 						inside[i%10].Add(-1)
-						_, err := unlock()
-						assert.NoError(t, err)
+						assert.NoError(t, unlock())
 					}
 				})
 			}
@@ -66,8 +65,7 @@ func TestLocks(t *testing.T) {
 			assert.Nil(t, try("lock:order:2:kim"))
 			assert.Positive(t, client.PTTL(t.Context(), Key(2, "kim")).Val())
 			require.NoError(t, client.Set(t.Context(), Key(2, "kim"), "the next owner's", 0).Err())
-			_, err = unlock()
-			require.NoError(t, err)
+			require.NoError(t, unlock())
 			held, err := locks.Held(t.Context(), []string{Key(1, "0"), Key(2, "kim"), Key(1, "9")})
 			require.NoError(t, err)
 			assert.Equal(t, []bool{false, true, false}, held, "a late release leaves the next owner's lock")

@@ -44,10 +44,10 @@ type source struct{ *pool }
 
 func (s source) Get(context.Context) (redsyncredis.Conn, error) { return s.pool, nil }
 
-func newPool(client redis.UniversalClient) redsyncredis.Pool {
+func newPool(client redis.UniversalClient) *pool {
 	p := &pool{client: client}
 	p.steps = coalesce.New(pipelineLimits, p.send)
-	return source{p}
+	return p
 }
 
 func (p *pool) SetNX(key, value string, expiry time.Duration) (bool, error) {
@@ -63,11 +63,15 @@ func (p *pool) Eval(_ *redsyncredis.Script, keyAndValue ...any) (any, error) {
 	if len(keyAndValue) != 2 {
 		return nil, errors.ErrUnsupported
 	}
-	reply, err := p.steps.Do(step{key: keyAndValue[0].(string), value: keyAndValue[1].(string)})
+	return int64(1), p.release(keyAndValue[0].(string), keyAndValue[1].(string))
+}
+
+func (p *pool) release(key, value string) error {
+	reply, err := p.steps.Do(step{key: key, value: value})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return int64(1), reply.Err()
+	return reply.Err()
 }
 
 func (p *pool) Close() error { return nil }

@@ -32,40 +32,48 @@ func (t Table[T]) Insert(ctx context.Context, db *DB, tx *ent.Tx, rows []T, suff
 	if len(rows) == 0 {
 		return 0, nil
 	}
-	values, source, args := unpack(db, t.Columns, rows)
-	names := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		names[i] = column.Name
-	}
-	// Without a WHERE, SQLite reads ON CONFLICT as the ON of a join.
-	return exec(ctx, tx, "INSERT INTO "+t.Name+" ("+strings.Join(names, ", ")+") SELECT "+strings.Join(values, ", ")+
-		" FROM "+source+" WHERE true "+strings.Join(suffix, " "), args)
+	query, args := t.Inserting(rows).spell(db, nil)
+	return exec(ctx, tx, query+" "+strings.Join(suffix, " "), args)
 }
 
 // Update finds each row by the first column, and sets the others. It fails unless it finds them all.
 func (t Table[T]) Update(ctx context.Context, db *DB, tx *ent.Tx, rows []T) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	values, source, args := unpack(db, t.Columns, rows)
-	key := t.Name + "." + t.Columns[0].Name
-	var sets []string
-	where := key + " = " + values[0]
-	for i, column := range t.Columns[1:] {
-		sets = append(sets, column.Name+" = "+fmt.Sprintf(cmp.Or(column.Set, "%s"), values[i+1]))
-		if column.Guard != "" {
-			where += " AND " + fmt.Sprintf(column.Guard, values[i+1])
+	return db.Apply(ctx, tx, t.Updating(rows))
+}
+
+// Inserting is Insert, for Apply.
+func (t Table[T]) Inserting(rows []T) Write {
+	return Write{table: t.Name, rows: len(rows), spell: func(db *DB, args []any) (string, []any) {
+		values, source, args := unpack(db, t.Columns, rows, args)
+		names := make([]string, len(t.Columns))
+		for i, column := range t.Columns {
+			names[i] = column.Name
 		}
-	}
-	query := "UPDATE " + t.Name + " SET " + strings.Join(sets, ", ") + " FROM " + source + " WHERE " + where
-	if db.postgres() {
-		query += " AND " + key + " = ANY($1)" // Whichever join is planned, it reads only these rows.
-	}
-	changed, err := exec(ctx, tx, query, args)
-	if err == nil && changed != int64(len(rows)) {
-		return fmt.Errorf("updated %d rows of %s, not %d", changed, t.Name, len(rows))
-	}
-	return err
+		// Without a WHERE, SQLite reads ON CONFLICT as the ON of a join.
+		return "INSERT INTO " + t.Name + " (" + strings.Join(names, ", ") + ") SELECT " + strings.Join(values, ", ") +
+			" FROM " + source + " WHERE true", args
+	}}
+}
+
+// Updating is Update, for Apply.
+func (t Table[T]) Updating(rows []T) Write {
+	return Write{table: t.Name, rows: len(rows), update: true, spell: func(db *DB, args []any) (string, []any) {
+		keys := db.placeholder(len(args) + 1)
+		values, source, args := unpack(db, t.Columns, rows, args)
+		key := t.Name + "." + t.Columns[0].Name
+		var sets []string
+		where := key + " = " + values[0]
+		for i, column := range t.Columns[1:] {
+			sets = append(sets, column.Name+" = "+fmt.Sprintf(cmp.Or(column.Set, "%s"), values[i+1]))
+			if column.Guard != "" {
+				where += " AND " + fmt.Sprintf(column.Guard, values[i+1])
+			}
+		}
+		if db.postgres() {
+			where += " AND " + key + " = ANY(" + keys + ")" // Whichever join is planned, it reads only these rows.
+		}
+		return "UPDATE " + t.Name + " SET " + strings.Join(sets, ", ") + " FROM " + source + " WHERE " + where, args
+	}}
 }
 
 func exec(ctx context.Context, tx *ent.Tx, query string, args []any) (int64, error) {
@@ -76,9 +84,9 @@ func exec(ctx context.Context, tx *ent.Tx, query string, args []any) (int64, err
 	return result.RowsAffected()
 }
 
-// unpack turns rows into a FROM item named r, an expression for each column, and their arguments. A column after the
+// unpack turns rows into a FROM item named r, an expression for each column, and more arguments. A column after the
 // first that is the same in every row, as most are in a batch, is sent once.
-func unpack[T any](db *DB, columns []Column[T], rows []T) (values []string, source string, args []any) {
+func unpack[T any](db *DB, columns []Column[T], rows []T, args []any) (values []string, source string, _ []any) {
 	values = make([]string, len(columns))
 	var varying []Column[T]
 	var constant []int
@@ -91,7 +99,7 @@ func unpack[T any](db *DB, columns []Column[T], rows []T) (values []string, sour
 		varying = append(varying, column)
 	}
 	if db.postgres() {
-		source, args = unnest(varying, rows)
+		source, args = unnest(varying, rows, args)
 	} else {
 		source, args = jsonEach(varying, rows)
 	}
@@ -126,11 +134,11 @@ func (db *DB) fieldOfRow(n int, cell any) string {
 	return field
 }
 
-func unnest[T any](columns []Column[T], rows []T) (source string, args []any) {
+func unnest[T any](columns []Column[T], rows []T, args []any) (source string, _ []any) {
 	var arrays, names []string
 	for n, column := range columns {
 		args = append(args, encodeList(true, len(rows), func(i int) any { return column.Cell(rows[i]) }))
-		arrays = append(arrays, "$"+strconv.Itoa(n+1)+"::"+postgresType(column.Cell(rows[0]))+"[]")
+		arrays = append(arrays, "$"+strconv.Itoa(len(args))+"::"+postgresType(column.Cell(rows[0]))+"[]")
 		names = append(names, "c"+strconv.Itoa(n))
 	}
 	return "unnest(" + strings.Join(arrays, ", ") + ") AS r(" + strings.Join(names, ", ") + ")", args

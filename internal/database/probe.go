@@ -26,7 +26,7 @@ func (p Probe[K]) Each(ctx context.Context, db *DB, client *ent.Client, keys []K
 	if len(keys) == 0 {
 		return nil
 	}
-	values, source, args := unpack(db, p.Keys, keys)
+	values, source, args := unpack(db, p.Keys, keys, nil)
 	operands := make([]any, len(values))
 	for i, value := range values {
 		operands[i] = value

@@ -186,7 +186,7 @@ func (l *ledger) loadCodes(ctx context.Context, _ *database.DB, client *ent.Clie
 	return nil
 }
 
-// unusedCodes selects a voucher's next imported codes, in the order of their files.
+// unusedCodes selects a voucher's next imported codes, oldest import first.
 func unusedCodes(ctx context.Context, client *ent.Client, voucherID int64, limit int) (*ent.PoolCodeQuery, error) {
 	uploads, err := client.Upload.Query().Where(upload.VoucherID(voucherID), upload.StateEQ(upload.StateActive)).IDs(ctx)
 	return client.PoolCode.Query().Where(database.In(poolcode.FieldUploadID, uploads), poolcode.OrderIDIsNil()).

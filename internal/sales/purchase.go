@@ -79,7 +79,7 @@ func (s *Service) lockAndBuy(p *purchase) error {
 		return domain.Outage(err)
 	}
 	release := func() {
-		if _, err := lock.Unlock(); err != nil {
+		if s.locks.Release(lock) != nil {
 			s.Meter.LockFailure() // It expires by itself.
 		}
 	}
@@ -129,12 +129,12 @@ func (p *purchase) judge(b *book) error {
 
 // turnsAway gives the reason, if any, why a buyer may neither buy nor queue.
 func (b *book) turnsAway(buyer *buyer) error {
-	switch b.SaleAt(b.now) {
-	case domain.CampaignScheduled:
-		return errNotStarted
-	case domain.CampaignEnded:
+	switch sale := b.SaleAt(b.now); {
+	case sale == domain.CampaignEnded:
 		return errEnded
-	case domain.CampaignPaused:
+	case b.now.Before(b.StartsAt):
+		return errNotStarted
+	case sale == domain.CampaignPaused:
 		return errPaused
 	}
 	return b.bars(buyer)

@@ -112,6 +112,10 @@ func TestRefusalsComeInTheirStatedOrder(t *testing.T) {
 		adjust(s, sale.VoucherID, 2, "more").OK()
 		invite(s, "removeInvitedBuyers", sale, "lee")
 		assert.Equal(t, domain.NotInvited, buy("lee", "a"))
+
+		sale = s.Sale(vars{"startsAt": s.Clock.Now().Add(time.Hour)}, nil)
+		change(s, "pauseCampaign", sale)
+		assert.Equal(t, domain.NotStarted, buy("kim", "a"), "paused before its start")
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"doorbuster/internal/webhooks"
 )
 
-// save writes the ledger's changes: one statement for each kind of row, or none if there are no such rows.
+// save writes the ledger's changes, with as few round trips for a thousand commands as for one.
 func (l *ledger) save(ctx context.Context, db *database.DB, tx *ent.Tx) error {
 	vouchers, err := l.changedVouchers()
 	if err != nil {
@@ -25,28 +25,31 @@ func (l *ledger) save(ctx context.Context, db *database.DB, tx *ent.Tx) error {
 			staying = append(staying, o)
 		}
 	}
-	w := &writer{ctx: ctx, db: db, tx: tx}
-	update(w, voucherCounts, vouchers)
-	update(w, orderState, leaving)
-	update(w, orderState, staying)
-	insert(w, orderTable, l.changes.newOrders)
-	update(w, codeOwner, l.changes.codes)
-	insert(w, paymentTable, l.changes.newPayments)
-	update(w, paymentState, stored(l.changes.payments))
-	insert(w, entryTable, l.changes.newEntries)
-	update(w, entryState, l.changes.entries)
-	update(w, entryPlace, l.changes.ranked)
-	if w.err == nil && len(l.changes.events) > 0 {
-		w.err = webhooks.Store(ctx, db, tx, l.changes.events)
+	if err := db.Apply(ctx, tx, orderState.Updating(leaving)); err != nil {
+		return err
 	}
-	if w.err == nil && len(l.changes.audits) > 0 {
-		entries := make([]*ent.AuditEntryCreate, len(l.changes.audits))
-		for i, a := range l.changes.audits {
-			entries[i] = audit.Prepare(tx, a.who, l.now, a.entry)
-		}
-		w.err = tx.AuditEntry.CreateBulk(entries...).Exec(ctx)
+	err = db.Apply(ctx, tx,
+		voucherCounts.Updating(vouchers),
+		orderState.Updating(staying),
+		orderTable.Inserting(l.changes.newOrders),
+		codeOwner.Updating(l.changes.codes),
+		paymentTable.Inserting(l.changes.newPayments),
+		paymentState.Updating(stored(l.changes.payments)),
+		entryTable.Inserting(l.changes.newEntries),
+		entryState.Updating(l.changes.entries),
+		entryPlace.Updating(l.changes.ranked),
+	)
+	if err != nil {
+		return err
 	}
-	return w.err
+	if err := webhooks.Store(ctx, db, tx, l.changes.events); err != nil || len(l.changes.audits) == 0 {
+		return err
+	}
+	entries := make([]*ent.AuditEntryCreate, len(l.changes.audits))
+	for i, a := range l.changes.audits {
+		entries[i] = audit.Prepare(tx, a.who, l.now, a.entry)
+	}
+	return tx.AuditEntry.CreateBulk(entries...).Exec(ctx)
 }
 
 // voucherChange is a voucher with the values that are written in another form than it holds them.
@@ -80,24 +83,4 @@ func stored(payments []*ent.Payment) (distinct []*ent.Payment) {
 		}
 	}
 	return distinct
-}
-
-// writer stops at its first error.
-type writer struct {
-	ctx context.Context
-	db  *database.DB
-	tx  *ent.Tx
-	err error
-}
-
-func insert[T any](w *writer, table database.Table[T], rows []T) {
-	if w.err == nil {
-		_, w.err = table.Insert(w.ctx, w.db, w.tx, rows)
-	}
-}
-
-func update[T any](w *writer, table database.Table[T], rows []T) {
-	if w.err == nil {
-		w.err = table.Update(w.ctx, w.db, w.tx, rows)
-	}
 }
