@@ -2,12 +2,15 @@ package database_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
 	"doorbuster/internal/database"
+	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/testenv"
 )
 
@@ -15,7 +18,7 @@ import (
 func TestASellerLeavesTheLineBeforeAnIdleHolderIsEnded(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	db, err := database.Open(ctx, database.Config{URL: testenv.Postgres(t)})
+	db, err := database.Open(ctx, database.Config{URL: strings.TrimSuffix(testenv.Postgres(t), testenv.Patient)})
 	require.NoError(t, err)
 	defer func() { require.NoError(t, db.Close()) }()
 
@@ -33,5 +36,17 @@ func TestASellerLeavesTheLineBeforeAnIdleHolderIsEnded(t *testing.T) {
 			return err
 		})
 		require.True(t, database.IsLockTimeout(err), "got %v", err)
+	}
+}
+
+func TestTheURLMayGiveAnotherIdleTimeout(t *testing.T) {
+	t.Parallel()
+	url := testenv.Postgres(t)
+	for url, want := range map[string]string{url: "1min", strings.TrimSuffix(url, testenv.Patient): "1200ms"} {
+		for name, pool := range dbtest.Open(t, database.Config{URL: url}).Pools() {
+			var got string
+			require.NoError(t, pool.QueryRowContext(t.Context(), "SHOW idle_in_transaction_session_timeout").Scan(&got))
+			assert.Equal(t, want, got, name)
+		}
 	}
 }

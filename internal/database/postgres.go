@@ -16,16 +16,20 @@ import (
 
 const connectTimeout = 2500 * time.Millisecond
 
-// A frozen server can hold a voucher's row with one transaction and be next in line with a staff action. Twice the
-// idle timeout keeps even that under 3 seconds.
 const sessionSettings = `
 	SET TIME ZONE 'UTC';
 	SET default_transaction_isolation = 'read committed';
-	SET idle_in_transaction_session_timeout = '1200ms';
 	SET lock_timeout = '3s';
 	SET statement_timeout = '30s';
 	SET jit = off;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';`
+
+// A frozen server can hold a voucher's row with one transaction and be next in line with a staff action. Twice the
+// idle timeout keeps even that under 3 seconds. The URL may give another, for a distant or slow server.
+const (
+	idleSetting = "idle_in_transaction_session_timeout"
+	idleTimeout = `SET ` + idleSetting + ` = '1200ms';`
+)
 
 // briefLockWait ends before the idle timeout, so that a frozen server has left the line when its row comes free.
 const briefLockWait = `lock_timeout = '1s';`
@@ -50,8 +54,12 @@ func openPostgres(ctx context.Context, cfg Config) (pools, error) {
 	if err := migratePostgres(ctx, settings); err != nil {
 		return pools{}, err
 	}
-	general := newPool(postgresConnector(settings, sessionSettings, false), cfg.MaxConns/2)
-	sale := newPool(postgresConnector(settings, sessionSettings+saleSettings, true), cfg.MaxConns-cfg.MaxConns/2)
+	setup := sessionSettings
+	if _, given := settings.Runtime[idleSetting]; !given {
+		setup += idleTimeout
+	}
+	general := newPool(postgresConnector(settings, setup, false), cfg.MaxConns/2)
+	sale := newPool(postgresConnector(settings, setup+saleSettings, true), cfg.MaxConns-cfg.MaxConns/2)
 	return pools{read: general, write: general, saleRead: sale, saleWrite: sale}, nil
 }
 

@@ -8,6 +8,7 @@ package testenv
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +28,9 @@ func RequireServers(t testing.TB) {
 	}
 }
 
+// Patient ends each URL from Postgres. Without it, a test that is short of processor time is taken for a frozen server.
+const Patient = "idle_in_transaction_session_timeout=60s"
+
 // Postgres returns the URL of a new, empty database on the shared server, and drops it when the test ends.
 func Postgres(t testing.TB) string {
 	t.Helper()
@@ -41,7 +45,10 @@ func Postgres(t testing.TB) string {
 			t.Errorf("drop the test database: %v", err)
 		}
 	})
-	return url
+	if strings.Contains(url, "?") {
+		return url + "&" + Patient
+	}
+	return url + "?" + Patient
 }
 
 // Redis returns the URL of a private redis-server that stops when the test ends.
