@@ -631,7 +631,10 @@ type MerchantPayload @access(to: [ANYONE]) {
 	{Name: "../orders.graphqls", Input: `extend type Query {
   "One order. To a buyer, anyone else's is null."
   order(id: ID!): Order @access(to: [BUYER, MANAGER, SHOP, VIEWER])
-  "Orders, newest first. A buyer gets only their own."
+  """
+  Orders, newest first. A buyer gets only their own. With a period of redemption in the filter, the latest redeemed
+  come first; with only one of payment, the latest paid.
+  """
   orders(first: Int! = 20, after: String, filter: OrderFilter): OrderConnection! @access(to: [BUYER, MANAGER, SHOP, VIEWER])
 }
 
