@@ -65,7 +65,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 }
 
 func (db *DB) clientOf(pool *sql.DB) *ent.Client {
-	return ent.NewClient(ent.Driver(entsql.OpenDB(db.dialect, pool)))
+	return ent.NewClient(ent.Driver(typesOnce{entsql.OpenDB(db.dialect, pool)}))
 }
 
 func (db *DB) postgres() bool { return db.dialect == dialect.Postgres }
