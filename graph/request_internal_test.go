@@ -13,6 +13,7 @@ import (
 var usualBodies = []string{
 	`{"query":"mutation($v: ID!) {\n\tbuy(key: \"a\\b\/\")\r\n}","variables":{"v":"12","k":""}}`,
 	" {\n \"operationName\": null, \"variables\": { }, \"query\": \"{a}\" }\n",
+	`{"query":"{a}","variables":{"amount": {"amount":"1.50","x":{}},"k":"1"}}`,
 	`{"operationName":"Buy","query":"\n"}`,
 }
 

@@ -5,8 +5,9 @@ import "strings"
 // maxPlainBytes bounds the body that a plain request's strings keep in memory.
 const maxPlainBytes = 4 << 10
 
-// parsePlain is a shortcut for the body that nearly every purchase brings: ASCII, with only strings as variables.
-// It never refuses. Whatever it is not sure of goes to decodeJSON; FuzzPlainBodies holds the two to the same answers.
+// parsePlain is a shortcut for the body that nearly every purchase and payment brings: ASCII, with only strings and
+// objects as variables. It never refuses. Whatever it is not sure of goes to decodeJSON; FuzzPlainBodies holds the two
+// to the same answers.
 func parsePlain(body []byte) (p params, ok bool) {
 	if len(body) > maxPlainBytes {
 		return p, false
@@ -21,11 +22,7 @@ func parsePlain(body []byte) (p params, ok bool) {
 				p.OperationName = s.text()
 			}
 		case name == "variables" && p.Variables == nil:
-			p.Variables = map[string]any{}
-			for more := s.open(); more; more = s.more() {
-				name := s.name()
-				p.Variables[name] = s.text()
-			}
+			p.Variables = s.object()
 		default:
 			return p, false
 		}
@@ -62,6 +59,19 @@ func (s *plainJSON) open() bool { return s.need("{") && !s.take("}") }
 
 // more reports whether another member follows.
 func (s *plainJSON) more() bool { return !s.take("}") && s.need(",") }
+
+func (s *plainJSON) object() map[string]any {
+	members := map[string]any{}
+	for more := s.open(); more; more = s.more() {
+		name := s.name()
+		if s.skipSpace(); strings.HasPrefix(s.rest, "{") {
+			members[name] = s.object()
+		} else {
+			members[name] = s.text()
+		}
+	}
+	return members
+}
 
 func (s *plainJSON) name() string {
 	name := s.text()

@@ -1,12 +1,10 @@
 package sales
 
 import (
-	"context"
 	"errors"
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/ent/order"
 	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 )
@@ -28,8 +26,12 @@ func (a *amendment) need(b *book) {
 }
 
 func (a *amendment) apply(b *book) error {
-	err := a.rule(b, b.orders[a.orderID])
-	a.order = new(*b.orders[a.orderID]) // A later command in the batch may change it again.
+	o := b.orders[a.orderID]
+	if o == nil {
+		return errNoOrder // This server made it, but the database has since gone back to a backup or a replica.
+	}
+	err := a.rule(b, o)
+	a.order = new(*o) // A later command in the batch may change it again.
 	return err
 }
 
@@ -41,7 +43,7 @@ func (s *Service) amend(who domain.Caller, a *amendment) (*ent.Order, error) {
 	}
 	if a.voucherID == 0 {
 		var err error
-		if a.voucherID, err = s.owners.Do(a.orderID); err != nil {
+		if a.voucherID, err = s.owners.get(a.orderID); err != nil {
 			return nil, database.Explain(err)
 		} else if a.voucherID == 0 {
 			return nil, errNoOrder
@@ -55,14 +57,4 @@ func (s *Service) amend(who domain.Caller, a *amendment) (*ent.Order, error) {
 		return nil, err
 	}
 	return a.order, nil
-}
-
-// vouchersOfOrders needs no lock, since an order never changes its voucher and is never deleted.
-func (s *Service) vouchersOfOrders(ctx context.Context, ids []int64) (map[int64]int64, error) {
-	rows, err := s.DB.Sale.Order.Query().Where(database.In(order.FieldID, ids)).Select(order.FieldVoucherID).All(ctx)
-	found := make(map[int64]int64, len(rows))
-	for _, o := range rows {
-		found[o.ID] = o.VoucherID
-	}
-	return found, err
 }

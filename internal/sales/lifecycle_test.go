@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"doorbuster/ent"
 	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
 )
@@ -195,5 +196,16 @@ func TestACashierServesOneMerchant(t *testing.T) {
 		assert.Empty(t, lookUp(theirs.VoucherCode))
 		assert.Equal(t, domain.WrongMerchant, redeem(till, theirs.VoucherCode, nil).Code())
 		assert.Equal(t, won, redeem(till, ours.VoucherCode, nil).Code())
+	})
+}
+
+func TestAPaymentForAnOrderThatTheDatabaseHasLostIsKept(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		lost := s.Buyer("kim").Buy(s.Sale(nil, priced(vars{})).VoucherID, "a").OrderID
+		ctx, db := t.Context(), s.App.DB
+		require.NoError(t, db.Tx(ctx, func(tx *ent.Tx) error { return tx.Order.DeleteOneID(number(lost)).Exec(ctx) }))
+
+		assert.Equal(t, domain.NotFound, payInFull(s, lost).Code())
+		assert.Contains(t, s.As(domain.Owner).Must(`{ auditLog(first: 1) { nodes { action } } }`, nil).JSON("auditLog"), "payment_unmatched")
 	})
 }

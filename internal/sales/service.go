@@ -58,10 +58,10 @@ type Service struct {
 	guesses   *redisconn.Limiter
 	flood     *floodGate
 	snapshots *snapshots
+	owners    *owners
 	batcher   *batcher
 
 	refusals *coalesce.Group[*purchase, error]
-	owners   *coalesce.Group[int64, int64]
 	entries  *coalesce.Group[buyerKey, *ent.Entry]
 	leavers  *coalesce.Group[span, int]
 }
@@ -74,10 +74,10 @@ func New(cfg Config) *Service {
 		guesses:   redisconn.NewLimiter(cfg.Redis),
 		flood:     newFloodGate(cfg.BuyerRate),
 		snapshots: newSnapshots(cfg.DB),
+		owners:    newOwners(cfg.DB),
 	}
 	s.batcher = newBatcher(s.commitBatch)
 	s.refusals = coalesce.New(readLimits, s.refuse)
-	s.owners = coalesce.ByKey(readLimits, s.vouchersOfOrders)
 	s.entries = coalesce.ByKey(fieldLimits, s.newestEntries)
 	s.leavers = coalesce.ByKey(fieldLimits, s.countLeavers)
 	return s

@@ -132,6 +132,7 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 	if err != nil {
 		return err
 	}
+	s.owners.keep(l.changes.newOrders)
 	for _, b := range l.books {
 		if s.snapshots.keep(b.Voucher); b.sold > 0 {
 			s.Tally.CountOrders(b.CampaignID, l.now, b.sold)
