@@ -55,7 +55,7 @@ func (c *collector) readTable(t table, want wanted) error {
 			return Problemf(r.line, "The file has more than the limit of 1,000,000 rows. Split it into several files.",
 				"文件超过 1,000,000 行的上限，请拆分成多个文件。")
 		}
-		if err := c.note(c.readRow(r, l)); err != nil {
+		if err := c.note(c.readRow(r, l, want)); err != nil {
 			return err
 		}
 	}
@@ -70,8 +70,12 @@ func (c *collector) readTable(t table, want wanted) error {
 	return c.rounding.verdict()
 }
 
-func (c *collector) readRow(r row, l layout) error {
+func (c *collector) readRow(r row, l layout, want wanted) error {
 	value := r.at(l.column)
+	if l.changesHeader(r, want) {
+		return Problemf(r.line, "This row (%s) looks like the header of a second table. Import each table as a file of its own; if it is a value, name the column to import.",
+			"此行（%s）像是另一张表的表头。请将每张表分别导入；若确是数据，请指定要导入的列。", r.summary())
+	}
 	if l.overflows(r, c.separated) {
 		// A decimal comma splits the number in a file of one column.
 		if whole := value.text + "," + r.at(l.column+1).text; scientific.MatchString(whole) {

@@ -94,6 +94,9 @@ func newWanted(h Headers, column string) wanted {
 	return w
 }
 
+// isName reports a header that is not a vague one.
+func (w wanted) isName(text string) bool { return slices.Contains(w.names, headerKey(text)) }
+
 // matches lists the columns of r that carry a wanted header.
 func (w wanted) matches(r row) []int {
 	var columns []int
@@ -121,8 +124,7 @@ func (w wanted) headerRow(head []row) int {
 			continue
 		}
 		// A stray vague word in a table of several columns is not its header.
-		if w.position < 0 && !slices.Contains(w.names, headerKey(r.cells[columns[0]].text)) &&
-			i+1 < len(head) && head[i+1].filled() > 1 {
+		if w.position < 0 && !w.isName(r.cells[columns[0]].text) && i+1 < len(head) && head[i+1].filled() > 1 {
 			continue
 		}
 		if best < 0 || !r.hasData() && (r.filled() > head[best].filled() || head[best].hasData() && r.filled() == head[best].filled()) {

@@ -13,6 +13,8 @@ type layout struct {
 	// firstRow indexes the head, and is the row after the header.
 	firstRow int
 	header   string
+	// headings is the header's whole row.
+	headings row
 	// width is the number of cells in the table's first row.
 	width int
 	// lone is true for a list without a header, where nothing may stand beside a value.
@@ -34,20 +36,47 @@ func findLayout(head []row, want wanted) (layout, *Problem) {
 			"%q（%s 列）和 %q（%s 列）都可能是要导入的列，请指定其中一列。",
 			excerpt(header.cells[columns[0]].text), columnName(columns[0]), excerpt(header.cells[columns[1]].text), columnName(columns[1]))
 	}
-	l := layout{column: columns[0], firstRow: at + 1, header: header.cells[columns[0]].text, width: len(header.cells)}
+	l := layout{column: columns[0]}
 	// "Voucher codes" above "Code" is a title above the header.
-	for l.firstRow < len(head) && slices.Contains(want.matches(head[l.firstRow]), l.column) {
-		l.header, l.width = head[l.firstRow].cells[l.column].text, len(head[l.firstRow].cells)
-		l.firstRow++
-	}
-	below := head[l.firstRow:]
-	for _, r := range head[:at] {
-		if text := r.at(l.column).text; r.filled() >= header.filled() && resembles(text, below, l.column) {
-			return layout{}, Problemf(r.line, "%q looks like a value, but stands above the header on line %d. Move the header to the top, or delete this row.",
-				"%q 像是数据，却位于第 %d 行的表头之上。请把表头移到最上方，或删除此行。", excerpt(text), header.line)
+	for l.firstRow = at; l.firstRow < len(head) && slices.Contains(want.matches(head[l.firstRow]), l.column); l.firstRow++ {
+		r := head[l.firstRow]
+		text := r.at(l.column).text
+		if l.firstRow > at && !want.isName(text) {
+			return layout{}, Problemf(r.line, "%q may be a second header or a value. If it is a header, delete the row above it; if it is a value, move it further down.",
+				"%q 可能是第二个表头，也可能是数据。若是表头，请删除它上面的一行；若是数据，请把它移到靠后的位置。", excerpt(text))
 		}
+		l.header, l.headings, l.width = text, r, len(r.cells)
+	}
+	if v, found := l.valueAbove(head, at, want); found {
+		return layout{}, Problemf(v.Line, "%q looks like a value, but stands above the header on line %d (%q). Put one header at the top, such as %q, or delete this row.",
+			"%q 像是数据，却位于第 %d 行的表头（%q）之上。请只在最上方保留一个表头（如 %q），或删除此行。", excerpt(v.Text), header.line, excerpt(l.header), want.usual)
 	}
 	return l, nil
+}
+
+// valueAbove finds a value among the rows above the header, which would be dropped as titles.
+func (l layout) valueAbove(head []row, at int, want wanted) (Value, bool) {
+	header, below := head[at], head[l.firstRow:]
+	// A plain list may have a value such as "member" that is taken for its header.
+	doubtful := header.filled() == 1 && (!want.isName(l.header) || at > maxLabelRows)
+	// A narrower table may stand above this one, with its values in another column.
+	column, width := l.column, header.filled()
+	var narrow []Value
+	for _, r := range head[:at] {
+		text := r.at(column).text
+		if resembles(text, below, l.column) || doubtful && isWordAmong(text, below, l.column) {
+			if r.filled() >= width {
+				return Value{r.line, text}, true
+			}
+			narrow = append(narrow, Value{r.line, text})
+		} else if columns := want.matches(r); len(columns) > 0 && !r.hasData() {
+			column, width = columns[0], r.filled()
+		}
+	}
+	if len(narrow) > maxLabelRows {
+		return narrow[0], true
+	}
+	return Value{}, false
 }
 
 func headerless(head []row, want wanted) (layout, *Problem) {
@@ -77,6 +106,19 @@ func headerless(head []row, want wanted) (layout, *Problem) {
 // repeatsHeader spots the header of a second file pasted below the first.
 func (l layout) repeatsHeader(r row) bool {
 	return l.header != "" && strings.EqualFold(r.at(l.column).text, l.header)
+}
+
+// changesHeader spots a second file's header that has another name for the column, or has it in another place.
+func (l layout) changesHeader(r row, want wanted) bool {
+	text := r.at(l.column).text
+	if l.header == "" || looksLikeValue(text) {
+		return false
+	}
+	return want.isName(text) || !r.hasData() && r.has(l.header) && l.headings.has(text)
+}
+
+func (r row) has(text string) bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return strings.EqualFold(c.text, text) })
 }
 
 // overflows reports a row whose extra cells put its value in doubt.
@@ -125,6 +167,14 @@ func resembles(text string, rows []row, column int) bool {
 			return hasAt(text) == hasAt(other)
 		}
 		return len(text) == len(other) && !hasLower(text) && !hasLower(other) && isASCII(text) && hasSpace(text) == hasSpace(other)
+	})
+}
+
+// isWordAmong is resembles for lists of words and names, where only a title's own traits set it apart.
+func isWordAmong(text string, rows []row, column int) bool {
+	return text != "" && !isoDate.MatchString(text) && !labelWord.MatchString(text) && slices.ContainsFunc(rows, func(r row) bool {
+		other := r.at(column).text
+		return hasSpace(text) == hasSpace(other) && hasHan(text) == hasHan(other) && hasAt(text) == hasAt(other) && allDigits(text) == allDigits(other)
 	})
 }
 

@@ -32,6 +32,34 @@ func TestRowsThatAreNotValuesAreNeverImported(t *testing.T) {
 	}
 }
 
+func TestValuesAreNeverDroppedAsTitles(t *testing.T) {
+	buyers := Options{Headers: BuyerHeaders()}
+	for _, c := range []refusal{
+		{"alice\nbob\nmember\ncarol", 1, "above the header on line 3"},
+		{"张三\n李四\n会员\n王五", 1, "above the header on line 3"},
+		{"ann\nbo\ncy\ndee\ned\nbuyer\nflorence", 1, "above the header on line 6"},
+		{"buyer id\nuser\nalice", 2, "second header or a value"},
+		{"email,name\na@example.com,A\nemail,name,city\nb@example.com,B,Rome", 2, "above the header on line 3"},
+		{"email\na@example.com\nname,email\nB,b@example.com", 2, "above the header on line 3"},
+		{"u1\nu2\nu3\nu4\nu5\nuser id,name\nu6,F", 1, "above the header on line 6"},
+	} {
+		t.Run(c.file, func(t *testing.T) { requireProblem(t, c.file, buyers, c.line, c.cause) })
+	}
+	requireValues(t, "buyer\nalice\nmember\ncarol", buyers, "alice", "member", "carol")
+	requireValues(t, "Spring sale\nUser\nalice\nbob", buyers, "alice", "bob")
+	requireValues(t, "春季活动\n手机号\n13800138000", buyers, "13800138000")
+	requireValues(t, "Newsletter\nID\n17\n18", buyers, "17", "18")
+	requireValues(t, "Shop,S12\nBatch,B7\nname,user id,city\nKim,u1,Rome", buyers, "u1")
+}
+
+func TestASecondTableIsNotReadByTheFirstHeader(t *testing.T) {
+	buyers := Options{Headers: BuyerHeaders()}
+	requireProblem(t, "name,email\nKim,kim@example.com\nemail,name\nlee@example.com,Lee", buyers, 3, "second table")
+	requireProblem(t, "券码\nA1\n兑换码\nA2", Options{}, 3, "second table")
+	requireValues(t, "code\nA1\nPROMO-CODE", Options{Column: "code"}, "A1", "PROMO-CODE")
+	requireValues(t, "buyer,kind\nalice,buyer\nbob,seller", buyers, "alice", "bob")
+}
+
 func TestValuesThatOnlyResembleThemAreKept(t *testing.T) {
 	for _, list := range []string{
 		"9\n10\n11\n12\n13\n14", "DEC-25\nMAR-01", "code1\ncode2\ncode3", "red fox runs\nblue owl sits\nold cat naps", "urn:user:1\nurn:user:2\n17\n18\n19",
