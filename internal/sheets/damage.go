@@ -77,17 +77,22 @@ func (d damage) problem(line int, text string) *Problem {
 var (
 	// 12E45 and 1E-5 are plausible codes; a point or a plus sign gives the number away.
 	scientific = regexp.MustCompile(`^-?\d+(?:[.,]\d+[eE][+-]?|[eE]\+)\d{1,3}$`)
-	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/A|NV|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|WERT|BEZUG|ZAHL)!)$|^(?:NaN|NULL|null|N/A|n/a|-+)$`)
+	// Excel saves an error in its own language: #VALUE! is #WERT!, #VALEUR! or #¡VALOR!.
+	errorValue = regexp.MustCompile(`^#(?:#{2,}|N/[ABD]|NV|[¡¿]?\p{Lu}[\p{Lu}./]{2,}0?[!?])$|^(?:NaN|NULL|null|N/A|n/a|-+)$`)
 	quantity   = regexp.MustCompile(`^(?:\d+[.,]00?|\d{1,3}(?:,\d{3})+(?:\.\d+)?)$`)
-	totals     = regexp.MustCompile(`^(?:(?:Grand [Tt]otal|Total|Subtotal|Summe|Gesamt|合计|总计|小计)(?:\s*[:：].*|\s+\d+)?|共\s*\d+\s*[条个张人行].*)$`)
+	totals     = regexp.MustCompile(`^(?:(?:Grand [Tt]otal|Total(?: général| general)?|Totale(?: complessivo)?|Totaal|Eindtotaal|Subtotal|Summe|Gesamt(?:summe|ergebnis)?|Ergebnis|合计|总计|小计|汇总)(?:\s*[:：].*|\s+\d+)?|共\s*\d+\s*[条个张人行].*)$`)
 	// chineseList is typed with Chinese punctuation, which no spreadsheet splits at.
 	chineseList = regexp.MustCompile(`\w\s*[，、；]\s*\w`)
 	// Excel turns 3-1 and MAR1 into dates, and saves them in these forms.
-	savedDate      = regexp.MustCompile(`^(?:\d\d?(?:-|\. )` + month + `(?:-\d\d)?|` + month + `-\d\d|(?:\d{4}年)?\d\d?月(?:\d\d?日)?|\d{4}/\d\d?/\d\d?|\d\d?[/.]\d\d?[/.](?:19|20)\d\d)$`)
-	savedThousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:\.\d{3}){2,}$`)
+	savedDate      = regexp.MustCompile(`^(?:\d\d?(?:-|\. )` + month + `(?:-\d\d)?|\d\d?-` + lowerMonth + `\.?(?:-\d\d)?|` + month + `[- ]\d\d|(?:\d{4}年)?\d\d?月(?:\d\d?日)?|\d{4}/\d\d?/\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)$`)
+	savedThousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.'’]\d{3}){2,}$`)
 )
 
-const month = `(?:Jan|Feb|Mar|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)`
+const (
+	month = `(?:Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)`
+	// lowerMonth is French, Spanish, Italian or Dutch. It counts only after a day, since set-01 is a plausible code.
+	lowerMonth = `(?:janv?|ene|gen|févr|feb|mars?|mrt|a[bpv]r|ma[giy]|mei|juin|jun|giu|juil|jul|lug|août|ago|aug|sept?|set|o[ckt]t|nov|d[eéi]c)`
+)
 
 // inspectSaved finds what a spreadsheet does to a value on its way into a text file. A text cell of a workbook may
 // hold the same on purpose.

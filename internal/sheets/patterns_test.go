@@ -26,6 +26,18 @@ func TestRowsThatAreNotValuesAreNeverImported(t *testing.T) {
 		{"code\n01. Mrz", 2, "into a date"},
 		{"code\n3月1日", 2, "into a date"},
 		{"code\n2027/3/1", 2, "into a date"},
+		{"code\n01-mars", 2, "into a date"},
+		{"code\n1-ene", 2, "into a date"},
+		{"code\nMrz 27", 2, "into a date"},
+		{"code\n01-03-2027", 2, "into a date"},
+		{"code\n#VALEUR!", 2, "spreadsheet error"},
+		{"code\n#¿NOMBRE?", 2, "spreadsheet error"},
+		{"code\n#DIV/0!", 2, "spreadsheet error"},
+		{"code\n#N/D", 2, "spreadsheet error"},
+		{"code\nGesamtergebnis", 2, "totals"},
+		{"code\nTotal général", 2, "totals"},
+		{"code\n汇总", 2, "totals"},
+		{"code\n1'234'567", 2, "thousands separators"},
 		{"code\n1.234.567", 2, "thousands separators"},
 	} {
 		t.Run(c.file, func(t *testing.T) { requireProblem(t, c.file, Options{Headers: CodeHeaders()}, c.line, c.cause) })
@@ -62,7 +74,7 @@ func TestASecondTableIsNotReadByTheFirstHeader(t *testing.T) {
 
 func TestValuesThatOnlyResembleThemAreKept(t *testing.T) {
 	for _, list := range []string{
-		"9\n10\n11\n12\n13\n14", "DEC-25\nMAR-01", "code1\ncode2\ncode3", "red fox runs\nblue owl sits\nold cat naps", "urn:user:1\nurn:user:2\n17\n18\n19",
+		"9\n10\n11\n12\n13\n14", "DEC-25\nMAR-01", "set-01\nset-02", "A1\n#SALE\n#A1!", "code1\ncode2\ncode3", "red fox runs\nblue owl sits\nold cat naps", "urn:user:1\nurn:user:2\n17\n18\n19",
 	} {
 		requireValues(t, list, Options{Headers: CodeHeaders()}, strings.Split(list, "\n")...)
 	}
