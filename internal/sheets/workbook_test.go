@@ -151,3 +151,12 @@ func TestSharedStringsMoveToDisk(t *testing.T) {
 	}
 	require.NoError(t, table.close())
 }
+
+func TestFormatsWithOptionalDigitsKeepWhatTheyShow(t *testing.T) {
+	for format, shown := range map[string]string{
+		"#000000": "001230", "00000#": "001230", `"GC"#`: "GC1230", `"GC-"General`: "GC-1230",
+		"General": "1230", "###0": "1230", "#,##0": "1230", `###\-####`: "1230",
+	} {
+		require.Equal(t, cell{text: shown}, parseFormat(format).apply("1230"), format)
+	}
+}

@@ -174,11 +174,13 @@ func parseFormat(code string) numberFormat {
 		switch lower := strings.ToLower(token); {
 		case token == "0":
 			mask.WriteByte(0)
+		case token == "#", lower == "general", token == "G/通用格式":
+			mask.WriteByte(1)
 		case lower == "e+", lower == "e-":
 			return numberFormat{damage: shortened}
 		case len(token) == 1 && strings.Contains("ymdhs%?", lower):
 			return numberFormat{damage: converted}
-		case len(token) == 1 && strings.Contains("#.,@", token), lower == "general":
+		case len(token) == 1 && strings.Contains(".,@", token):
 			plain = true
 		case token[0] == '"', token[0] == '\\':
 			mask.WriteString(strings.Trim(token[1:], `"`))
@@ -186,8 +188,26 @@ func parseFormat(code string) numberFormat {
 			mask.WriteString(token)
 		}
 	}
-	if plain || !strings.Contains(mask.String(), "\x00") {
+	if plain {
 		return numberFormat{}
 	}
-	return numberFormat{mask: mask.String()}
+	return numberFormat{mask: settlePlaces(mask.String())}
+}
+
+// settlePlaces makes a mask from one that also has optional places, as bytes of 1. It gives "" if there is no place,
+// or if text stands between optional places, as in a telephone number.
+func settlePlaces(mask string) string {
+	const places = "\x00\x01"
+	first := strings.IndexAny(mask, places)
+	if first < 0 {
+		return ""
+	}
+	// The first place takes any number of digits, so the optional ones before it add nothing.
+	rest := strings.TrimLeft(mask[first:], "\x01")
+	if !strings.ContainsAny(rest, places) {
+		rest = "\x00" + rest
+	} else if rest[0] != 0 {
+		return ""
+	}
+	return mask[:first] + strings.ReplaceAll(rest, "\x01", "\x00")
 }
