@@ -57,6 +57,21 @@ func TestInvitedListDecidesWhoMayBuy(t *testing.T) {
 	})
 }
 
+func TestOnlyPlainAddressesAreInvited(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		sale := s.Sale(apptest.Vars{"invitedOnly": true}, nil)
+		for _, id := range []string{
+			"Kim <kim@example.com>", "mailto:kim@example.com", "kim@example.com;", "kim@example.com.", "Kim kim@example.com", "kim @example.com",
+			"kim@example.com (Kim)", "kim@example.com（金）", "'kim@example.com'", "kim@example.com/lee@example.com",
+			"kim＠example.com", "kim@example。com",
+		} {
+			assert.Equal(t, domain.InvalidInput, changeInvited(s, "add", sale, id).Code(), id)
+		}
+		plain := []string{"o'neil@example.co.uk", "kim+1@example.com", "金@例子.中国", "Kim Lee", "kim@shop", "google|kim@example.com"}
+		assert.Equal(t, len(plain), changeInvited(s, "add", sale, plain...).OK().Int("change.changed"))
+	})
+}
+
 func TestInvitedSearchMatchesTheStartOfAnID(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
 		sale := s.Draft(nil, nil)

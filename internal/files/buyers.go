@@ -31,16 +31,31 @@ type guestList struct {
 func (guestList) headers() sheets.Headers { return sheets.BuyerHeaders() }
 func (guestList) table() stagedTable      { return inviteTable{} }
 
-// dressedAddress is how mail programs copy an address. No buyer signs in under that.
-var dressedAddress = regexp.MustCompile(`<[^<>\s]+@[^<>\s]+>$|^(?i:mailto):|@\S+\.\pL+(?:[,;\s]+\S+@|[,;.，；。]$)`)
+// dressedAddress is how mail programs copy an address, and how people annotate one. No buyer signs in under that.
+var dressedAddress = regexp.MustCompile(`<[^<>\s]+@[^<>\s]+>$|^(?i:mailto):|[\s\pZ].*@.*\.\pL|@.*\.\pL+(?:.*[@\s\pZ]|[,;.，；。]$|.*['")）]$)`)
+
+// mayBeDressed spares a million plain addresses that slow pattern.
+func mayBeDressed(id string) bool {
+	odd := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`<:,;'")`, r) }
+	signs := strings.Count(id, "@")
+	return signs > 1 || signs == 1 && (strings.HasSuffix(id, ".") || strings.ContainsFunc(id, odd))
+}
+
+// wideAddress was typed with a Chinese keyboard's punctuation.
+var wideAddress = regexp.MustCompile(`\w＠[\w-]+[.。．]\w|\w@[\w.-]+[。．]\w`)
 
 // inviteeID is domain.BuyerID for what staff type or paste.
 func inviteeID(text string) (string, *domain.Error) {
 	id, problem := domain.BuyerID(text)
-	if problem == nil && strings.Contains(id, "@") && dressedAddress.MatchString(id) {
+	if problem == nil && mayBeDressed(id) && dressedAddress.MatchString(id) {
 		return "", domain.Errorf(domain.InvalidInput,
-			"%q is more than one plain e-mail address. Put each address in a row of its own, with nothing around it.",
+			"%q is not a single plain e-mail address. Put each address in a row of its own, with nothing around it.",
 			"%q 不是单独的邮箱地址。每行请只填一个地址，前后不要附加其他内容。", strings.TrimSpace(text))
+	}
+	if problem == nil && strings.ContainsAny(id, "＠。．") && wideAddress.MatchString(id) {
+		return "", domain.Errorf(domain.InvalidInput,
+			"%q has a full-width @ or full stop. Type the address with the ordinary ones.",
+			"%q 含有全角的 @ 或句号。请改用半角符号。", strings.TrimSpace(text))
 	}
 	return id, problem
 }
