@@ -1278,7 +1278,7 @@ type Counts @access(to: [MANAGER, SHOP, VIEWER]) {
   expired: Count!
   "Entries ever made in the draw or waiting list."
   entered: Count!
-  "Entries still in the queue."
+  "Entries in the queue. After the end, those that were never served."
   waiting: Count!
 }
 

@@ -116,7 +116,7 @@ type Counts struct {
 	Expired int64 `json:"expired"`
 	// Entries ever made in the draw or waiting list.
 	Entered int64 `json:"entered"`
-	// Entries still in the queue.
+	// Entries in the queue. After the end, those that were never served.
 	Waiting int64 `json:"waiting"`
 }
 
