@@ -43,9 +43,11 @@ func (c *Client) On(s *Shop) *Client {
 // Do posts an operation.
 func (c *Client) Do(query string, vars Vars) *Answer {
 	c.t.Helper()
-	answer, err := c.Try(query, vars)
-	assert.NoError(c.t, err)
-	return answer
+	return processPulse().despiteStalls(func() *Answer {
+		answer, err := c.Try(query, vars)
+		assert.NoError(c.t, err)
+		return answer
+	})
 }
 
 // Must is Do, and stops the test on any error or userError. It is for the test's own goroutine.
@@ -83,7 +85,7 @@ func (c *Client) Upload(query string, vars Vars, filename string, content []byte
 // Get fetches a path, with its query string.
 func (c *Client) Get(path string) *Answer {
 	c.t.Helper()
-	return c.Send(http.MethodGet, path, "", nil)
+	return processPulse().despiteStalls(func() *Answer { return c.Send(http.MethodGet, path, "", nil) })
 }
 
 // Send makes any request.

@@ -2,6 +2,7 @@ package apptest
 
 import (
 	"maps"
+	"math/rand/v2"
 	"time"
 
 	"doorbuster/internal/domain"
@@ -72,14 +73,15 @@ func (c *Client) Purchase(voucherID, key string) Purchase {
 	}
 }
 
-// Buy is Purchase as a frontend does it: it tries again with the same key until the answer is final.
+// Buy is Purchase as a frontend does it: it tries again with the same key until the answer is final. Its pauses grow
+// and are spread out, since a crowd that comes straight back keeps a slow machine from ever catching up.
 func (c *Client) Buy(voucherID, key string) Purchase {
 	c.t.Helper()
-	const pause = 20 * time.Millisecond
-	for giveUp := time.Now().Add(Patience); ; time.Sleep(pause) {
+	const shortestPause = 20 * time.Millisecond
+	for start := time.Now(); ; time.Sleep(shortestPause + rand.N(1+time.Since(start)/2)) {
 		purchase := c.Purchase(voucherID, key)
 		code := purchase.Code()
-		if code != domain.InProgress && code != domain.Busy && code != domain.Unavailable || time.Now().After(giveUp) {
+		if code != domain.InProgress && code != domain.Busy && code != domain.Unavailable || time.Since(start) > Patience {
 			return purchase
 		}
 	}

@@ -158,15 +158,10 @@ func TestTwoServersSellWithSnowflakeIDs(t *testing.T) {
 	}, worker(0))
 }
 
+// It runs alone: its thousands of goroutines would starve every other test in the process.
 func TestACrowdLeavesConnectionsForStaff(t *testing.T) {
-	dbtest.EachConfig(t, func(t *testing.T, cfg database.Config) {
-		stores := app.Config{Database: cfg}
-		if stores.Database.MaxConns = database.DefaultMaxConns; cfg.URL != "" {
-			server, err := testenv.StartPostgres(testenv.PostgresOptions{MaxConnections: 100})
-			require.NoError(t, err)
-			t.Cleanup(server.Close)
-			stores.Database.URL, stores.RedisURL = server.URL(), testenv.Redis(t)
-		}
+	sell := func(t *testing.T, stores app.Config) {
+		stores.Database.MaxConns = database.DefaultMaxConns
 		s := apptest.Start(t, stores)
 		sale, buyers, staff := s.Sale(nil, vars{"stock": 2000}), signIn(s, 2000), s.As(domain.Viewer)
 		stop := repeatUntilStopped(t, 20*time.Millisecond, func(context.Context) {
@@ -176,5 +171,13 @@ func TestACrowdLeavesConnectionsForStaff(t *testing.T) {
 		stop()
 		assert.Equal(t, map[domain.Code]int{won: 2000}, outcomes)
 		assert.NotContains(t, s.Log(), "too many clients")
+	}
+	t.Run("sqlite", func(t *testing.T) { sell(t, app.Config{Database: database.Config{DataDir: t.TempDir()}}) })
+	t.Run("postgres", func(t *testing.T) {
+		testenv.RequireServers(t)
+		server, err := testenv.StartPostgres(testenv.PostgresOptions{MaxConnections: 100})
+		require.NoError(t, err)
+		t.Cleanup(server.Close)
+		sell(t, app.Config{Database: database.Config{URL: server.URL()}, RedisURL: testenv.Redis(t)})
 	})
 }
