@@ -36,6 +36,7 @@ type Handler struct {
 	schema    graphql.ExecutableSchema
 	documents documentCache
 	streams   *streams
+	turns     turns
 	faults    faultLog
 }
 
@@ -49,6 +50,7 @@ func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
 		resolver:      resolver,
 		schema:        generated.NewExecutableSchema(generated.Config{Schema: &schema, Resolvers: resolver}),
 		streams:       newStreams(cfg.MaxSubscriptions),
+		turns:         newTurns(),
 	}
 }
 

@@ -91,7 +91,7 @@ func (r *request) serve(ctx context.Context, w http.ResponseWriter, p params) {
 	var c call
 	err := r.identify()
 	if err == nil {
-		c, err = r.prepare(p)
+		c, err = r.prepare(ctx, p)
 	}
 	accept := r.header("Accept")
 	switch {

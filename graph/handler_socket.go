@@ -178,7 +178,7 @@ func (s *socket) start(ctx context.Context, message socketMessage) {
 	var c call
 	err := s.recheck(ctx)
 	if err == nil {
-		c, err = s.prepare(p)
+		c, err = s.prepare(ctx, p)
 	}
 	if err == nil {
 		err = s.operations.start(ctx, message.ID, c.is(ast.Subscription), func(ctx context.Context) func() { return s.run(ctx, message.ID, c) })

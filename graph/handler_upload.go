@@ -43,7 +43,7 @@ var (
 // reads anything, and the operation before it reads the file, so that a stranger cannot fill the disk.
 func (r *request) serveUpload(ctx context.Context, w http.ResponseWriter) {
 	control := http.NewResponseController(w)
-	c, file, err := r.readUpload(control)
+	c, file, err := r.readUpload(ctx, control)
 	if err != nil {
 		r.reject(w, statusOf(err), err)
 		return
@@ -53,7 +53,7 @@ func (r *request) serveUpload(ctx context.Context, w http.ResponseWriter) {
 	r.answer(w, http.StatusOK, r.execute(ctx, c, uploadTimeout))
 }
 
-func (r *request) readUpload(control *http.ResponseController) (call, *spool.File, error) {
+func (r *request) readUpload(ctx context.Context, control *http.ResponseController) (call, *spool.File, error) {
 	form, err := r.openForm(control)
 	if err != nil {
 		return call{}, nil, err
@@ -78,7 +78,7 @@ func (r *request) readUpload(control *http.ResponseController) (call, *spool.Fil
 		}
 		p.Variables[name] = upload
 	}
-	c, err := r.prepare(p)
+	c, err := r.prepare(ctx, p)
 	if err != nil {
 		return call{}, nil, err
 	}

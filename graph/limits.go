@@ -1,13 +1,9 @@
 package graph
 
 import (
-	"context"
-	"reflect"
 	"slices"
 	"strconv"
-	"sync/atomic"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/lexer"
 
@@ -194,16 +190,4 @@ func pageSize(field *ast.Field, variables map[string]any) int64 {
 	}
 	n, _ := size.(int64)
 	return min(max(n, 1), domain.MaxPageRows)
-}
-
-// itemCount stops an answer whose lists turn out far longer than its cost assumed. gqlgen starts a goroutine for
-// each item.
-type itemCount struct{ atomic.Int64 }
-
-func (n *itemCount) resolve(ctx context.Context, next graphql.Resolver) (any, error) {
-	result, err := next(ctx)
-	if list := reflect.ValueOf(result); list.Kind() == reflect.Slice && n.Add(int64(list.Len())) > maxAnswerItems {
-		return nil, errManyItems
-	}
-	return result, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -114,5 +115,23 @@ func TestBodiesOverOneMiBAreRefused(t *testing.T) {
 		answer := s.Anonymous().Send(http.MethodPost, "/graphql", "application/json", body)
 		assert.Equal(t, http.StatusRequestEntityTooLarge, answer.Status)
 		assert.Equal(t, domain.TooComplex, answer.Code())
+	}
+}
+
+func TestASubscriptionWithLargeEventsGivesUpItsTurnBetweenThem(t *testing.T) {
+	t.Parallel()
+	s := apptest.Embedded(t)
+	voucher := apptest.Vars{"title": "Tea", "price": apptest.Money("0", "USD"), "stock": 1}
+	sale := s.Sale(apptest.Vars{"vouchers": slices.Repeat([]apptest.Vars{voucher}, 60)}, nil)
+	var streams []*apptest.Stream
+	for range runtime.GOMAXPROCS(0) + 1 { // More than there are turns.
+		stream := s.Anonymous().Subscribe(`subscription($id: ID!) { voucherChanged(id: $id) { remaining campaign { vouchers { id } } } }`,
+			apptest.Vars{"id": sale.VoucherID})
+		assert.Equal(t, 60, stream.Next().OK().Len("voucherChanged.campaign.vouchers"))
+		streams = append(streams, stream)
+	}
+	s.Buyer("kim").Buy(sale.VoucherID, "k").OK()
+	for _, stream := range streams {
+		stream.Until(func(event *apptest.Answer) bool { return event.OK().Int("voucherChanged.remaining") == 0 })
 	}
 }

@@ -47,7 +47,8 @@ func (r *request) execute(ctx context.Context, c call, timeout time.Duration) (r
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	ctx, _ = r.begin(ctx, c)
+	ctx, size := r.begin(ctx, c)
+	defer size.end()
 	data := r.handler.schema.Exec(ctx)(ctx).Data
 	return response{data, graphql.GetErrors(ctx)}
 }
@@ -62,15 +63,16 @@ func (r *request) subscribe(ctx context.Context, c call, send func(response)) (f
 	defer seats.free()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	ctx, items := r.begin(ctx, c)
+	ctx, size := r.begin(ctx, c)
+	defer size.end()
 	next := r.handler.schema.Exec(ctx)
 	if failed := graphql.GetErrors(ctx); failed != nil {
 		return failed
 	}
 	for {
-		items.Store(0)
 		eventCtx := graphql.WithFreshResponseContext(ctx)
 		event := next(eventCtx)
+		size.end() // Before sending, which a slow client can hold up.
 		if event == nil || ctx.Err() != nil {
 			return nil
 		}
@@ -79,15 +81,15 @@ func (r *request) subscribe(ctx context.Context, c call, send func(response)) (f
 }
 
 // begin gives the context that the generated code runs in.
-func (r *request) begin(ctx context.Context, c call) (context.Context, *itemCount) {
-	items := new(itemCount)
+func (r *request) begin(ctx context.Context, c call) (context.Context, *answerSize) {
+	size := &answerSize{turns: r.turns()}
 	ctx = graphql.WithOperationContext(ctx, &graphql.OperationContext{
 		Doc: c.document, Operation: c.OperationDefinition, OperationName: c.Name, Variables: c.variables,
 		RecoverFunc:            recovered,
-		ResolverMiddleware:     items.resolve,
+		ResolverMiddleware:     size.resolve,
 		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
 	})
-	return graphql.WithResponseContext(ctx, r.present, recovered), items
+	return graphql.WithResponseContext(ctx, r.present, recovered), size
 }
 
 // survive is deferred, and turns a panic outside any field into an error.

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"strings"
 	"sync"
 
@@ -40,8 +41,8 @@ type call struct {
 func (c call) is(kind ast.Operation) bool { return c.operation != nil && c.Operation == kind }
 
 // prepare makes every check that needs no database. With an error the call cannot run, but may tell its kind.
-func (r *request) prepare(p params) (c call, err error) {
-	operations, err := r.handler.compile(p.Query)
+func (r *request) prepare(ctx context.Context, p params) (c call, err error) {
+	operations, err := r.operationsOf(ctx, p.Query)
 	if err != nil {
 		return c, err
 	}
@@ -70,6 +71,23 @@ func choose(operations []*operation, name string) (*operation, error) {
 		}
 	}
 	return nil, domain.Invalid("operationName", "operationName must name one of the query's operations.", "operationName 须为查询中某个操作的名称。")
+}
+
+// operationsOf has a long query wait for its turn unless it is cached, since checking one can take a tenth of a second.
+func (r *request) operationsOf(ctx context.Context, query string) ([]*operation, error) {
+	if operations := r.handler.documents.get(query); operations != nil {
+		return operations, nil
+	}
+	if len(query) > smallQueryBytes {
+		ctx, cancel := context.WithTimeout(ctx, queryTurnTimeout)
+		defer cancel()
+		turns := r.turns()
+		if err := turns.take(ctx); err != nil {
+			return nil, err
+		}
+		defer turns.free()
+	}
+	return r.handler.compile(query)
 }
 
 func (h *Handler) compile(query string) ([]*operation, error) {

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 	"github.com/stretchr/testify/assert"
@@ -95,7 +94,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 		t.Cleanup(func() { _ = conn.CloseNow() })
 		return conn
 	}
-	sale := s.Sale(nil, nil)
+	sale := s.Sale(nil, apptest.Vars{"description": strings.Repeat("券", 5000)})
 	watch := `subscription { voucherChanged(id: ` + sale.VoucherID + `) { remaining } }`
 	patient := []*apptest.Stream{s.Anonymous().Subscribe(watch, nil), s.Anonymous().SubscribeSSE(watch, nil)}
 	for _, stream := range patient {
@@ -116,8 +115,12 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	}
 	ask(0, watch)
 	awaitSubscriptions(3)
-	for i := range 99 { // The answers are more than the network holds.
-		ask(i+1, introspection.Query)
+	var copies strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&copies, " d%d: description", i)
+	}
+	for i := range 40 { // The answers are more than the network holds, and cheap to make.
+		ask(i+1, `{ voucher(id: `+sale.VoucherID+`) {`+copies.String()+` } }`)
 	}
 
 	for conn, want := range map[net.Conn]string{silent: "", inHeaders: "", inBody: "HTTP/1.1 408"} {
