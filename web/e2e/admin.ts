@@ -32,6 +32,24 @@ export async function choose(page: Page, menu: string | RegExp, item: string | R
   await page.getByRole('menuitem', { name: item }).click();
 }
 
+/** A menu or a dialog takes the focus a moment after it opens. Keys pressed before that can go astray. */
+export async function holdsFocus(layer: Locator): Promise<void> {
+  await expect.poll(() => layer.evaluate((element) => element.contains(document.activeElement))).toBe(true);
+}
+
+/** Presses a button, and waits until its dialog is ready for typing. */
+export async function openDialog(page: Page, name: string | RegExp): Promise<void> {
+  await button(page, name).click();
+  await holdsFocus(dialog(page));
+}
+
+/** Closes a menu or a dialog with Escape. */
+export async function dismiss(page: Page, layer: Locator): Promise<void> {
+  await holdsFocus(layer);
+  await page.keyboard.press('Escape');
+  await layer.waitFor({ state: 'hidden' });
+}
+
 /** Goes ahead in the open dialog, and waits for it to close. */
 export async function agree(page: Page, action: string): Promise<void> {
   await button(dialog(page), action).click();

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { agree, card, choose, dialog, field, figure, link, reads } from './admin';
+import { agree, card, choose, dialog, dismiss, field, figure, holdsFocus, link, openDialog, reads } from './admin';
 import { buy, checkAccessibility, createCampaign, FREE, inSeconds, PASSWORD, pay, PHONE, test } from './harness';
 import { button, checkLayout, CONNECTION_ERRORS, disturb, loseAnswer, MARKUP, sees } from './harness/page';
 
@@ -34,7 +34,7 @@ test('a new owner creates and publishes a campaign, and watches a test buyer buy
   await sees(card(page, 'Latest orders'), /Coffee for two\s+Awaiting payment/);
 
   await card(page, 'Latest orders').getByRole('link').click();
-  await button(page, 'Record a payment').click();
+  await openDialog(page, 'Record a payment');
   await field(dialog(page), 'Payment reference').fill('cash-1');
   await agree(page, 'Record a payment');
   await link(page, 'Opening day').click();
@@ -103,7 +103,7 @@ test('the list keeps its filters in the address, and offers only what applies', 
   for (const [name, items] of Object.entries(offered)) {
     await button(page, `More actions: ${name}`).press('Enter');
     await reads(page.getByRole('menuitem'), ...items);
-    await page.keyboard.press('Escape');
+    await dismiss(page, page.getByRole('menu'));
   }
   await choose(page, 'More actions: Listed draft', 'Delete');
   await agree(page, 'Delete');
@@ -120,6 +120,7 @@ test('the list keeps its filters in the address, and offers only what applies', 
   await expect.poll(() => field(page, 'Search by name').inputValue()).toBe('');
 
   await choose(page, 'More actions: Listed now', 'Duplicate');
+  await holdsFocus(dialog(page));
   await field(dialog(page), 'The copy starts').fill('2040-05-01T09:00');
   await agree(page, 'Duplicate');
   await sees(page, /Edit campaign\s+Draft/);
@@ -132,7 +133,7 @@ test('a change of stock whose answer is lost is made once', async ({ server, ope
   await buy(server, voucherId);
   const page = await open(`/admin/campaigns/${id}/vouchers`, { as: 'MANAGER' });
   await disturb(page, 'AdjustStock', [loseAnswer]);
-  await button(page, /^Change stock/).click();
+  await openDialog(page, /^Change stock/);
   await field(page, 'Units').fill('5');
   await button(page, 'Add stock').click();
   await sees(page, 'The server did not answer');

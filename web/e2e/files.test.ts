@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { agree, card, choose, dialog, downloaded, field, reads } from './admin';
+import { agree, card, choose, dialog, downloaded, field, openDialog, reads } from './admin';
 import { buyerToken, checkAccessibility, createCampaign, FREE, inSeconds, test } from './harness';
 import { button, CONNECTION_ERRORS, sees } from './harness/page';
 
@@ -46,7 +46,7 @@ test('codes are previewed, refused by line, and imported once confirmed', async 
   await pick(page, Buffer.concat([sample.content, Buffer.from('000123456\r\n')]));
   await sees(dialog(page), '3 to add. 1 already there');
   await agree(page, 'Import 3 codes');
-  await button(page, /^Withdraw codes/).click();
+  await openDialog(page, /^Withdraw codes/);
   await field(page, 'Units').fill('1');
   await agree(page, 'Remove stock');
   await sees(page, '0 of 4 sold');
@@ -60,7 +60,7 @@ test('buyers are invited, searched and removed, and their link signs them in', a
   await button(page, 'Import a file').click();
   await pick(page, Buffer.from('\uFEFF邮箱\r\nFirst@Example.com\r\n', 'utf16le'));
   await agree(page, 'Invite 1 buyer');
-  await button(page, 'Add buyers').click();
+  await openDialog(page, 'Add buyers');
   await field(page, 'Buyer IDs').fill(`member-1\n\n${'x'.repeat(300)}`);
   await button(dialog(page), 'Add').click();
   await sees(dialog(page), 'Line 3:');

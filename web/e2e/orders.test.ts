@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { agree, card, choose, dialog, downloaded, field, link, reads, refuses } from './admin';
+import { agree, card, choose, dialog, downloaded, field, link, openDialog, reads, refuses } from './admin';
 import { buy, createCampaign, createMerchant, FREE, inSeconds, pay, test } from './harness';
 import { button, CONNECTION_ERRORS, disturb, sees } from './harness/page';
 
@@ -64,7 +64,7 @@ test('an order is paid, cancelled and refunded from its page and the list of ref
   const order = await buy(server, (await createCampaign(server)).voucherId);
   const page = await open(`/admin/orders/${order.id}`, { as: 'SHOP' });
   async function record(reference: string, amount: string) {
-    await button(page, 'Record a payment').click();
+    await openDialog(page, 'Record a payment');
     await field(dialog(page), 'Payment reference').fill(reference);
     await field(dialog(page), 'Amount (USD)').fill(amount);
     await agree(page, 'Record a payment');

@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { openDialog } from './admin';
 import {
   button,
   checkAccessibility,
@@ -37,7 +38,7 @@ test('an owner invites a cashier, changes their role, and locks them out and bac
   await sees(page, /last owner/i);
   await button(dialog, 'Cancel').click();
 
-  await button(page, 'Invite someone').click();
+  await openDialog(page, 'Invite someone');
   await dialog.getByLabel('Name').fill(MARKUP);
   await dialog.getByLabel('Email').fill('no address');
   await dialog.getByLabel('Cashier').check();
@@ -79,7 +80,7 @@ test('an owner invites a cashier, changes their role, and locks them out and bac
 test('a key is shown once, works, and stops when revoked', async ({ server, open }) => {
   const page = await open('/admin/keys', { as: 'OWNER', viewport: PHONE, colorScheme: 'dark' });
   const dialog = page.getByRole('dialog');
-  await button(page, 'New key').click();
+  await openDialog(page, 'New key');
   await dialog.getByLabel('Name').fill(MARKUP);
   await page.keyboard.press('Enter');
   const key = await takeSecret(page);
@@ -99,14 +100,14 @@ test('a manager keeps the merchants, and the audit log tells what they did', asy
   await createCampaign(server, { vouchers: [{ merchantId: await createMerchant(server, 'In use') }] });
   const page = await open('/admin/merchants', { as: 'MANAGER' });
   const dialog = page.getByRole('dialog');
-  await button(page, 'Add merchant').click();
+  await openDialog(page, 'Add merchant');
   await dialog.getByLabel('Name').fill('In use');
   await page.keyboard.press('Enter');
   await expect.poll(() => dialog.getByLabel('Name').getAttribute('aria-invalid')).toBe('true');
   await dialog.getByLabel('Name').fill('Corner Café');
   await page.keyboard.press('Enter');
 
-  await button(page, 'Rename: Corner Café').click();
+  await openDialog(page, 'Rename: Corner Café');
   await dialog.getByLabel('Name').fill(MARKUP);
   await button(dialog, 'Save').click();
   await button(page, `Delete: ${MARKUP}`).click();

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
+import { dismiss, openDialog } from './admin';
 import { button, buy, checkAccessibility, checkLayout, createCampaign, MARKUP, PHONE, sees, test } from './harness';
 
 interface Received {
@@ -43,7 +44,7 @@ test('an owner adds a receiver, tests it, rotates its secret, edits it and delet
   const dialog = page.getByRole('dialog');
   await sees(page, 'No receivers yet');
 
-  await button(page, 'Add receiver').click();
+  await openDialog(page, 'Add receiver');
   await dialog.getByLabel('Address').fill('not an address');
   await button(dialog, 'Add').click();
   await sees(dialog, 'Choose at least one event.');
@@ -97,7 +98,7 @@ test('a refused delivery shows the answer as text, and is resent with the same I
   for (const shown of [MARKUP, `"id": "${order.id}"`, String(receiver.got[0].headers['webhook-id'])]) await sees(dialog, shown);
   await checkLayout(page);
   await checkAccessibility(page);
-  await page.keyboard.press('Escape');
+  await dismiss(page, dialog);
 
   receiver.status = 200;
   await button(page, 'Resend: order.created').click();

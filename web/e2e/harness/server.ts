@@ -1,23 +1,32 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { inject, vi } from 'vitest';
 
 const START_TIMEOUT_MS = 60_000;
+const PORT_ATTEMPTS = 50;
 
 /** The developer's own settings must not point a test at a real database. */
 const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('DOORBUSTER_')));
 
+/** Below the ports that the system hands out: any socket could take one of those before a start, or during a restart. */
 async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
+  for (let attempts = 1; ; attempts++) {
+    const port = randomInt(10_100, 12_000);
+    const probe = createServer().listen(port, '127.0.0.1');
+    try {
+      await once(probe, 'listening');
+      await once(probe.close(), 'close');
+      return port;
+    } catch (error) {
+      if (attempts === PORT_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** The real binary, on a free loopback port and a data folder of its own. */
