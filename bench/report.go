@@ -65,6 +65,7 @@ var targets = []target{
 	{title: "10,000 connections / 256", of: "overload", against: "doorbuster", figure: rate, least: 0.6},
 	{title: "Holds expired / sold", of: "expiry", against: "expiry", figure: rate, base: extra("sold/s before"), least: 1},
 	{title: "With a receiver / without", of: "webhook", against: "doorbuster", figure: rate},
+	{title: "Beside schema readers / alone", of: "readers", against: "doorbuster", figure: rate},
 	{title: "Entering a draw / buying", of: "entries", against: "doorbuster", figure: rate},
 	{title: "Time for a draw of ten times the entries", of: "big-draw", against: "draw", figure: extra("ms to draw")},
 }

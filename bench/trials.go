@@ -36,6 +36,7 @@ var trials = []trial{
 	{name: "servers", title: "Two servers, one voucher", setup: setup{second: true}, measure: buy(1, connections)},
 	{name: "filled", title: "1,000,000 orders stored", setup: setup{filled: true}, measure: buy(1, connections)},
 	{name: "watchers", title: "1,000 live watchers", measure: watched},
+	{name: "readers", title: "100 connections reading the schema", measure: besideReaders},
 	{name: "webhook", title: "With a webhook receiver", measure: heard},
 	{name: "paid", title: "Bought and paid", measure: paid},
 	{name: "entries", title: "Entering a draw (entries)", measure: entries},
