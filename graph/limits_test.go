@@ -88,8 +88,8 @@ func TestIntrospectionAndFullPagesAreWithinTheLimits(t *testing.T) {
 	} } } }`, nil)
 }
 
+// It runs alone: its thousands of goroutines would starve every other test in the process.
 func TestAnAnswerFarLargerThanItsCostIsStopped(t *testing.T) {
-	t.Parallel()
 	s := apptest.Embedded(t)
 	voucher := apptest.Vars{"title": "Tea", "price": apptest.Money("0", "USD"), "stock": 1}
 	sale := s.Sale(apptest.Vars{"vouchers": slices.Repeat([]apptest.Vars{voucher}, 200)}, nil)

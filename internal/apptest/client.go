@@ -43,11 +43,14 @@ func (c *Client) On(s *Shop) *Client {
 // Do posts an operation.
 func (c *Client) Do(query string, vars Vars) *Answer {
 	c.t.Helper()
-	return processPulse().despiteStalls(func() *Answer {
-		answer, err := c.Try(query, vars)
-		assert.NoError(c.t, err)
-		return answer
-	})
+	return processPulse().despiteStalls(func() *Answer { return c.doOnce(query, vars) })
+}
+
+func (c *Client) doOnce(query string, vars Vars) *Answer {
+	c.t.Helper()
+	answer, err := c.Try(query, vars)
+	assert.NoError(c.t, err)
+	return answer
 }
 
 // Must is Do, and stops the test on any error or userError. It is for the test's own goroutine.

@@ -64,7 +64,10 @@ type Purchase struct {
 // Purchase sends one purchase.
 func (c *Client) Purchase(voucherID, key string) Purchase {
 	c.t.Helper()
-	answer := c.Do(PurchaseMutation, Vars{"voucher": voucherID, "key": key})
+	return purchaseIn(c.Do(PurchaseMutation, Vars{"voucher": voucherID, "key": key}))
+}
+
+func purchaseIn(answer *Answer) Purchase {
 	return Purchase{
 		Answer:      answer,
 		OrderID:     answer.String("purchaseVoucher.order.id"),
@@ -79,7 +82,7 @@ func (c *Client) Buy(voucherID, key string) Purchase {
 	c.t.Helper()
 	const shortestPause = 20 * time.Millisecond
 	for start := time.Now(); ; time.Sleep(shortestPause + rand.N(1+time.Since(start)/2)) {
-		purchase := c.Purchase(voucherID, key)
+		purchase := purchaseIn(c.doOnce(PurchaseMutation, Vars{"voucher": voucherID, "key": key}))
 		code := purchase.Code()
 		if code != domain.InProgress && code != domain.Busy && code != domain.Unavailable || time.Since(start) > Patience {
 			return purchase

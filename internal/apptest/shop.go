@@ -46,13 +46,23 @@ type Option func(*app.Config)
 // Each runs test in parallel on the embedded stores and, where there are servers, on PostgreSQL and Redis.
 func Each(t *testing.T, test func(t *testing.T, s *Shop), options ...Option) {
 	t.Helper()
-	dbtest.EachConfig(t, func(t *testing.T, db database.Config) {
+	dbtest.EachConfig(t, withShop(test, options))
+}
+
+// EachAlone is Each for a test with a crowd, which would starve others that ran beside it.
+func EachAlone(t *testing.T, test func(t *testing.T, s *Shop), options ...Option) {
+	t.Helper()
+	dbtest.EachConfigAlone(t, withShop(test, options))
+}
+
+func withShop(test func(t *testing.T, s *Shop), options []Option) func(*testing.T, database.Config) {
+	return func(t *testing.T, db database.Config) {
 		cfg := app.Config{Database: db}
 		if db.URL != "" {
 			cfg.RedisURL = testenv.Redis(t)
 		}
 		test(t, Start(t, cfg, options...))
-	})
+	}
 }
 
 // Embedded starts a server on the embedded stores, for a test to which the database makes no difference.

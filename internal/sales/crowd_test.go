@@ -32,7 +32,7 @@ type pair struct {
 
 // eachPair runs a test on two real processes. The embedded stores allow one process, so there both servers are in this one.
 func eachPair(t *testing.T, test func(t *testing.T, p pair)) {
-	dbtest.EachConfig(t, func(t *testing.T, cfg database.Config) {
+	dbtest.EachConfigAlone(t, func(t *testing.T, cfg database.Config) {
 		var p pair
 		if cfg.URL == "" {
 			s := apptest.Start(t, app.Config{Database: cfg})
@@ -101,7 +101,7 @@ func TestTheLimitHoldsWithTheLockGone(t *testing.T) {
 }
 
 func TestNobodyIsRefusedWhileStockIsLeft(t *testing.T) {
-	each(t, func(t *testing.T, s *apptest.Shop) {
+	eachAlone(t, func(t *testing.T, s *apptest.Shop) {
 		sale, buyers := s.Sale(nil, vars{"stock": 500}), signIn(s, 500)
 		outcomes := atOnce(500, func(i int) domain.Code { return buyers[i].Buy(sale.VoucherID, "a").Code() })
 		assert.Equal(t, map[domain.Code]int{won: 500}, outcomes)
@@ -110,7 +110,7 @@ func TestNobodyIsRefusedWhileStockIsLeft(t *testing.T) {
 }
 
 func TestTwoServersSellSeveralVouchersAtOnce(t *testing.T) {
-	each(t, func(t *testing.T, s *apptest.Shop) {
+	eachAlone(t, func(t *testing.T, s *apptest.Shop) {
 		servers, buyers := []*apptest.Shop{s, s.Second()}, signIn(s, 30)
 		var offers []apptest.Sale
 		for range 7 {
@@ -144,7 +144,7 @@ func TestTwoServersSellWithSnowflakeIDs(t *testing.T) {
 	worker := func(id int) apptest.Option {
 		return func(cfg *app.Config) { cfg.Snowflake, cfg.WorkerID = true, &id }
 	}
-	each(t, func(t *testing.T, s *apptest.Shop) {
+	eachAlone(t, func(t *testing.T, s *apptest.Shop) {
 		servers := []*apptest.Shop{s, s.Second(worker(1))}
 		sale, buyers := s.Sale(nil, vars{"stock": 100}), signIn(s, 100)
 		outcomes := atOnce(100, func(i int) domain.Code {

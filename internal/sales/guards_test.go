@@ -14,6 +14,7 @@ import (
 	"doorbuster/internal/app"
 	"doorbuster/internal/apptest"
 	"doorbuster/internal/database"
+	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/idgen"
 	"doorbuster/internal/sales"
@@ -96,7 +97,7 @@ func TestIDsThatRepeatAreReplaced(t *testing.T) {
 
 func TestManyHoldsExpireInChunks(t *testing.T) {
 	const holds = 2300
-	eachIdle(t, func(t *testing.T, a *app.App, clock *apptest.Clock) {
+	dbtest.EachConfigAlone(t, idle(func(t *testing.T, a *app.App, clock *apptest.Clock) {
 		v := openSale(t, a, holds+1, 1)
 		buy := func(i int) domain.Code {
 			assert.Eventually(t, func() bool {
@@ -118,5 +119,5 @@ func TestManyHoldsExpireInChunks(t *testing.T) {
 		assert.Equal(t, 4, passes)
 		assert.Equal(t, holds, a.DB.Voucher.GetX(t.Context(), v.ID).Remaining)
 		requireSound(t, a.DB)
-	})
+	}))
 }

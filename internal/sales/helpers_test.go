@@ -26,10 +26,20 @@ const (
 // each runs a test on both kinds of stores, and then checks everything that it left behind.
 func each(t *testing.T, test func(t *testing.T, s *apptest.Shop), options ...apptest.Option) {
 	t.Helper()
-	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+	apptest.Each(t, checked(test), options...)
+}
+
+// eachAlone is each for a test with a crowd.
+func eachAlone(t *testing.T, test func(t *testing.T, s *apptest.Shop), options ...apptest.Option) {
+	t.Helper()
+	apptest.EachAlone(t, checked(test), options...)
+}
+
+func checked(test func(t *testing.T, s *apptest.Shop)) func(t *testing.T, s *apptest.Shop) {
+	return func(t *testing.T, s *apptest.Shop) {
 		test(t, s)
 		requireSound(t, s.App.DB)
-	}, options...)
+	}
 }
 
 func requireSound(t require.TestingT, db *database.DB) {

@@ -22,7 +22,11 @@ import (
 
 // eachIdle gives a test the services without their background work, so that holds expire only when it sweeps.
 func eachIdle(t *testing.T, test func(t *testing.T, a *app.App, clock *apptest.Clock)) {
-	dbtest.EachConfig(t, func(t *testing.T, db database.Config) {
+	dbtest.EachConfig(t, idle(test))
+}
+
+func idle(test func(t *testing.T, a *app.App, clock *apptest.Clock)) func(*testing.T, database.Config) {
+	return func(t *testing.T, db database.Config) {
 		clock := &apptest.Clock{}
 		clock.Freeze()
 		cfg := app.Config{Database: db, Clock: clock.Now}
@@ -33,7 +37,7 @@ func eachIdle(t *testing.T, test func(t *testing.T, a *app.App, clock *apptest.C
 		require.NoError(t, err)
 		t.Cleanup(func() { assert.NoError(t, a.Close()) })
 		test(t, a, clock)
-	})
+	}
 }
 
 func openSale(t *testing.T, a *app.App, stock, limit int) *ent.Voucher {

@@ -96,7 +96,7 @@ func TestWhoeverMayNoLongerBuyIsPassedOver(t *testing.T) {
 func TestADrawMatchesAnIndependentRanking(t *testing.T) {
 	// Both the ranking and the serving take more than one chunk.
 	const entrants, units = 2100, 1010
-	each(t, func(t *testing.T, s *apptest.Shop) {
+	eachAlone(t, func(t *testing.T, s *apptest.Shop) {
 		other := s.Second()
 		sale := s.Sale(vars{"allocation": "DRAW", "drawAt": s.Clock.Now().Add(time.Hour)}, vars{"stock": units})
 		names := make([]string, entrants)

@@ -14,12 +14,23 @@ import (
 func EachConfig(t *testing.T, test func(t *testing.T, cfg database.Config)) {
 	t.Helper()
 	t.Parallel()
+	eachStore(t, (*testing.T).Parallel, test)
+}
+
+// EachConfigAlone is EachConfig with no other test beside it. Go shares the cores among goroutines, so a test that
+// starts hundreds would make its neighbours miss the server's time limits.
+func EachConfigAlone(t *testing.T, test func(t *testing.T, cfg database.Config)) {
+	t.Helper()
+	eachStore(t, func(*testing.T) {}, test)
+}
+
+func eachStore(t *testing.T, begin func(*testing.T), test func(t *testing.T, cfg database.Config)) {
 	t.Run("sqlite", func(t *testing.T) {
-		t.Parallel()
+		begin(t)
 		test(t, database.Config{DataDir: t.TempDir()})
 	})
 	t.Run("postgres", func(t *testing.T) {
-		t.Parallel()
+		begin(t)
 		test(t, database.Config{URL: testenv.Postgres(t)})
 	})
 }
