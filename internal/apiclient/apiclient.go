@@ -71,7 +71,7 @@ func New(address string, connections int, timeout time.Duration) (*Client, error
 // CloseIdle closes the connections that are not in use.
 func (c *Client) CloseIdle() { c.http.CloseIdleConnections() }
 
-// Call sends an operation once, anonymously if there is no credential.
+// Call sends an operation once.
 func (c *Client) Call(ctx context.Context, credential, query string, vars Variables, result any) error {
 	body, err := json.Marshal(map[string]any{"query": query, "variables": vars})
 	if err != nil {
@@ -87,9 +87,7 @@ func (c *Client) Post(ctx context.Context, credential, contentType string, body 
 		return err
 	}
 	request.Header.Set("Content-Type", contentType)
-	if credential != "" {
-		request.Header.Set("Authorization", "Bearer "+credential)
-	}
+	request.Header.Set("Authorization", "Bearer "+credential)
 	response, err := c.http.Do(request)
 	if err != nil {
 		return fmt.Errorf("%w: %w", errNoAnswer, err)
