@@ -29,7 +29,7 @@ func TestASellerLeavesTheLineBeforeAnIdleHolderIsEnded(t *testing.T) {
 	require.NoError(t, err)
 
 	const waitIfBrief = `SELECT pg_advisory_xact_lock(1)
-		WHERE current_setting('lock_timeout')::interval < current_setting('idle_in_transaction_session_timeout')::interval`
+		WHERE 2 * current_setting('lock_timeout')::interval < current_setting('idle_in_transaction_session_timeout')::interval`
 	for _, begin := range []func(context.Context, func(*ent.Tx) error) error{db.SaleTx, db.ImpatientTx} {
 		err := begin(ctx, func(tx *ent.Tx) error {
 			_, err := tx.ExecContext(ctx, waitIfBrief)

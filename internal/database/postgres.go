@@ -32,7 +32,8 @@ const (
 )
 
 // briefLockWait ends before the idle timeout, so that a frozen server has left the line when its row comes free.
-const briefLockWait = `lock_timeout = '1s';`
+// It can run twice for one row: for the first place in the line, and then for the holder.
+const briefLockWait = `lock_timeout = '500ms';`
 
 // Sale statements are planned once, often while the tables are still empty, and then run while they grow by
 // thousands of rows a second. A plan that scans a table would never be noticed in time.

@@ -27,6 +27,9 @@ type command interface {
 // are in use, and must be pushed past them.
 var skips = []int{0, 1 << 8, 1 << 12, 1 << 16, 1 << 19}
 
+// maxLockWaits lets work without a deadline of its own wait about five seconds for a row.
+const maxLockWaits = 10
+
 // work is one transaction on some vouchers.
 type work struct {
 	begin      func(context.Context, func(*ent.Tx) error) error
@@ -93,11 +96,17 @@ func (s *Service) transact(ctx context.Context, w work) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
 		}
 	}()
-	for attempt, skip := range skips {
-		err = s.attempt(ctx, w, skip)
-		rolledBack := domain.CodeOf(err) == domain.Unavailable && !errors.Is(err, database.ErrCommitUnknown)
-		if again := database.IsDuplicate(err) || database.IsLockTimeout(err) || rolledBack && attempt == 0; !again || ctx.Err() != nil {
-			break
+	for attempt, repeats, again := 1, 0, true; again; attempt++ {
+		switch err = s.attempt(ctx, w, skips[repeats]); {
+		case ctx.Err() != nil:
+			again = false
+		case database.IsDuplicate(err):
+			repeats++
+			again = repeats < len(skips)
+		case database.IsLockTimeout(err):
+			again = attempt < maxLockWaits
+		default:
+			again = attempt == 1 && domain.CodeOf(err) == domain.Unavailable && !errors.Is(err, database.ErrCommitUnknown)
 		}
 	}
 	if database.IsDuplicate(err) {
