@@ -182,7 +182,7 @@ var (
 	isoDate = regexp.MustCompile(`^\d{4}[-/.]\d\d?[-/.]\d\d?`)
 	// numberedLabel is what spreadsheets call a column that has no name.
 	numberedLabel = regexp.MustCompile(`(?i)^(?:column|col|field|spalte|colonne|columna|code|email|id)[ _]?\d$`)
-	labelWord     = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:code|voucher|coupon|buyer|user|customer|member|e-?mail|name|list|number|id|export|report)s?(?:$|[^\pL\d])|gutschein|kunde|nummer|名单|列表|[券换惠]码|用户|邮箱|编号|姓名`)
+	labelWord     = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:code|voucher|coupon|buyer|user|customer|member|e-?mail|name|list|number|id|export|report|note|remark|comment|description|amount)s?(?:$|[^\pL\d])|gutschein|kunde|nummer|名单|列表|[券换惠]码|用户|邮箱|编号|姓名|备注|说明|名称|金额|序号`)
 )
 
 // maxLabelRows is how many rows of titles are suspected above a plain list.

@@ -161,6 +161,8 @@ func refusals() map[string]refusal {
 		"error value":          {"code\n#N/A\n", 2, "spreadsheet error"},
 		"unknown header":       {"Seriennr\n1001\n1002\n", 1, "may be a header"},
 		"other list's header":  {"email\nalice\nbob\n", 1, "may be a header"},
+		"a column of notes":    {"备注\n咖啡券\n奶茶券\n", 1, "may be a header"},
+		"notes in English":     {"notes\ncoffee\nlunch\n", 1, "may be a header"},
 		"title":                {"Spring 2027\nAB12\nCD34\n", 1, "may be a header"},
 		"two titles":           {"春季活动\n第1批\nAB12\nCD34\n", 1, "may be a header"},
 		"title set off":        {"Batch-2027\n\nAB12\nCD34\n", 1, "may be a header"},
