@@ -15,17 +15,10 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"doorbuster/ent"
+	"doorbuster/graph/graphtest"
 	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
 )
-
-func aliasedTimes(n int, field string) string {
-	var fields strings.Builder
-	for i := range n {
-		fmt.Fprintf(&fields, "a%d: %s ", i, field)
-	}
-	return fields.String()
-}
 
 func TestOversizedQueriesAreRefusedBeforeAnyDatabaseWork(t *testing.T) {
 	t.Parallel()
@@ -47,7 +40,7 @@ func TestOversizedQueriesAreRefusedBeforeAnyDatabaseWork(t *testing.T) {
 	circle := func(n int) string {
 		return `{ campaigns(first: 1) { nodes {` + strings.Repeat("vouchers { campaign {", n) + "id" + strings.Repeat("} }", n) + "} } }"
 	}
-	pages := aliasedTimes(10, `campaigns(first: $n) { nodes { vouchers { id title stock } } }`)
+	pages := graphtest.AliasedTimes(10, `campaigns(first: $n) { nodes { vouchers { id title stock } } }`)
 	for query, cause := range map[string]string{
 		circle(7):    "nested more than 16",
 		circle(2000): "nested more than 16",
@@ -55,7 +48,7 @@ func TestOversizedQueriesAreRefusedBeforeAnyDatabaseWork(t *testing.T) {
 		doubling:     "more than 1000 fields",
 
 		"query($n: Int!) {" + pages + "}":                                               "costs more than 100000",
-		"{" + aliasedTimes(31, "campaigns { totalCount }") + "}":                        "more than 30 aliases",
+		"{" + graphtest.AliasedTimes(31, "campaigns { totalCount }") + "}":              "more than 30 aliases",
 		"{ campaigns { nodes {" + strings.Repeat("id ", 1000) + "} } }":                 "more than 1000 fields",
 		"{ campaigns(status: [" + strings.Repeat("LIVE ", 50_000) + "]) {totalCount} }": "more than 50000 tokens",
 		"{ " + strings.Repeat("a", 201) + " }":                                          "longer than 200",
@@ -69,7 +62,7 @@ func TestOversizedQueriesAreRefusedBeforeAnyDatabaseWork(t *testing.T) {
 	assert.Zero(t, reads.Load())
 
 	s.Anonymous().Must("query($n: Int!) {"+pages+"}", apptest.Vars{"n": 20})
-	s.Anonymous().Must("{"+aliasedTimes(30, "campaigns { totalCount }")+"}", nil)
+	s.Anonymous().Must("{"+graphtest.AliasedTimes(30, "campaigns { totalCount }")+"}", nil)
 	s.Anonymous().Must(circle(2), nil)
 	assert.NotZero(t, reads.Load())
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"doorbuster/graph/graphtest"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
 )
@@ -31,15 +31,11 @@ func ask(ctx context.Context, h *Handler, who domain.Caller, query string) strin
 }
 
 func TestOnlyThePublicsLargeRequestsWaitForATurn(t *testing.T) {
-	var aliases strings.Builder
-	for i := range maxAliases {
-		fmt.Fprintf(&aliases, " n%d: name", i)
-	}
 	padding := "#" + strings.Repeat(".", smallQueryBytes)
 	const small, cached = `{ __type(name: "Money") { fields { name } } }`, `query Cached { __typename }`
 	large := map[string]string{
 		"many items":   `{ __schema { types { name } } }`,
-		"many fields":  `{ __type(name: "Mutation") { fields {` + aliases.String() + ` } } }`,
+		"many fields":  `{ __type(name: "Mutation") { fields {` + graphtest.AliasedTimes(maxAliases, "name") + ` } } }`,
 		"a long query": `{ __typename }` + padding,
 	}
 	for name, query := range large {

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"doorbuster/graph/graphtest"
 	"doorbuster/internal/app"
 	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
@@ -115,12 +116,9 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	}
 	ask(0, watch)
 	awaitSubscriptions(3)
-	var copies strings.Builder
-	for i := range 30 {
-		fmt.Fprintf(&copies, " d%d: description", i)
-	}
+	copies := graphtest.AliasedTimes(30, "description")
 	for i := range 40 { // The answers are more than the network holds, and cheap to make.
-		ask(i+1, `{ voucher(id: `+sale.VoucherID+`) {`+copies.String()+` } }`)
+		ask(i+1, `{ voucher(id: `+sale.VoucherID+`) {`+copies+` } }`)
 	}
 
 	for conn, want := range map[net.Conn]string{silent: "", inHeaders: "", inBody: "HTTP/1.1 408"} {
