@@ -86,14 +86,15 @@ func (r *request) operationsOf(ctx context.Context, query string) ([]*operation,
 			return nil, err
 		}
 		defer turns.free()
+		// A crowd sends one query, and the first to get a turn has compiled it for the rest.
+		if operations := r.handler.documents.get(query); operations != nil {
+			return operations, nil
+		}
 	}
 	return r.handler.compile(query)
 }
 
 func (h *Handler) compile(query string) ([]*operation, error) {
-	if operations := h.documents.get(query); operations != nil {
-		return operations, nil
-	}
 	query = strings.Clone(query) // The cache must not keep the rest of the body.
 	source, schema := &ast.Source{Input: query}, h.schema.Schema()
 	if err := checkTokens(source); err != nil {
