@@ -17,7 +17,16 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['web/src/features/*/*'],
+    files: ['web/src/{sale,playground,shared}/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '\\.\\./(admin|sale|playground)/', message: 'What two apps use belongs in shared/.' }] },
+      ],
+    },
+  },
+  {
+    files: ['web/src/admin/features/*/*'],
     rules: {
       'no-restricted-imports': [
         'error',

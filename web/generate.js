@@ -8,7 +8,7 @@ import * as typescriptOperations from '@graphql-codegen/typescript-operations';
 import { buildASTSchema, parse, validate } from 'graphql';
 
 const source = join(import.meta.dirname, 'src');
-const schemaTypes = join(source, 'api', 'schema.generated');
+const schemaTypes = join(source, 'shared', 'schema.generated');
 const config = {
   enumsAsTypes: true,
   skipTypename: true,

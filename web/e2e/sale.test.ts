@@ -153,7 +153,7 @@ test('markup in any text stays text, in Chinese and in the dark theme', async ({
   await checkLayout(page);
   await checkAccessibility(page);
 
-  await button(page, 'English').click();
+  await page.getByRole('combobox', { name: '语言' }).selectOption({ label: 'English' });
   await button(page, 'Dark theme').click();
   await page.reload();
   await sees(myOrders(page), 'Ready to use');
@@ -173,5 +173,5 @@ test('the page’s script is small, and holds nothing of the other pages', async
   const source = scripts.join('\n');
   expect(source).toContain('purchaseVoucher');
   expect(scripts.reduce((sum, script) => sum + gzipSync(script).length, 0)).toBeLessThan(SCRIPT_BUDGET_BYTES);
-  expect(source.match(/--mantine-|graphiql|CodeMirror|i18next|needsOwner/i)?.[0]).toBeUndefined();
+  expect(source.match(/--mantine-|graphiql|CodeMirror|paging\.first|needsOwner/i)?.[0]).toBeUndefined();
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { encode } from 'uqr';
 import { expect } from 'vitest';
-import type { VoucherInput } from '../src/api/schema.generated';
+import type { VoucherInput } from '../src/shared/schema.generated';
 import {
   test as base,
   button,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CampaignInput, Money, Role, VoucherInput } from '../../src/api/schema.generated';
+import type { CampaignInput, Money, Role, VoucherInput } from '../../src/shared/schema.generated';
 import type { Server } from './server';
 
 export const PASSWORD = 'seven green bottles falling';

@@ -1,6 +1,6 @@
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
 import { test as base, expect } from 'vitest';
-import type { Role } from '../../src/api/schema.generated';
+import type { Role } from '../../src/shared/schema.generated';
 import { checkAccessibility, DESKTOP, launchBrowser, screenshot, watchForProblems } from './browser';
 import { invite, PASSWORD } from './data';
 import { Server } from './server';

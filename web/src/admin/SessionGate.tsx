@@ -1,10 +1,10 @@
 import { useMemo } from 'react';
 import { useQuery } from 'urql';
-import { SessionContext } from '../api/session';
-import { SessionDocument } from '../api/session.generated';
-import { usePolling } from '../api/usePolling';
-import { QueryView } from '../components/QueryView';
-import { SignIn } from '../features/account/SignIn';
+import { SessionContext } from './api/session';
+import { SessionDocument } from './api/session.generated';
+import { usePolling } from './api/usePolling';
+import { QueryView } from './components/QueryView';
+import { SignIn } from './features/account/SignIn';
 import { Shell } from './Shell';
 
 const SESSION_REFRESH_MS = 60_000;

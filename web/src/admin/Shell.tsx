@@ -3,11 +3,11 @@ import { useDisclosure, useMediaQuery } from '@mantine/hooks';
 import { KeyRound, LogOut } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { Link, NavLink as RouterLink, Outlet } from 'react-router';
-import { useSession } from '../api/session';
-import { useAction } from '../api/useAction';
-import { Brand } from '../components/Brand';
-import { Preferences } from '../components/Preferences';
-import { SignOutDocument } from '../features/account/operations.generated';
+import { useSession } from './api/session';
+import { useAction } from './api/useAction';
+import { Brand } from './components/Brand';
+import { Preferences } from './components/Preferences';
+import { SignOutDocument } from './features/account/operations.generated';
 import { pages } from './pages';
 
 function AccountMenu() {

@@ -8,7 +8,7 @@ import { createRoot } from 'react-dom/client';
 import { useTranslation } from 'react-i18next';
 import { RouterProvider } from 'react-router/dom';
 import { Provider } from 'urql';
-import { client } from '../api/client';
+import { client } from './api/client';
 import { router } from './router';
 import { buildTheme, cssVariables } from './theme';
 

@@ -11,7 +11,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
-import type { Role } from '../api/schema.generated';
+import type { Role } from '../shared/schema.generated';
 
 /** A page behind the sign-in. */
 export interface PageEntry {
@@ -32,63 +32,63 @@ export const pages: readonly PageEntry[] = [
   {
     path: 'campaigns',
     roles: readers,
-    load: () => import('../features/campaigns/CampaignsPage'),
+    load: () => import('./features/campaigns/CampaignsPage'),
     nav: { label: 'nav.campaigns', icon: Megaphone },
   },
-  { path: 'campaigns/new', roles: managers, load: () => import('../features/editor/EditorPage') },
-  { path: 'campaigns/:id', roles: readers, load: () => import('../features/live/LivePage') },
-  { path: 'campaigns/:id/edit', roles: managers, load: () => import('../features/editor/EditorPage') },
-  { path: 'campaigns/:id/vouchers', roles: readers, load: () => import('../features/stock/StockPage') },
-  { path: 'campaigns/:id/invited', roles: ['MANAGER', 'VIEWER'], load: () => import('../features/invited/InvitedPage') },
+  { path: 'campaigns/new', roles: managers, load: () => import('./features/editor/EditorPage') },
+  { path: 'campaigns/:id', roles: readers, load: () => import('./features/live/LivePage') },
+  { path: 'campaigns/:id/edit', roles: managers, load: () => import('./features/editor/EditorPage') },
+  { path: 'campaigns/:id/vouchers', roles: readers, load: () => import('./features/stock/StockPage') },
+  { path: 'campaigns/:id/invited', roles: ['MANAGER', 'VIEWER'], load: () => import('./features/invited/InvitedPage') },
   {
     path: 'orders',
     roles: readers,
-    load: () => import('../features/orders/OrdersPage'),
+    load: () => import('./features/orders/OrdersPage'),
     nav: { label: 'nav.orders', icon: ReceiptText },
   },
-  { path: 'orders/:id', roles: readers, load: () => import('../features/orders/OrderPage') },
+  { path: 'orders/:id', roles: readers, load: () => import('./features/orders/OrderPage') },
   {
     path: 'refunds',
     roles: readers,
-    load: () => import('../features/orders/RefundsPage'),
+    load: () => import('./features/orders/RefundsPage'),
     nav: { label: 'nav.refunds', icon: Undo2 },
   },
   {
     path: 'till',
     roles: ['MANAGER', 'SHOP', 'CASHIER'],
-    load: () => import('../features/till/TillPage'),
+    load: () => import('./features/till/TillPage'),
     nav: { label: 'nav.till', icon: ScanLine },
   },
   {
     path: 'merchants',
     roles: managers,
-    load: () => import('../features/merchants/MerchantsPage'),
+    load: () => import('./features/merchants/MerchantsPage'),
     nav: { label: 'nav.merchants', icon: Store, settings: true },
   },
   {
     path: 'staff',
     roles: owners,
-    load: () => import('../features/team/StaffPage'),
+    load: () => import('./features/team/StaffPage'),
     nav: { label: 'nav.staff', icon: Users, settings: true },
   },
   {
     path: 'keys',
     roles: owners,
-    load: () => import('../features/team/ApiKeysPage'),
+    load: () => import('./features/team/ApiKeysPage'),
     nav: { label: 'nav.keys', icon: KeyRound, settings: true },
   },
   {
     path: 'webhooks',
     roles: owners,
-    load: () => import('../features/webhooks/WebhooksPage'),
+    load: () => import('./features/webhooks/WebhooksPage'),
     nav: { label: 'nav.webhooks', icon: Webhook, settings: true },
   },
   {
     path: 'audit',
     roles: managers,
-    load: () => import('../features/audit/AuditPage'),
+    load: () => import('./features/audit/AuditPage'),
     nav: { label: 'nav.audit', icon: ScrollText, settings: true },
   },
-  { path: 'webhooks/:id', roles: owners, load: () => import('../features/webhooks/ReceiverPage') },
-  { path: 'password', roles: [...readers, 'CASHIER'], load: () => import('../features/account/PasswordPage') },
+  { path: 'webhooks/:id', roles: owners, load: () => import('./features/webhooks/ReceiverPage') },
+  { path: 'password', roles: [...readers, 'CASHIER'], load: () => import('./features/account/PasswordPage') },
 ];

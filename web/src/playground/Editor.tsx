@@ -1,6 +1,6 @@
 import { GraphiQL } from 'graphiql';
 import { useEffect, useRef, useState } from 'react';
-import { usePreferences } from '../standalone/preferences';
+import { useTheme } from '../shared/theme';
 import { createFetcher } from './connection';
 import { exampleTabs } from './examples';
 import { useTexts } from './texts';
@@ -27,7 +27,7 @@ const randomWord = () => crypto.getRandomValues(new Uint32Array(1)).join('');
 /** GraphiQL with the example tabs. */
 export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: string }) {
   const t = useTexts();
-  const { theme } = usePreferences();
+  const theme = useTheme();
   const latest = useRef({ apiKey, t });
   useEffect(() => {
     latest.current = { apiKey, t };

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
-import { takeFromFragment } from '../standalone/fragment';
-import { PreferenceButtons } from '../standalone/PreferenceButtons';
-import { recall, remember } from '../standalone/storage';
+import { takeFromFragment } from '../shared/fragment';
+import { PreferenceButtons } from '../shared/PreferenceButtons';
+import { recall, remember } from '../shared/storage';
 import { ask } from './connection';
 import { Credentials } from './Credentials';
 import { Editor } from './Editor';
@@ -54,7 +54,7 @@ export function Playground() {
           {t('title')}
         </h1>
         <Credentials apiKey={apiKey} onApiKey={changeKey} />
-        <PreferenceButtons darkLabel={t('dark')} />
+        <PreferenceButtons languageLabel={t('language')} darkLabel={t('dark')} />
       </header>
       <main>
         {example === 'loading' && (

@@ -72,7 +72,7 @@ export function exampleTabs(t: Translate, { voucherId, buyerId, key }: ExampleVa
     { query: comment(t('example.list')) + LIST_VOUCHERS },
     { query: comment(t('example.token')) + ISSUE_TOKEN, variables: json({ buyerId }) },
     {
-      query: comment(t('example.purchase')) + PURCHASE,
+      query: comment(t('example.purchase', { buyerToken: BUYER_TOKEN })) + PURCHASE,
       variables: json({ voucherId, key }),
       headers: json({ Authorization: `Bearer ${BUYER_TOKEN}` }),
     },

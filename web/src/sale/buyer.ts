@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from 'react';
-import { takeFromFragment } from '../standalone/fragment';
-import { recall, remember } from '../standalone/storage';
+import { takeFromFragment } from '../shared/fragment';
+import { recall, remember } from '../shared/storage';
 
 export interface Buyer {
   id: string;

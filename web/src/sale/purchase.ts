@@ -2,7 +2,7 @@ import { codeOf, request } from './api';
 import type { Buyer } from './buyer';
 import { PurchaseDocument, type MyOrderFragment } from './operations.generated';
 import { accepted, isTransient, withRetries } from './retry';
-import { recall, remember } from '../standalone/storage';
+import { recall, remember } from '../shared/storage';
 
 /** These say nothing about whether an earlier attempt with the same key went through. */
 const UNDECIDED = new Set(['INTERNAL', 'UNAUTHENTICATED']);

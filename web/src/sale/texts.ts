@@ -1,17 +1,24 @@
-import type { Money } from '../api/schema.generated';
-import { formatMoney } from '../format/text';
-import { translator, usePreferences } from '../standalone/preferences';
-import en from './en.json';
-import zh from './zh.json';
+import { useTranslation } from 'react-i18next';
+import type { Money } from '../shared/schema.generated';
+import { formatMoney } from '../shared/format';
+import { startTranslations } from '../shared/i18n/browser';
+import type { Catalogue, KeyOf, Translator } from '../shared/i18n/translations';
+import type en from './en.json';
 
-export type TextKey = keyof typeof en;
+export type TextKey = KeyOf<typeof en>;
 
-export const useTexts = translator<TextKey>({ en, 'zh-CN': zh });
+const i18n = startTranslations(import.meta.glob<Catalogue>('./*.json', { eager: true, import: 'default' }));
+
+/** i18next's `t`, with keys that the compiler checks. */
+export function useTexts(): Translator<TextKey> {
+  const { t } = useTranslation();
+  return (key, values) => t(key, { ...values });
+}
 
 /** The sentence for a refusal. The API may add codes, and those get a general one. */
 export function refusalKey(code: string): TextKey {
   const key = `refusal.${code}`;
-  return key in en ? (key as TextKey) : 'refusal.INTERNAL';
+  return i18n.exists(key) ? (key as TextKey) : 'refusal.INTERNAL';
 }
 
 export function isFree({ amount }: Money): boolean {
@@ -19,7 +26,7 @@ export function isFree({ amount }: Money): boolean {
 }
 
 export function useFormats() {
-  const { language } = usePreferences();
+  const { language } = useTranslation().i18n;
   return {
     money: (money: Money) => formatMoney(money, language),
     /** In the buyer's own zone, which is named. */

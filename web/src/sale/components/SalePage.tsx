@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import { PreferenceButtons } from '../../standalone/PreferenceButtons';
+import { PreferenceButtons } from '../../shared/PreferenceButtons';
 import { useBuyer } from '../buyer';
 import { useTexts } from '../texts';
 import { useSale } from '../useSale';
@@ -31,7 +31,7 @@ export function SalePage({ campaignId }: { campaignId: string }) {
         <div className="column">
           <div className="topbar">
             <span className="who">{buyer && !refused && t('page.buyer', { id: buyer.id })}</span>
-            <PreferenceButtons darkLabel={t('page.dark')} />
+            <PreferenceButtons languageLabel={t('page.language')} darkLabel={t('page.dark')} />
           </div>
           {hero}
         </div>

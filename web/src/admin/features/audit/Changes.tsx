@@ -1,0 +1,61 @@
+import { VisuallyHidden } from '@mantine/core';
+import { useTranslation } from 'react-i18next';
+import type { AuditChange } from '../../../shared/schema.generated';
+import { useFormat } from '../../format/useFormat';
+
+/** More changes than this are folded away, so that one new campaign does not fill the screen. */
+const SHOWN_UNFOLDED = 3;
+const TIME_FIELD = /(At|From|Until)$/;
+/** Fields that hold one of the API's words, and where its translations are. Any other value is shown as it was typed. */
+const WORDS: Record<string, string | undefined> = {
+  status: 'status',
+  'payment.status': 'status',
+  role: 'role',
+  allocation: 'audit.value',
+  codeSource: 'audit.value',
+  waitingList: 'audit.value',
+  invitedOnly: 'audit.value',
+  disabled: 'audit.value',
+  refundDue: 'audit.value',
+};
+
+function ChangeList({ changes }: { changes: AuditChange[] }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  function spell(field: string, value: string) {
+    if (value === '') return t('audit.blank');
+    if (WORDS[field]) return t(`${WORDS[field]}.${value}`, { defaultValue: value });
+    return TIME_FIELD.test(field) && !Number.isNaN(Date.parse(value)) ? format.time(value) : value;
+  }
+  return (
+    <dl className="audit-changes">
+      {changes.map(({ field, old, new: now }, index) => (
+        <div key={index}>
+          <dt>{t(`audit.field.${field}`, { defaultValue: field })}</dt>
+          <dd>
+            {old !== null && (
+              <>
+                <del>{spell(field, old)}</del>
+                <span aria-hidden> → </span>
+                <VisuallyHidden>{t('audit.became')}</VisuallyHidden>
+              </>
+            )}
+            {now === null ? t('common.none') : spell(field, now)}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** An entry's values before and after. */
+export function Changes({ changes }: { changes: AuditChange[] }) {
+  const { t } = useTranslation();
+  if (changes.length <= SHOWN_UNFOLDED) return <ChangeList changes={changes} />;
+  return (
+    <details className="audit-fold">
+      <summary>{t('audit.values', { count: changes.length })}</summary>
+      <ChangeList changes={changes} />
+    </details>
+  );
+}

@@ -1,0 +1,130 @@
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { TriangleAlert } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Link, useNavigate } from 'react-router';
+import { closestLanguage } from '../../../shared/i18n/languages';
+import type { Merchant } from '../../../shared/schema.generated';
+import { useAction, type Refusal } from '../../api/useAction';
+import { Page } from '../../components/Page';
+import { StatusBadge } from '../../components/StatusBadge';
+import { CampaignFields } from './CampaignFields';
+import { LeaveGuard, SAVED } from './LeaveGuard';
+import { CreateCampaignDocument, UpdateCampaignDocument, type EditedCampaignFragment } from './operations.generated';
+import { createInput, fieldOf, updateVariables } from './request';
+import { campaignValues, findProblems, newCampaign } from './values';
+import { VoucherList } from './VoucherList';
+import './editor.css';
+
+const CURRENCY_KEY = 'doorbuster.currency';
+
+interface Props {
+  /** The campaign to edit. Without one, the form makes a draft. */
+  campaign?: EditedCampaignFragment;
+  merchants: readonly Merchant[];
+  /** Throws the form away and reads the campaign again. */
+  onReload: () => void;
+}
+
+/** A campaign and its vouchers in one form, saved by one mutation. */
+export function Editor({ campaign, merchants, onReload }: Props) {
+  const { t, i18n } = useTranslation();
+  const navigate = useNavigate();
+  // Edits are measured against what the form began with, whatever is read later.
+  const [saved] = useState(campaign);
+  const currency = localStorage.getItem(CURRENCY_KEY) ?? closestLanguage(i18n.language).currency;
+  const [initialValues] = useState(() => (saved ? campaignValues(saved) : newCampaign(currency)));
+  const form = useForm({ initialValues });
+  const { values } = form;
+  const [create, creating] = useAction(CreateCampaignDocument);
+  const [update, updating] = useAction(UpdateCampaignDocument);
+  const [failure, setFailure] = useState<{ stale: boolean; messages: string[] } | null>(null);
+  const element = useRef<HTMLFormElement>(null);
+  const unsaved = JSON.stringify(values) !== JSON.stringify(initialValues);
+
+  useEffect(() => {
+    if (failure) element.current?.querySelector<HTMLElement>('[data-failure], [aria-invalid="true"]')?.focus();
+  }, [failure]);
+
+  function show(refusals: Refusal[], updated: string[]) {
+    const others = refusals.filter(({ code }) => code !== 'STALE_VERSION');
+    const placed = others.map(({ field, message }) => [fieldOf(field ?? [], values, updated), message] as const);
+    form.setErrors(Object.fromEntries(placed.filter(([name]) => name !== null)));
+    const messages = placed.flatMap(([name, message]) => (name === null ? [message] : []));
+    setFailure({ stale: others.length < refusals.length, messages });
+  }
+
+  async function save(overwrite: boolean) {
+    const problems = Object.entries(findProblems(values));
+    form.setErrors(Object.fromEntries(problems.map(([name, key]) => [name, t(key)])));
+    if (problems.length > 0) return setFailure({ stale: false, messages: [] });
+    const edits = saved && updateVariables(saved, values, overwrite);
+    const options = {
+      refetch: false,
+      success: saved ? t('editor.saved') : t('editor.created'),
+      onRefused: (refusals: Refusal[]) => show(refusals, edits?.vouchers.update.map(({ id }) => id) ?? []),
+    };
+    const result = edits ? await update(edits, options) : await create({ input: createInput(values) }, options);
+    if (!result?.campaign) return;
+    localStorage.setItem(CURRENCY_KEY, values.vouchers.at(-1)?.currency ?? currency);
+    await navigate(`/campaigns/${result.campaign.id}`, { state: SAVED });
+  }
+
+  const back = saved ? { to: `/campaigns/${saved.id}`, label: saved.name } : { to: '/campaigns', label: t('nav.campaigns') };
+  const alert = { icon: <TriangleAlert size={18} />, tabIndex: -1, 'data-failure': true };
+  return (
+    <Page
+      title={saved ? t('editor.edit') : t('editor.new')}
+      badge={saved && <StatusBadge status={saved.status} />}
+      back={back}
+      width={800}
+    >
+      <form
+        ref={element}
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save(false);
+        }}
+      >
+        <Stack>
+          {failure?.stale && (
+            <Alert {...alert} color="brand" title={t('editor.stale')}>
+              {t('editor.staleHint')}
+              <Group gap="xs" mt="sm">
+                <Button variant="default" size="xs" onClick={onReload}>
+                  {t('editor.takeTheirs')}
+                </Button>
+                <Button variant="default" size="xs" disabled={updating} onClick={() => save(true)}>
+                  {t('editor.keepMine')}
+                </Button>
+              </Group>
+            </Alert>
+          )}
+          {failure && failure.messages.length > 0 && (
+            <Alert {...alert} color="red" title={t('editor.refused')}>
+              {failure.messages.map((message, index) => (
+                <div key={index}>{message}</div>
+              ))}
+            </Alert>
+          )}
+          <CampaignFields form={form} entered={saved?.vouchers.some(({ counts }) => counts.entered > 0) ?? false} />
+          <VoucherList form={form} merchants={merchants} currency={currency} />
+          <Group className="save-bar" justify="flex-end" gap="xs">
+            <Text size="sm" c="dimmed" mr="auto">
+              {unsaved && t('editor.unsaved')}
+            </Text>
+            <Button component={Link} to={back.to} variant="default">
+              {t('common.cancel')}
+            </Button>
+            <Button type="submit" loading={creating || updating}>
+              {saved ? t('common.save') : t('editor.saveDraft')}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+      <LeaveGuard unsaved={unsaved} />
+    </Page>
+  );
+}

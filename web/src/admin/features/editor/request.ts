@@ -1,0 +1,88 @@
+import type { CampaignInput, VoucherInput } from '../../../shared/schema.generated';
+import { instantOf } from '../../format/zoned';
+import type { EditedCampaignFragment, UpdateCampaignMutationVariables } from './operations.generated';
+import { campaignValues, HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
+
+function campaignTerms(values: CampaignValues) {
+  const { name, description, timeZone, allocation, waitingList, invitedOnly } = values;
+  return {
+    name,
+    description,
+    timeZone,
+    startsAt: instantOf(values.startsAt, timeZone) ?? '',
+    endsAt: instantOf(values.endsAt, timeZone) ?? '',
+    allocation,
+    drawAt: allocation === 'DRAW' ? instantOf(values.drawAt, timeZone) : null,
+    waitingList,
+    invitedOnly,
+    checkoutUrl: values.checkoutUrl.trim() || null,
+  };
+}
+
+/** Everything about a voucher that can be edited. Stock is not among it, so a form left open cannot undo sales. */
+function voucherTerms(voucher: VoucherValues, zone: string) {
+  const { title, description, currency, faceCurrency = currency } = voucher;
+  const faceValue = voucher.faceValue.trim();
+  return {
+    title,
+    description,
+    merchantId: voucher.merchantId || null,
+    price: { amount: voucher.price.trim(), currency },
+    faceValue: faceValue ? { amount: faceValue, currency: faceCurrency } : null,
+    perBuyerLimit: Number(voucher.perBuyerLimit),
+    holdSeconds: Number(voucher.hold) * HOLD_UNITS[voucher.holdUnit],
+    validFrom: instantOf(voucher.validFrom, zone),
+    validUntil: instantOf(voucher.validUntil, zone),
+  };
+}
+
+function voucherInput(voucher: VoucherValues, zone: string): VoucherInput {
+  const { codeSource } = voucher;
+  return { ...voucherTerms(voucher, zone), codeSource, stock: codeSource === 'IMPORTED' ? 0 : Number(voucher.stock) };
+}
+
+function changed<Terms extends object>(before: Terms, after: Terms): Partial<Terms> {
+  const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name as keyof Terms]);
+  return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Terms>;
+}
+
+/** The argument that creates the campaign in the form. */
+export function createInput(values: CampaignValues): CampaignInput {
+  return { ...campaignTerms(values), vouchers: values.vouchers.map((voucher) => voucherInput(voucher, values.timeZone)) };
+}
+
+/** The arguments that save what was edited, and nothing else. With `overwrite`, whatever has been saved since. */
+export function updateVariables(saved: EditedCampaignFragment, values: CampaignValues, overwrite: boolean) {
+  const before = campaignValues(saved);
+  const zone = values.timeZone;
+  const kept = new Map(values.vouchers.map((voucher) => [voucher.key, voucher]));
+  const update = before.vouchers.flatMap((old) => {
+    const now = kept.get(old.key);
+    const changes = now ? changed(voucherTerms(old, before.timeZone), voucherTerms(now, zone)) : {};
+    return Object.keys(changes).length > 0 ? [{ id: old.key, changes, ifVersion: overwrite ? null : old.saved?.version }] : [];
+  });
+  return {
+    id: saved.id,
+    ifVersion: overwrite ? null : saved.version,
+    changes: changed(campaignTerms(before), campaignTerms(values)),
+    vouchers: {
+      create: values.vouchers.filter((voucher) => !voucher.saved).map((voucher) => voucherInput(voucher, zone)),
+      update,
+      delete: saved.vouchers.map(({ id }) => id).filter((id) => !kept.has(id)),
+    },
+  } satisfies UpdateCampaignMutationVariables;
+}
+
+const CAMPAIGN_FIELDS = ['name', 'description', 'timeZone', 'startsAt', 'endsAt', 'allocation', 'drawAt', 'checkoutUrl'];
+
+/** The form's field for a refusal's path, or null if it has none. `updated` has the IDs in `vouchers.update`, in order. */
+export function fieldOf(path: readonly string[], values: CampaignValues, updated: readonly string[]): string | null {
+  const [first = '', ...rest] = path.filter((part) => part !== 'input' && part !== 'changes');
+  if (first !== 'vouchers') return CAMPAIGN_FIELDS.includes(first) ? first : null;
+  const [list = '', position, name = '', part] = /^\d+$/.test(rest[0] ?? '') ? ['create', ...rest] : rest;
+  const created = values.vouchers.filter(({ saved }) => !saved).map(({ key }) => key);
+  const key = { create: created, update: updated }[list]?.[Number(position)];
+  const index = values.vouchers.findIndex((voucher) => voucher.key === key);
+  const field = part === 'currency' ? part : name === 'holdSeconds' ? 'hold' : name;
+  return field in (values.vouchers[index] ?? {}) ? `vouchers.${index}.${field}` : null;
+}

@@ -1,0 +1,66 @@
+import { NativeSelect, Radio, Stack, Text } from '@mantine/core';
+import { useTranslation } from 'react-i18next';
+import { useQuery } from 'urql';
+import type { Merchant, Role } from '../../../shared/schema.generated';
+import { describeError } from '../../api/useAction';
+import { MerchantChoicesDocument } from './operations.generated';
+
+const ROLES: readonly Role[] = ['OWNER', 'MANAGER', 'SHOP', 'CASHIER', 'VIEWER'];
+
+/** What an account or key may do, as a form holds it. An empty `merchantId` means every merchant. */
+export interface Access {
+  role: Role;
+  merchantId: string;
+}
+
+/** A form's values as the API takes them. Only a cashier is tied to a merchant. */
+export function asArguments<Values extends Access>(values: Values) {
+  return { ...values, merchantId: (values.role === 'CASHIER' && values.merchantId) || null };
+}
+
+interface AccessForm {
+  values: Access;
+  getInputProps(field: keyof Access): { onChange: (change: unknown) => void };
+}
+
+/** The choice of a role, and for a cashier of a merchant. */
+export function AccessFields({ form }: { form: AccessForm }) {
+  const { t } = useTranslation();
+  const [{ data, error }] = useQuery({ query: MerchantChoicesDocument });
+  const merchants = data?.merchants.map(({ id, name }) => ({ value: id, label: name })) ?? [];
+  return (
+    <>
+      <Radio.Group label={t('team.role')} {...form.getInputProps('role')}>
+        <Stack gap="xs" my={6}>
+          {ROLES.map((role) => (
+            <Radio key={role} value={role} label={t(`role.${role}`)} description={t(`team.may.${role}`)} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      {form.values.role === 'CASHIER' && (
+        <NativeSelect
+          label={t('team.merchant')}
+          description={error ? describeError(error) : t('team.merchantHint')}
+          data={[{ value: '', label: t('team.everyMerchant') }, ...merchants]}
+          disabled={!data}
+          {...form.getInputProps('merchantId')}
+        />
+      )}
+    </>
+  );
+}
+
+/** A role in a table, with the merchant that it is tied to. */
+export function AccessCell({ role, merchant }: { role: Role; merchant: Merchant | null }) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <span className="nowrap">{t(`role.${role}`)}</span>
+      {merchant && (
+        <Text size="xs" c="dimmed">
+          {merchant.name}
+        </Text>
+      )}
+    </>
+  );
+}
