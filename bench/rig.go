@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"doorbuster/bench/load"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/testing/testenv"
 )
 
 // postgresSettings are what a small production server would have. Every design gets the same.

@@ -10,8 +10,8 @@ import (
 
 	"doorbuster/bench/designs"
 	"doorbuster/bench/load"
-	"doorbuster/internal/database"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/testenv"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 
 	"doorbuster/bench/designs"
 	"doorbuster/internal/app"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"doorbuster/bench/load"
 	"doorbuster/ent/order"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 type object = map[string]any

@@ -13,9 +13,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/testenv"
 )
 
 // run runs a program that must succeed, and gives its standard output.

@@ -12,12 +12,12 @@ import (
 
 	"doorbuster/graph/generated"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/site"
+	"doorbuster/internal/platform/origin"
 )
 
 // HandlerConfig is what a Handler needs besides its resolvers.
 type HandlerConfig struct {
-	Site *site.Site
+	Site *origin.Site
 	Log  *slog.Logger
 	// OnFailure is told of each top-level error.
 	OnFailure func(domain.Code)

@@ -17,7 +17,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"doorbuster/internal/domain"
-	"doorbuster/internal/spool"
+	"doorbuster/internal/platform/spool"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 var loadLimits = coalesce.Limits{Size: 2000, Timeout: 2500 * time.Millisecond, Linger: time.Millisecond}

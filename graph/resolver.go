@@ -9,12 +9,12 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/files"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
 	"doorbuster/internal/webhooks"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/order"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/app"
-	"doorbuster/internal/coalesce"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/coalesce"
 )
 
 const stream = "rival:orders"

@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/order"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/app"
-	"doorbuster/internal/buyerlock"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/buyerlock"
 )
 
 // textbook is a lock, and then one transaction for each order. It has the product's prepared statements.

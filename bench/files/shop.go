@@ -12,11 +12,11 @@ import (
 	"slices"
 	"time"
 
-	"doorbuster/internal/apiclient"
 	"doorbuster/internal/auth"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/platform/apiclient"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/testenv"
 )
 
 // A shop is the real binary on empty, durable stores of its own.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"doorbuster/ent"
-	"doorbuster/internal/sheets"
+	"doorbuster/internal/platform/sheets"
 )
 
 type step struct {

@@ -17,15 +17,15 @@ import (
 	"doorbuster/graph"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
-	"doorbuster/internal/database"
 	"doorbuster/internal/files"
-	"doorbuster/internal/idgen"
 	"doorbuster/internal/live"
-	"doorbuster/internal/metrics"
 	"doorbuster/internal/orders"
-	"doorbuster/internal/redisconn"
+	"doorbuster/internal/platform/metrics"
+	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/sales"
-	"doorbuster/internal/site"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/idgen"
+	"doorbuster/internal/store/redisconn"
 	"doorbuster/internal/webhooks"
 )
 
@@ -64,7 +64,7 @@ func build(ctx context.Context, cfg Config, borrowed *redisconn.Conn) (*App, err
 	if cfg.Clock == nil {
 		cfg.Clock = time.Now
 	}
-	where, err := site.New(cfg.PublicURL, cfg.TrustedProxies, cfg.CORSOrigins)
+	where, err := origin.New(cfg.PublicURL, cfg.TrustedProxies, cfg.CORSOrigins)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (a *App) openStores(ctx context.Context) (err error) {
 	return nil
 }
 
-func (a *App) wire(ctx context.Context, where *site.Site) (err error) {
+func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	cfg, db, clock, log, redis := a.Config, a.DB, a.Config.Clock, a.Config.Log, a.Redis.UniversalClient
 	if a.IDs, err = cfg.orderIDs(redis); err != nil {
 		return err

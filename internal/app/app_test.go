@@ -18,9 +18,9 @@ import (
 
 	"doorbuster/graph/graphtest"
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/testenv"
 )
 
 func TestPagesAreMountedAndThePlaygroundCanBeTurnedOff(t *testing.T) {

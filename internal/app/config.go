@@ -9,9 +9,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/idgen"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/idgen"
 )
 
 // Config holds a server's settings, which are named after its flags. Only Database is required.

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
+	"doorbuster/internal/testing/apptest"
 )
 
 func TestTheAPIAndItsStreamsWorkOverTLS(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/secret"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const maxEmailChars = 254

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/redisconn"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/redisconn"
+	"doorbuster/internal/testing/dbtest"
 )
 
 const testPassword = "correct horse battery"

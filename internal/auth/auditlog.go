@@ -5,8 +5,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/auditentry"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // AuditFilter narrows the audit log. A nil field matches everything.

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/apikey"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (

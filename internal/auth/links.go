@@ -7,8 +7,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/link"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // How long single-use links work.

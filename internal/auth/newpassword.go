@@ -5,8 +5,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/account"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 	"doorbuster/ent/invite"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // linkHeader is {"alg":"HS256","kid":"invite"}.

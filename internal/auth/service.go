@@ -16,10 +16,10 @@ import (
 	"doorbuster/ent/link"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/redisconn"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/redisconn"
 )
 
 // MinSecretBytes is the shortest shared secret: RFC 7518 wants an HS256 key as long as the hash.

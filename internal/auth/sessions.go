@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/account"
 	"doorbuster/ent/session"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/dbtest"
 )
 
 const testSecret = "0123456789abcdef0123456789abcdef"

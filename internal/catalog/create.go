@@ -11,8 +11,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/campaign"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // CreateCampaign makes a draft with its vouchers.

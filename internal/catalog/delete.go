@@ -9,8 +9,8 @@ import (
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // clearChunkRows keeps each transaction short enough for sales to go on between them.

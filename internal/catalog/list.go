@@ -9,8 +9,8 @@ import (
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // CampaignFilter narrows a list of campaigns. A nil or empty field lets all through.

@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/merchant"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // Merchants lists all merchants by name. They are sorted here, since the two databases collate differently.

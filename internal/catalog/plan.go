@@ -7,8 +7,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/merchant"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // voucherPlan checks changes to a campaign's vouchers and gathers them, so that nothing is written until all are good.

@@ -9,8 +9,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // MaxVouchers is how many vouchers one campaign may have. A change to the campaign locks them all.

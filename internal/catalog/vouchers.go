@@ -7,8 +7,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // CreateVoucher adds a voucher to a campaign.

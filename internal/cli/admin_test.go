@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/testing/apptest"
 )
 
 // beside runs a command on a running shop's database, and gives what it printed on each stream.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 )
 
 type backupCmd struct {

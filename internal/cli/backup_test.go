@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/apptest"
 )
 
 func TestABackupMadeDuringASaleRestores(t *testing.T) {

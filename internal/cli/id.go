@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"doorbuster/internal/idgen"
+	"doorbuster/internal/store/idgen"
 )
 
 type idCmd struct {

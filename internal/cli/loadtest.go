@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"doorbuster/internal/loadtest"
+	"doorbuster/internal/cli/loadtest"
 )
 
 type loadtestCmd struct {

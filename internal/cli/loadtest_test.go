@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/testing/apptest"
 )
 
 func TestLoadtestSellsExactlyTheStockAndEndsItsCampaign(t *testing.T) {

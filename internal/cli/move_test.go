@@ -6,10 +6,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/testenv"
 )
 
 func TestAMovedShopGoesOnSellingOnPostgres(t *testing.T) {

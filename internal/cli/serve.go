@@ -13,8 +13,8 @@ import (
 
 	"doorbuster/graph"
 	"doorbuster/internal/app"
-	"doorbuster/internal/database"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
 )
 
 type serveCmd struct {

@@ -24,9 +24,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/testenv"
 )
 
 // printed gives the group in the last match of pattern.

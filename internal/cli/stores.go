@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 )
 
 // storeFlags say where the shop is kept. Commands embed them, with the tag `embed:""`.

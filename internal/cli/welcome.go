@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/demo"
+	"doorbuster/internal/cli/demo"
 )
 
 // welcome prints the addresses to open. Some hold secrets, so they go to standard output and never to the log.

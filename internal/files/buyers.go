@@ -9,9 +9,9 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/invite"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/sheets"
+	"doorbuster/internal/platform/sheets"
+	"doorbuster/internal/store/database"
 )
 
 // ImportBuyers adds the buyer IDs in a file to a campaign's invited buyers.

@@ -11,9 +11,9 @@ import (
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/sheets"
+	"doorbuster/internal/platform/sheets"
+	"doorbuster/internal/store/database"
 )
 
 // stateOfRow selects the state of a probed row's upload, in the same statement and so at the same instant.

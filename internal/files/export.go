@@ -14,8 +14,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/sheets"
-	"doorbuster/internal/spool"
+	"doorbuster/internal/platform/sheets"
+	"doorbuster/internal/platform/spool"
 )
 
 const (

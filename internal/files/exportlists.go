@@ -11,8 +11,8 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/sheets"
 	"doorbuster/internal/sales"
-	"doorbuster/internal/sheets"
 )
 
 var rankingReport = report{

@@ -18,7 +18,7 @@ import (
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
-	"doorbuster/internal/sheets"
+	"doorbuster/internal/platform/sheets"
 )
 
 var ordersReport = report{

@@ -11,8 +11,8 @@ import (
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/upload"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // MaxInviteIDs is how many buyers one call adds or removes.

@@ -8,8 +8,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/invite"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // InvitedFilter picks a campaign's invited buyers whose IDs start with Search.

@@ -9,8 +9,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/upload"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // These go by the system's clock, not the service's: they are about processes, not about the sale.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"net/http"
 
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // fail answers an export's error with the status that suits it.

@@ -9,9 +9,9 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/auth"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
 )
 
 // How much one server does at once. These bound its memory, its temporary files and the connections held.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"doorbuster/internal/spool"
+	"doorbuster/internal/platform/spool"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/upload"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/sheets"
+	"doorbuster/internal/platform/sheets"
+	"doorbuster/internal/store/database"
 )
 
 const (

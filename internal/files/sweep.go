@@ -9,7 +9,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/upload"
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 )
 
 const (

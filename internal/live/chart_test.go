@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/dbtest"
 )
 
 var opening = time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)

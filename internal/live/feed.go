@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/store/database"
 )
 
 const (

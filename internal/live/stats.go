@@ -13,8 +13,8 @@ import (
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const latestOrders = 10

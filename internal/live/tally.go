@@ -10,8 +10,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/tally"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // kindOrders is the tally of orders, kept in steps of three widths. Any other kind is the code of a refusal, and has

@@ -5,8 +5,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // WatchVoucher gives a voucher as it is, and again when any server or the clock has changed it. A slow reader gets

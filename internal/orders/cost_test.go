@@ -15,11 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/dbtest"
+	"doorbuster/internal/testing/testenv"
 )
 
 const pageRows = 20

@@ -10,8 +10,8 @@ import (
 
 	"doorbuster/ent/order"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // counters names the voucher's column that counts its orders in each state.

@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/payment"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // Where turns a filter into conditions on orders, narrowed to what the caller may see. Its error names the filter's

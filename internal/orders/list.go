@@ -8,8 +8,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/order"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // List gives a page of the orders that the caller may see, newest first: by the time of redemption or payment if the

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/dbtest"
 )
 
 func is[T comparable](wanted *T, value T) bool { return wanted == nil || *wanted == value }

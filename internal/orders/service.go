@@ -3,8 +3,8 @@ package orders
 
 import (
 	"doorbuster/ent"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // Service reads orders.

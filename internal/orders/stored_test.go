@@ -10,8 +10,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/catalog"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // The campaigns of a stored history, oldest first. The one merchant has the vouchers of the old and the wide one.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // amendment is the command for anything that is done to an existing order.

@@ -14,13 +14,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/buyerlock"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/idgen"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/store/buyerlock"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/idgen"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/dbtest"
+	"doorbuster/internal/testing/testenv"
 )
 
 // pair is two servers on the same stores.

@@ -7,9 +7,9 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/entry"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 // shownEntries is how much of a queue staff see.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // SellFromStaleRow sells a unit from a copy of a voucher that was read without its lock. Unguarded, it stores the

@@ -12,12 +12,12 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/order"
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/idgen"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/idgen"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/dbtest"
 	"doorbuster/internal/verify"
 )
 

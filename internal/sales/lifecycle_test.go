@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/testing/apptest"
 )
 
 const hold = 900 * time.Second

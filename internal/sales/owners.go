@@ -6,8 +6,8 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/order"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 // recentOwners is about how many of this server's newest orders can be paid for without a look-up.

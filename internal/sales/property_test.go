@@ -13,11 +13,11 @@ import (
 	"doorbuster/ent/order"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/testenv"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/dbtest"
+	"doorbuster/internal/testing/testenv"
 )
 
 // eachIdle gives a test the services without their background work, so that holds expire only when it sweeps.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/internal/buyerlock"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/buyerlock"
+	"doorbuster/internal/store/database"
 )
 
 // purchase is the command that buys one unit.

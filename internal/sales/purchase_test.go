@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/app"
-	"doorbuster/internal/apptest"
-	"doorbuster/internal/buyerlock"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/buyerlock"
+	"doorbuster/internal/testing/apptest"
 )
 
 func TestAKeyAlwaysGivesTheSameOrder(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 
 	"doorbuster/ent/entry"
 	"doorbuster/ent/order"
-	"doorbuster/internal/apptest"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/testing/apptest"
 )
 
 const entryFields = "{ id status position order { id source status } }"

@@ -8,8 +8,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/order"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // Each account or key may try this many wrong codes in a window, over all servers.

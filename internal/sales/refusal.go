@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"doorbuster/internal/buyerlock"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/buyerlock"
 )
 
 // refuseCheaply answers a purchase that is unlikely to win, without a lock or a write. It gives nil if the key has

@@ -6,7 +6,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 	"doorbuster/internal/webhooks"
 )
 

@@ -11,12 +11,12 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"doorbuster/ent"
-	"doorbuster/internal/buyerlock"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/idgen"
-	"doorbuster/internal/redisconn"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/buyerlock"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/store/idgen"
+	"doorbuster/internal/store/redisconn"
 )
 
 // answerWithin bounds a request from its arrival, whatever hangs.

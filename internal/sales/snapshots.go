@@ -8,9 +8,9 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/coalesce"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/store/database"
 )
 
 const snapshotLifetime = 250 * time.Millisecond

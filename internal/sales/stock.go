@@ -8,8 +8,8 @@ import (
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // maxWithdrawnCodes keeps the transaction that deletes imported codes short.

@@ -9,7 +9,7 @@ import (
 	"doorbuster/ent/payment"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/voucher"
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 )
 
 // voucherCounts is the guarded stock update. It takes what the ledger took, and fails if that much is not there.

@@ -11,8 +11,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/voucher"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // command is something that a batch can do to one voucher. Neither method does I/O.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
+	"doorbuster/internal/store/database"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/ent"
-	"doorbuster/internal/apptest"
+	"doorbuster/internal/testing/apptest"
 	"doorbuster/internal/verify"
 )
 

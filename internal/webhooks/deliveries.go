@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 func ofReceiver(id int64, status ...domain.DeliveryStatus) predicate.Delivery {

@@ -9,8 +9,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // The event types.

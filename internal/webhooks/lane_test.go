@@ -12,7 +12,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/webhooks/webhooktest"
+	"doorbuster/internal/testing/webhooktest"
 )
 
 var accept = webhooktest.Status(http.StatusNoContent, "")

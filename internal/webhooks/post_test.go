@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/domain"
-	"doorbuster/internal/webhooks/webhooktest"
+	"doorbuster/internal/testing/webhooktest"
 )
 
 func TestEachReceiverGetsTheEventSignedWithItsOwnSecret(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (

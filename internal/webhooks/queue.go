@@ -10,8 +10,8 @@ import (
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // The deliveries table is the queue. A server claims a row by moving its next attempt to the end of a lease, so the

@@ -11,8 +11,8 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/audit"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (

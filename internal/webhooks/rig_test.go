@@ -13,10 +13,10 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
-	"doorbuster/internal/database"
-	"doorbuster/internal/database/dbtest"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/webhooks/webhooktest"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/dbtest"
+	"doorbuster/internal/testing/webhooktest"
 )
 
 // rig is a Service whose clock stands still, so that nothing is retried until a test moves it on.

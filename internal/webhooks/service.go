@@ -12,8 +12,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"doorbuster/ent"
-	"doorbuster/internal/database"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 const (
