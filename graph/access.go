@@ -125,17 +125,13 @@ func (a access) check(who domain.Caller) error {
 func (r fieldRule) refuse(who domain.Caller) error {
 	switch {
 	case r.allowed == 0:
-		return domain.Errorf(domain.Forbidden, "%s has no access rule, so nobody may use it.", "%s 没有访问规则，任何人都不能使用。", r.field)
+		return domain.NewError(domain.Forbidden, "request.noAccessRule", "Field", r.field)
 	case who.Kind == domain.Anonymous:
-		return domain.Errorf(domain.Unauthenticated,
-			`%s needs credentials. Sign in, or send a token or API key as "Authorization: Bearer ...".`,
-			`%s 需要身份凭证。请登录，或以 "Authorization: Bearer ..." 的形式发送令牌或 API 密钥。`, r.field)
+		return domain.NewError(domain.Unauthenticated, "request.needsCredentials", "Field", r.field)
 	case r.allowed == toBuyer:
-		return domain.Errorf(domain.Forbidden,
-			"%s is for buyers. Send a buyer token, such as issueBuyerToken gives.",
-			"%s 仅供买家使用。请发送买家令牌，例如由 issueBuyerToken 签发的令牌。", r.field)
+		return domain.NewError(domain.Forbidden, "request.forBuyersOnly", "Field", r.field)
 	case who.IsBuyer():
-		return domain.Errorf(domain.Forbidden, "A buyer may not use %s.", "买家无权使用 %s。", r.field)
+		return domain.NewError(domain.Forbidden, "request.notForBuyers", "Field", r.field)
 	}
-	return domain.Errorf(domain.Forbidden, "The %s role may not use %s.", "%s 角色无权使用 %s。", strings.ToLower(string(who.Role)), r.field)
+	return domain.NewError(domain.Forbidden, "request.notForRole", "Role", strings.ToLower(string(who.Role)), "Field", r.field)
 }

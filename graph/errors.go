@@ -15,8 +15,8 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-func badRequest(en, zh string, args ...any) *domain.Error {
-	return domain.Errorf(domain.InvalidInput, en, zh, args...)
+func badRequest(messageID string, namesAndValues ...any) *domain.Error {
+	return domain.NewError(domain.InvalidInput, messageID, namesAndValues...)
 }
 
 // queryErrors are what the parser or the validator has against a query. They are in English only.
@@ -60,10 +60,9 @@ func (r *request) present(ctx context.Context, err error) *gqlerror.Error {
 	coded, ok := errors.AsType[*domain.Error](database.Explain(err))
 	switch {
 	case !ok && argument != nil:
-		coded = badRequest("This value has the wrong type.", "该值的类型有误。")
+		coded = badRequest("request.wrongType")
 	case !ok:
-		coded = domain.Errorf(domain.Internal,
-			"Something went wrong on the server. Its log has the details, under request %s.", "服务器出错。详情见日志中的请求 %s。", r.id)
+		coded = domain.NewError(domain.Internal, "request.internal", "RequestID", r.id)
 	}
 	if argument != nil {
 		coded = coded.At(argument...)

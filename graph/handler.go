@@ -54,9 +54,7 @@ func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
 	}
 }
 
-var errForeign = domain.Errorf(domain.Forbidden,
-	"Pages of that site may not call this API. The operator can allow it with --cors-origin.",
-	"该网站的页面无权调用此 API。运维人员可通过 --cors-origin 放行。")
+var errForeign = domain.NewError(domain.Forbidden, "request.foreignOrigin")
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	req := &request{http: r, writer: w, handler: h}
@@ -83,7 +81,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 	default:
 		w.Header().Set("Allow", allowedMethods)
-		req.reject(w, http.StatusMethodNotAllowed, badRequest("Use POST, or GET for a query.", "请使用 POST；查询也可使用 GET。"))
+		req.reject(w, http.StatusMethodNotAllowed, badRequest("request.wrongMethod"))
 	}
 }
 

@@ -29,12 +29,10 @@ const (
 )
 
 var (
-	errBodyTooLarge = domain.Errorf(domain.TooComplex, "The request is larger than 1 MiB.", "请求超过 1 MiB。")
-	errSlowBody     = badRequest("The request did not arrive in time.", "请求未能及时送达。")
-	errCutBody      = badRequest("The request was cut short or is malformed.", "请求不完整或格式有误。")
-	errContentType  = badRequest(
-		`Send "Content-Type: application/json", or multipart/form-data with a file.`,
-		`请使用 "Content-Type: application/json"；上传文件时使用 multipart/form-data。`)
+	errBodyTooLarge = domain.NewError(domain.TooComplex, "request.bodyTooLarge")
+	errSlowBody     = badRequest("request.bodyTooSlow")
+	errCutBody      = badRequest("request.bodyCutShort")
+	errContentType  = badRequest("request.wrongContentType")
 )
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -97,14 +95,13 @@ func (r *request) serve(ctx context.Context, w http.ResponseWriter, p params) {
 	switch {
 	case c.is(ast.Mutation) && r.http.Method == http.MethodGet:
 		w.Header().Set("Allow", http.MethodPost)
-		r.reject(w, http.StatusMethodNotAllowed, badRequest("Send a mutation with POST.", "变更操作须使用 POST 发送。"))
+		r.reject(w, http.StatusMethodNotAllowed, badRequest("request.mutationNeedsPost"))
 	case strings.Contains(accept, eventStream) && (c.is(ast.Subscription) || !strings.Contains(accept, "json")):
 		r.serveEvents(ctx, w, c, err)
 	case err != nil:
 		r.answer(w, http.StatusOK, r.failure(ctx, err))
 	case c.is(ast.Subscription):
-		r.answer(w, http.StatusOK, r.failure(ctx, badRequest(
-			`Subscribe over a WebSocket, or send "Accept: text/event-stream".`, `请通过 WebSocket 订阅，或发送 "Accept: text/event-stream"。`)))
+		r.answer(w, http.StatusOK, r.failure(ctx, badRequest("request.subscriptionNeedsStream")))
 	default:
 		r.answer(w, http.StatusOK, r.execute(ctx, c, operationTimeout))
 	}

@@ -36,8 +36,7 @@ const (
 	closeSecondInit   websocket.StatusCode = 4429
 )
 
-var errSocketFull = domain.Errorf(domain.RateLimited,
-	"One connection may run at most %d operations at once.", "每个连接最多同时执行 %d 个操作。", maxSocketOperations)
+var errSocketFull = domain.NewError(domain.RateLimited, "request.tooManyOperations", "Max", maxSocketOperations)
 
 // socket speaks graphql-transport-ws.
 type socket struct {

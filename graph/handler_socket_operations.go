@@ -7,8 +7,7 @@ import (
 	"doorbuster/internal/domain"
 )
 
-var errClosing = domain.Errorf(domain.Unavailable,
-	"This connection is closing, and nothing was done. Connect again.", "连接正在关闭，本次请求未处理，请重新连接。")
+var errClosing = domain.NewError(domain.Unavailable, "request.connectionClosing")
 
 // socketOperations are those running on one WebSocket, by the IDs that its client gave them.
 type socketOperations struct {

@@ -23,8 +23,7 @@ const (
 	sendTimeout = 10 * time.Second
 )
 
-var errFull = domain.Errorf(domain.RateLimited,
-	"This server has no room for more subscriptions. Poll instead, or try again later.", "服务器的订阅数已满，请改用轮询或稍后重试。")
+var errFull = domain.NewError(domain.RateLimited, "request.subscriptionsFull")
 
 // streams counts what stays open, and tells it when the server stops.
 type streams struct {

@@ -32,11 +32,8 @@ const (
 )
 
 var (
-	errFileTooLarge = domain.Errorf(domain.TooComplex,
-		"The file is larger than 100 MB. Split it, and send the parts one by one.", "文件超过 100 MB，请拆分后逐个上传。").At("file")
-	errForm = badRequest(
-		`Send three parts, in this order: "operations", "map" such as {"0":["variables.file"]}, and one file.`,
-		`请依次发送三个部分："operations"、"map"（如 {"0":["variables.file"]}）和一个文件。`)
+	errFileTooLarge = domain.NewError(domain.TooComplex, "request.fileTooLarge").At("file")
+	errForm         = badRequest("request.wrongUploadParts")
 )
 
 // serveUpload follows the GraphQL multipart request specification, for one file. It checks the caller before it
@@ -83,7 +80,7 @@ func (r *request) readUpload(ctx context.Context, control *http.ResponseControll
 		return call{}, nil, err
 	}
 	if !c.is(ast.Mutation) {
-		return call{}, nil, badRequest("Only a mutation takes a file.", "只有变更操作可以上传文件。")
+		return call{}, nil, badRequest("request.fileNeedsMutation")
 	}
 
 	file, err := spool.New()
@@ -109,9 +106,9 @@ func (r *request) openForm(control *http.ResponseController) (*multipart.Reader,
 	_, options, _ := mime.ParseMediaType(r.header("Content-Type"))
 	switch {
 	case r.identity.Kind == domain.Anonymous:
-		return nil, domain.Errorf(domain.Unauthenticated, "Sign in, or send an API key, to upload a file.", "上传文件前请先登录或提供 API 密钥。")
+		return nil, domain.NewError(domain.Unauthenticated, "request.uploadNeedsCredentials")
 	case r.identity.Role != domain.Owner && r.identity.Role != domain.Manager:
-		return nil, domain.Errorf(domain.Forbidden, "Only a manager or an owner may upload a file.", "只有经理或所有者可以上传文件。")
+		return nil, domain.NewError(domain.Forbidden, "request.uploadNeedsManager")
 	case r.http.ContentLength > maxFormBytes:
 		return nil, errFileTooLarge
 	case options["boundary"] == "":
@@ -153,9 +150,7 @@ func spoolPart(file *spool.File, part io.Reader, form *multipart.Reader) (int64,
 }
 
 func diskProblem(cause error) error {
-	problem := domain.Errorf(domain.Unavailable,
-		"The server cannot keep the file: its temporary folder is full or cannot be written. Nothing was imported.",
-		"服务器无法保存文件：临时目录已满或不可写。未导入任何内容。")
+	problem := domain.NewError(domain.Unavailable, "request.cannotKeepFile")
 	problem.Cause = fmt.Errorf("keep an upload: %w", cause)
 	return problem
 }

@@ -31,19 +31,14 @@ const (
 // usualListItems stands in the cost for the length of a list that has no pages.
 const usualListItems = 10
 
-func tooComplex(en, zh string, limit int) error {
-	return domain.Errorf(domain.TooComplex, en, zh, limit)
-}
-
 var (
-	errTooDeep    = tooComplex("The query is nested more than %d deep.", "查询的嵌套超过 %d 层。", maxDepth)
-	errTooWide    = tooComplex("The query selects more than %d fields and fragments.", "查询选择的字段和片段超过 %d 个。", maxSelections)
-	errAliases    = tooComplex("The query has more than %d aliases.", "查询的别名超过 %d 个。", maxAliases)
-	errManyTokens = tooComplex("The query has more than %d tokens. Send large inputs as variables.", "查询的词元超过 %d 个，请通过变量发送大量输入。", maxTokens)
-	errLongName   = tooComplex("A name in the query is longer than %d characters.", "查询中有名称超过 %d 个字符。", maxNameBytes)
-	errTooCostly  = tooComplex("The query costs more than %d. Ask for smaller pages or fewer nested lists.",
-		"查询的开销超过 %d，请减小分页或减少嵌套列表。", maxCost)
-	errManyItems = tooComplex("The answer has more than %d list items. Ask for smaller pages.", "结果的列表项超过 %d 个，请减小分页。", maxAnswerItems)
+	errTooDeep    = domain.NewError(domain.TooComplex, "request.tooDeep", "Max", maxDepth)
+	errTooWide    = domain.NewError(domain.TooComplex, "request.tooManyFields", "Max", maxSelections)
+	errAliases    = domain.NewError(domain.TooComplex, "request.tooManyAliases", "Max", maxAliases)
+	errManyTokens = domain.NewError(domain.TooComplex, "request.tooManyTokens", "Max", maxTokens)
+	errLongName   = domain.NewError(domain.TooComplex, "request.nameTooLong", "Max", maxNameBytes)
+	errTooCostly  = domain.NewError(domain.TooComplex, "request.tooCostly", "Max", maxCost)
+	errManyItems  = domain.NewError(domain.TooComplex, "request.tooManyItems", "Max", maxAnswerItems)
 )
 
 // checkTokens bounds the work of parsing, and of suggesting corrections for names.
@@ -64,7 +59,7 @@ func checkTokens(source *ast.Source) error {
 		case lexer.Int, lexer.Float:
 			// Validation does not look inside a DateTime or an Upload, and gqlparser later panics on such a number.
 			if !fitsIn64Bits(token) {
-				return badRequest("The number %s is too large.", "数字 %s 过大。", shorten(token.Value))
+				return badRequest("request.numberTooLarge", "Number", shorten(token.Value))
 			}
 		case lexer.BraceL, lexer.BracketL:
 			if depth++; depth > maxBracketDepth {
@@ -104,7 +99,7 @@ func checkShape(document *ast.QueryDocument) error {
 	}
 	for _, fragment := range document.Fragments {
 		if _, reached := s.open[fragment]; !reached {
-			return badRequest("The fragment %s is defined twice, or never used.", "片段 %s 重复定义或从未使用。", fragment.Name)
+			return badRequest("request.unusedFragment", "Name", fragment.Name)
 		}
 	}
 	return nil

@@ -24,8 +24,7 @@ const (
 // queryTurnTimeout bounds the wait before an operation's own time has begun.
 const queryTurnTimeout = 10 * time.Second
 
-var errNoTurn = domain.Errorf(domain.Unavailable,
-	"Too many large requests are waiting. Try again later, or ask for less.", "等待中的大型请求过多，请稍后重试或减少请求的内容。")
+var errNoTurn = domain.NewError(domain.Unavailable, "request.tooManyLargeRequests")
 
 // turns lets the public's large requests run a few at a time. Go shares the cores among goroutines, and gqlgen starts
 // one for each item of a list, so a hundred large answers at once would leave purchases no time at all.

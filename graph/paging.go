@@ -47,7 +47,7 @@ func (l list) page(first int, after *string) (domain.PageRequest, error) {
 }
 
 func badCursor() error {
-	return domain.Invalid("after", "This is not a cursor from this list.", "这不是该列表的游标。")
+	return domain.Invalid("after", "request.wrongCursor")
 }
 
 func idKey(id int64) string { return strconv.FormatInt(id, 10) }

@@ -9,6 +9,7 @@ import (
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/domain/messages"
 )
 
 const maxRequestIDBytes = 64
@@ -30,9 +31,9 @@ func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*
 func callerOf(ctx context.Context) domain.Caller { return requestOf(ctx).identity.Caller }
 
 // say puts a message in the caller's language.
-func say(ctx context.Context, text domain.Text) string { return requestOf(ctx).say(text) }
+func say(ctx context.Context, text messages.Text) string { return requestOf(ctx).say(text) }
 
-func (r *request) say(text domain.Text) string { return text.For(r.header("Accept-Language")) }
+func (r *request) say(text messages.Text) string { return text.For(r.header("Accept-Language")) }
 
 // header takes a name in its canonical spelling, which spares the crowd's requests from checking it.
 func (r *request) header(name string) string {

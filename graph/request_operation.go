@@ -19,7 +19,7 @@ const (
 	maxCacheBytes       = 256 << 10
 )
 
-var errNoQuery = domain.Invalid("query", `The request has no "query".`, `请求缺少 "query"。`)
+var errNoQuery = domain.Invalid("query", "request.noQuery")
 
 // operation is what follows from a query's text alone. It is shared by all requests that send that text.
 type operation struct {
@@ -70,7 +70,7 @@ func choose(operations []*operation, name string) (*operation, error) {
 			return operation, nil
 		}
 	}
-	return nil, domain.Invalid("operationName", "operationName must name one of the query's operations.", "operationName 须为查询中某个操作的名称。")
+	return nil, domain.Invalid("operationName", "request.unknownOperation")
 }
 
 // operationsOf has a long query wait for its turn unless it is cached, since checking one can take a tenth of a second.

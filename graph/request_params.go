@@ -59,16 +59,16 @@ func readBody(buffer *bytes.Buffer, body io.Reader) error {
 func decodeJSON(text []byte, into any) error {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // Windows tools write one.
 	if !utf8.Valid(text) {
-		return badRequest("The request is not in UTF-8.", "请求不是 UTF-8 编码。")
+		return badRequest("request.notUTF8")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return domain.Invalid(wrong.Field, "%s has the wrong JSON type.", "%s 的 JSON 类型有误。", wrong.Field)
+		return domain.Invalid(wrong.Field, "request.wrongJSONType", "Field", wrong.Field)
 	}
 	if err != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
-		return badRequest("The request is not one valid JSON object.", "请求不是单个有效的 JSON 对象。")
+		return badRequest("request.notJSON")
 	}
 	return nil
 }

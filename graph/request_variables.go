@@ -44,25 +44,25 @@ func coerceVariables(schema *ast.Schema, op *operation, given map[string]any) (m
 				return nil, malformed(err)
 			}
 		case sent && value == nil && !definition.Type.NonNull && op.neverNull[definition]:
-			problem = badRequest("cannot be null here. Leave it out to use the default.", "在此处不能为 null。如需使用默认值，请省略它。")
+			problem = badRequest("variable.null")
 		case sent || definition.Type.NonNull:
 			given[name], problem = coerce(schema, definition.Type, value)
 		}
 		if problem != nil {
 			problem = problem.At(name)
 			path := strings.Join(problem.Field, ".")
-			problem.Text = domain.Text{EN: "$" + path + " " + problem.Text.EN, ZH: "$" + path + " " + problem.Text.ZH}
+			problem.Text = problem.Text.With("Variable", path)
 			return nil, problem
 		}
 	}
 	return given, nil
 }
 
-// coerce gives a value as gqlgen takes it. Its messages follow the variable's name.
+// coerce gives a value as gqlgen takes it. The caller adds the variable's name to the message.
 func coerce(schema *ast.Schema, want *ast.Type, value any) (any, *domain.Error) {
 	switch {
 	case value == nil && want.NonNull:
-		return nil, badRequest("is required.", "为必填项。")
+		return nil, badRequest("variable.required")
 	case value == nil:
 		return nil, nil
 	case want.Elem != nil:
@@ -89,7 +89,7 @@ func coerce(schema *ast.Schema, want *ast.Type, value any) (any, *domain.Error) 
 		for i, option := range definition.EnumValues {
 			names[i] = option.Name
 		}
-		return nil, badRequest("must be one of %s.", "须为以下之一：%s。", strings.Join(names, ", "))
+		return nil, badRequest("variable.notOneOf", "Choices", strings.Join(names, ", "))
 	}
 	return coerceScalar(want.NamedType, value)
 }
@@ -97,12 +97,12 @@ func coerce(schema *ast.Schema, want *ast.Type, value any) (any, *domain.Error) 
 func coerceObject(schema *ast.Schema, definition *ast.Definition, value any) (any, *domain.Error) {
 	object, ok := value.(map[string]any)
 	if !ok {
-		return nil, badRequest("must be an object of type %s.", "须为 %s 类型的对象。", definition.Name)
+		return nil, badRequest("variable.notObject", "Type", definition.Name)
 	}
 	for name := range object {
 		// Clients send back objects that they have read, __typename and all.
 		if name != "__typename" && definition.Fields.ForName(name) == nil {
-			return nil, badRequest("is not a field of %s.", "不是 %s 的字段。", definition.Name).At(shorten(name))
+			return nil, badRequest("variable.unknownField", "Type", definition.Name).At(shorten(name))
 		}
 	}
 	for _, field := range definition.Fields {
@@ -120,22 +120,22 @@ func coerceScalar(name string, value any) (any, *domain.Error) {
 	switch name {
 	case "String":
 		if _, ok := value.(string); !ok {
-			return nil, badRequest("must be a string.", "须为字符串。")
+			return nil, badRequest("variable.notString")
 		}
 	case "Boolean":
 		if _, ok := value.(bool); !ok {
-			return nil, badRequest("must be true or false.", "须为 true 或 false。")
+			return nil, badRequest("variable.notBoolean")
 		}
 	case "Int":
 		number, _ := value.(json.Number)
 		n, err := number.Float64()
 		if err != nil || n != math.Trunc(n) || n < math.MinInt32 || n > math.MaxInt32 {
-			return nil, badRequest("must be a whole number that fits in 32 bits.", "须为 32 位以内的整数。")
+			return nil, badRequest("variable.notInt")
 		}
 		return int64(n), nil
 	case "Upload":
 		if _, ok := value.(*graphql.Upload); !ok {
-			return nil, badRequest("must be a file in a multipart request.", "须为 multipart 请求中的文件。")
+			return nil, badRequest("variable.notFile")
 		}
 	}
 	return value, nil // ID and DateTime check themselves.

@@ -9,9 +9,7 @@ import (
 	"doorbuster/internal/domain"
 )
 
-var errNoCookies = domain.Errorf(domain.Forbidden,
-	"This sets a cookie, so send it as a plain POST: not over a stream, nor from another site's page.",
-	"此操作需要设置 Cookie，请使用普通的 POST 请求发送，不能通过流式连接或从其他网站的页面发送。")
+var errNoCookies = domain.NewError(domain.Forbidden, "request.cookieNeedsPost")
 
 // changeSignIn replaces the request's sign-in with the one that open gives, or with none if that is nil.
 func (r *Resolver) changeSignIn(ctx context.Context, open func() (*auth.Session, error)) (*model.MePayload, error) {

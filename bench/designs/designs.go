@@ -21,9 +21,9 @@ const (
 )
 
 var (
-	errSoldOut = domain.Errorf(domain.SoldOut, "This voucher is sold out.", "该券已售罄。")
-	errLimit   = domain.Errorf(domain.LimitReached, "You already have this voucher.", "您已购买过该券。")
-	errClosed  = domain.Errorf(domain.Ended, "The sale is not open.", "活动未在进行中。")
+	errSoldOut = domain.NewError(domain.SoldOut, "sales.soldOut")
+	errLimit   = domain.NewError(domain.LimitReached, "sales.limitReached", "Limit", 1)
+	errClosed  = domain.NewError(domain.Ended, "sales.ended")
 )
 
 // Install puts a design in a server. Its background work ends with ctx.

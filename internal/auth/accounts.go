@@ -19,9 +19,8 @@ import (
 const maxEmailChars = 254
 
 var (
-	errLastOwner = domain.Errorf(domain.InvalidState,
-		"This is the last owner who can sign in. Make someone else an owner first.", "这是最后一位可以登录的所有者，请先将其他人设为所有者。").At("id")
-	errEmailTaken = domain.Errorf(domain.AlreadyExists, "An account has this e-mail address already.", "已有账号使用此邮箱。").At("email")
+	errLastOwner  = domain.NewError(domain.InvalidState, "auth.lastOwner").At("id")
+	errEmailTaken = domain.NewError(domain.AlreadyExists, "auth.emailTaken").At("email")
 )
 
 // Person describes a new account.
@@ -40,7 +39,7 @@ func (p *Person) tidy() (problems domain.Problems) {
 	p.Name, p.Email = strings.TrimSpace(p.Name), normalEmail(p.Email)
 	unseen := func(r rune) bool { return !unicode.IsGraphic(r) }
 	if problem == nil && (!domain.IsEmail(p.Email) || strings.ContainsFunc(p.Email, unseen)) {
-		problem = domain.Invalid("email", "Enter an e-mail address, such as kim@example.com.", "请输入邮箱地址，例如 kim@example.com。")
+		problem = domain.Invalid("email", "auth.badEmail")
 	}
 	problems.Add(domain.CheckText("name", p.Name, 1, domain.MaxNameChars))
 	problems.Add(problem)
@@ -67,7 +66,7 @@ func changeAccount[T any](ctx context.Context, s *Service, id int64, work func(*
 	return changeAccounts(ctx, s, func(tx *ent.Tx) (*T, error) {
 		holder, err := tx.Account.Get(ctx, id)
 		if ent.IsNotFound(err) {
-			return nil, domain.Missing("id", "account", "账号")
+			return nil, domain.Missing("id", "auth.noAccount")
 		} else if err != nil {
 			return nil, err
 		}

@@ -146,7 +146,7 @@ func TestWhatHasExpiredIsClearedAway(t *testing.T) {
 			left int
 		}{{6, 2}, {8, 0}} {
 			s.Clock = func() time.Time { return time.Now().Add(step.days * 24 * time.Hour) }
-			s.tend(ctx)
+			require.NoError(t, s.refreshAndPrune(ctx))
 			assert.Equal(t, step.left, db.Session.Query().CountX(ctx)+db.Link.Query().CountX(ctx))
 		}
 	})

@@ -61,8 +61,7 @@ func (s *Service) countAttempt(ctx context.Context, counters []counter) error {
 		}
 		if !verdict.Allowed {
 			minutes := int((verdict.RetryAfter + time.Minute - 1) / time.Minute)
-			return domain.Errorf(domain.RateLimited,
-				"Too many wrong passwords. Try again in %d min.", "密码错误次数过多，请在 %d 分钟后重试。", minutes)
+			return domain.NewError(domain.RateLimited, "auth.tooManyPasswords", "Minutes", minutes)
 		}
 	}
 	return nil

@@ -25,14 +25,13 @@ type Identity struct {
 	expires time.Time
 }
 
-func unauthenticated(en, zh string, args ...any) *domain.Error {
-	return domain.Errorf(domain.Unauthenticated, en, zh, args...)
+func unauthenticated(messageID string, namesAndValues ...any) *domain.Error {
+	return domain.NewError(domain.Unauthenticated, messageID, namesAndValues...)
 }
 
 var (
-	errNotBearer = unauthenticated(
-		`Send the token or API key as "Authorization: Bearer ...".`, `请以 "Authorization: Bearer ..." 的形式发送令牌或 API 密钥。`)
-	errTooLong = unauthenticated("The token is longer than %d bytes.", "令牌超过 %d 字节。", maxCredentialBytes)
+	errNotBearer = unauthenticated("auth.notBearer")
+	errTooLong   = unauthenticated("auth.tokenTooLong", "Max", maxCredentialBytes)
 )
 
 // Identify reads the Authorization header or, without one, the sign-in cookie. A stale cookie is anonymous.

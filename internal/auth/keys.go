@@ -19,7 +19,7 @@ const (
 	keyPrefixChars = len(keyMark) + 6
 )
 
-var errUnknownKey = unauthenticated("The API key is unknown or has been revoked.", "API 密钥不存在或已被吊销。")
+var errUnknownKey = unauthenticated("auth.unknownKey")
 
 // CreateKey makes an API key. Its secret is not stored.
 func (s *Service) CreateKey(ctx context.Context, who domain.Caller, name string, role domain.Role, merchantID *int64) (key *ent.APIKey, secret string, err error) {
@@ -62,7 +62,7 @@ func (s *Service) RevokeKey(ctx context.Context, who domain.Caller, id int64) (k
 			return err
 		}
 		if key, err = tx.APIKey.Get(ctx, id); ent.IsNotFound(err) {
-			return domain.Missing("id", "API key", " API 密钥")
+			return domain.Missing("id", "auth.noKey")
 		} else if err != nil || revoked == 0 {
 			return err
 		}

@@ -18,12 +18,9 @@ const (
 )
 
 var (
-	errDeadSetup = domain.Errorf(domain.NotFound,
-		"This setup link is unknown or has expired. Restart the server for a new one.", "此初始化链接无效或已过期，请重启服务器以获取新链接。").At("token")
-	errOwnerExists = domain.Errorf(domain.InvalidState,
-		"The owner account has been created already. Sign in instead.", "所有者账号已创建，请直接登录。").At("token")
-	errDeadInvitation = domain.Errorf(domain.NotFound,
-		"This link is unknown, used or expired. Ask an owner for a new one.", "此链接无效、已使用或已过期，请向所有者索取新链接。").At("token")
+	errDeadSetup      = domain.NewError(domain.NotFound, "auth.unknownSetupLink").At("token")
+	errOwnerExists    = domain.NewError(domain.InvalidState, "auth.ownerExists").At("token")
+	errDeadInvitation = domain.NewError(domain.NotFound, "auth.unknownLink").At("token")
 )
 
 // Invitation is a link with which someone sets a password. Its token is not stored.

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	errNoPassword    = domain.Errorf(domain.Forbidden, "An API key has no password to change.", "API 密钥没有可修改的密码。")
-	errWrongPassword = domain.Invalid("currentPassword", "This is not your current password.", "当前密码不正确。")
+	errNoPassword    = domain.NewError(domain.Forbidden, "auth.keyHasNoPassword")
+	errWrongPassword = domain.Invalid("currentPassword", "auth.wrongCurrentPassword")
 )
 
 func (s *Service) newHash(ctx context.Context, field, password string, holder *ent.Account) (string, error) {
@@ -71,7 +71,7 @@ func (s *Service) ResetPassword(ctx context.Context, who domain.Caller, email, p
 	email = normalEmail(email)
 	holder, err := s.DB.Account.Query().Where(account.Email(email)).Only(ctx)
 	if ent.IsNotFound(err) {
-		return nil, domain.Missing("email", "account", "账号")
+		return nil, domain.Missing("email", "auth.noAccount")
 	} else if err != nil {
 		return nil, database.Explain(err)
 	}

@@ -26,8 +26,7 @@ const (
 // hashCost is the least that OWASP recommends. Each hash names its own cost, so this can rise.
 var hashCost = &argon2id.Params{Memory: 19 << 10, Iterations: 2, Parallelism: 1, SaltLength: 16, KeyLength: 32}
 
-var errHashersBusy = domain.Errorf(domain.RateLimited,
-	"Too many people are signing in at once. Try again in a moment.", "同时登录的人过多，请稍后重试。")
+var errHashersBusy = domain.NewError(domain.RateLimited, "auth.signInBusy")
 
 // decoyHash is checked when there is no password to check, so that the delay does not tell which accounts exist.
 var decoyHash = sync.OnceValues(func() (string, error) { return argon2id.CreateHash(rand.Text(), hashCost) })
@@ -37,7 +36,7 @@ func checkPassword(field, password, email string) *domain.Error {
 		return problem
 	}
 	if strings.EqualFold(strings.TrimSpace(password), email) {
-		return domain.Invalid(field, "Do not use the e-mail address as the password.", "请勿使用邮箱地址作为密码。")
+		return domain.Invalid(field, "auth.passwordIsEmail")
 	}
 	return nil
 }

@@ -20,10 +20,8 @@ import (
 const linkHeader = "eyJhbGciOiJIUzI1NiIsImtpZCI6Imludml0ZSJ9."
 
 var (
-	errUninvited = unauthenticated(
-		"This link no longer works: its holder is not on the sale's list.", "此链接已失效：持有人不在本次活动的受邀名单中。")
-	errLinkEnded = unauthenticated(
-		"This link no longer works: the sale's vouchers have expired.", "此链接已失效：本次活动的优惠券已过期。")
+	errUninvited = unauthenticated("auth.linkNotInvited")
+	errLinkEnded = unauthenticated("auth.linkExpired")
 )
 
 // linkClaims have no exp, because staff may move the vouchers' dates after the links are sent.

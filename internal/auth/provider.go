@@ -35,9 +35,7 @@ const (
 // providerAlgorithms has no HMAC, which would take a public key for a secret.
 var providerAlgorithms = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
 
-var errNoKeys = domain.Errorf(domain.Unavailable,
-	"The token cannot be checked, because the identity provider's keys cannot be fetched. Try again.",
-	"无法获取身份提供方的密钥，因此暂时无法校验令牌。请重试。")
+var errNoKeys = domain.NewError(domain.Unavailable, "auth.providerUnreachable")
 
 // provider checks the tokens of the shop's identity provider. It fetches the keys itself: keyfunc's own client would
 // let one buyer of a crowd wait for a new key and refuse the rest, and drops a whole set for one key it cannot read.

@@ -20,10 +20,10 @@ func ParseRole(name string) (domain.Role, error) {
 
 func checkRole(role domain.Role, merchantID *int64) *domain.Error {
 	if !slices.Contains(role.Values(), string(role)) {
-		return domain.Invalid("role", "Use one of these roles: %s.", "请使用以下角色之一：%s。", strings.ToLower(strings.Join(role.Values(), ", ")))
+		return domain.Invalid("role", "auth.unknownRole", "Choices", strings.ToLower(strings.Join(role.Values(), ", ")))
 	}
 	if merchantID != nil && role != domain.Cashier {
-		return domain.Invalid("merchantId", "Only a cashier can be tied to a merchant.", "只有收银员可以绑定商户。")
+		return domain.Invalid("merchantId", "auth.onlyCashierHasMerchant")
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"doorbuster/ent/session"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/platform/coalesce"
+	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/redisconn"
 )
@@ -115,23 +116,15 @@ func (s *Service) storedSecret(ctx context.Context, name string) ([]byte, error)
 
 // Run keeps the identity provider's keys fresh, and clears away what has expired, until ctx ends.
 func (s *Service) Run(ctx context.Context) error {
-	ticker := time.NewTicker(keysMaxAge)
-	defer ticker.Stop()
-	for {
-		s.tend(ctx)
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-	}
+	periodic.Job{Every: keysMaxAge, Pass: s.refreshAndPrune, Log: s.Log, Failure: "cannot clear away expired sign-ins and links"}.Run(ctx)
+	return nil
 }
 
-func (s *Service) tend(ctx context.Context) {
+func (s *Service) refreshAndPrune(ctx context.Context) error {
 	if s.provider != nil {
 		s.provider.refresh(ctx, keysMinAge)
 	}
-	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+	return s.DB.Tx(ctx, func(tx *ent.Tx) error {
 		now := s.Clock.Now()
 		if _, err := tx.Session.Delete().Where(session.ExpiresAtLTE(now)).Exec(ctx); err != nil {
 			return err
@@ -139,9 +132,6 @@ func (s *Service) tend(ctx context.Context) {
 		_, err := tx.Link.Delete().Where(link.ExpiresAtLTE(now)).Exec(ctx)
 		return err
 	})
-	if err != nil && ctx.Err() == nil {
-		s.Log.Warn("cannot clear away expired sign-ins and links", "error", err)
-	}
 }
 
 // transact is DB.Tx with a result, which is nil after any error.

@@ -22,9 +22,9 @@ const (
 )
 
 var (
-	errWrongSignIn = domain.Errorf(domain.InvalidInput, "The e-mail address or the password is wrong.", "邮箱或密码不正确。").At("password")
-	errDisabled    = domain.Errorf(domain.InvalidState, "This account is disabled. An owner can enable it.", "此账号已停用，所有者可以重新启用。")
-	errSignedOut   = unauthenticated("This sign-in has ended. Sign in again.", "登录已失效，请重新登录。")
+	errWrongSignIn = domain.NewError(domain.InvalidInput, "auth.wrongSignIn").At("password")
+	errDisabled    = domain.NewError(domain.InvalidState, "auth.accountDisabled")
+	errSignedOut   = unauthenticated("auth.signedOut")
 )
 
 // Session is a new sign-in.

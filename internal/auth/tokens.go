@@ -28,21 +28,14 @@ const (
 )
 
 var (
-	errExpired   = unauthenticated("The token has expired. Sign in again.", "令牌已过期，请重新登录。")
-	errEarly     = unauthenticated("The token is not valid yet: see its nbf claim.", "令牌尚未生效，请检查 nbf 声明。")
-	errSignature = unauthenticated(
-		"The token is not signed with a key and algorithm that this server accepts.", "令牌的签名密钥或算法不被本服务器接受。")
-	errAudience  = unauthenticated("The token is for another audience: see its aud claim.", "令牌的受众不符，请检查 aud 声明。")
-	errIssuer    = unauthenticated("The token is from another issuer: see its iss claim.", "令牌的签发方不符，请检查 iss 声明。")
-	errUnclaimed = unauthenticated(
-		"The token lacks a claim. It needs sub and exp, and iss and aud where the server is set to check them.",
-		"令牌缺少声明。必须包含 sub 和 exp；服务器要求校验时还须包含 iss 和 aud。")
-	errSubject = unauthenticated(
-		"The token's sub claim must be a buyer ID: a string of 1 to %d bytes.", "令牌的 sub 声明须为买家 ID：1 到 %d 字节的字符串。",
-		domain.MaxBuyerIDBytes)
-	errMalformed = unauthenticated(
-		"This is neither an API key nor a well-formed JWT, with sub as a string and exp as a number.",
-		"这既不是 API 密钥，也不是格式正确的 JWT（sub 须为字符串，exp 须为数字）。")
+	errExpired   = unauthenticated("auth.tokenExpired")
+	errEarly     = unauthenticated("auth.tokenEarly")
+	errSignature = unauthenticated("auth.tokenSignature")
+	errAudience  = unauthenticated("auth.tokenAudience")
+	errIssuer    = unauthenticated("auth.tokenIssuer")
+	errUnclaimed = unauthenticated("auth.tokenLacksClaim")
+	errSubject   = unauthenticated("auth.tokenSubject", "Max", domain.MaxBuyerIDBytes)
+	errMalformed = unauthenticated("auth.tokenMalformed")
 )
 
 // claims are a buyer token's.

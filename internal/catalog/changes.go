@@ -25,7 +25,7 @@ func (p Patch[T]) required(r report, field string, target *T) {
 	if p.Value != nil {
 		*target = *p.Value
 	} else if p.Set {
-		r.add(domain.Invalid(field, "This cannot be null. Leave it out to keep its value.", "不能为 null。如需保持原值，请省略该字段。"))
+		r.add(domain.Invalid(field, "catalog.cannotBeNull"))
 	}
 }
 

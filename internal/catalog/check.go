@@ -48,17 +48,17 @@ func checkCampaign(r report, c *ent.Campaign) {
 	}
 	ordered := c.EndsAt.After(c.StartsAt)
 	if !ordered {
-		r.add(domain.Invalid("endsAt", "The end must be after the start.", "结束时间必须晚于开始时间。"))
+		r.add(domain.Invalid("endsAt", "catalog.endBeforeStart"))
 	}
 	r.add(domain.CheckEnum("allocation", c.Allocation))
 	switch {
 	case c.Allocation == domain.FirstCome && c.DrawAt != nil:
-		r.add(domain.Invalid("drawAt", "Only a draw has a draw time.", "只有抽签活动才有开奖时间。"))
+		r.add(domain.Invalid("drawAt", "catalog.drawTimeWithoutDraw"))
 	case c.Allocation != domain.Draw:
 	case c.DrawAt == nil:
-		r.add(domain.Invalid("drawAt", "A draw needs a draw time.", "抽签活动必须设置开奖时间。"))
+		r.add(domain.Invalid("drawAt", "catalog.drawNeedsTime"))
 	case ordered && (!c.DrawAt.After(c.StartsAt) || !c.DrawAt.Before(c.EndsAt)):
-		r.add(domain.Invalid("drawAt", "The draw must be after the start and before the end.", "开奖时间必须晚于开始时间且早于结束时间。"))
+		r.add(domain.Invalid("drawAt", "catalog.drawOutsideSale"))
 	}
 }
 
@@ -72,7 +72,7 @@ func checkVoucher(r report, v *ent.Voucher, merchants map[int64]string) {
 	r.add(domain.CheckRange("perBuyerLimit", v.PerBuyerLimit, 1, domain.MaxPerBuyerUnits))
 	r.add(domain.CheckRange("holdSeconds", v.HoldSeconds, 1, domain.MaxHoldSeconds))
 	if v.ValidFrom != nil && v.ValidUntil != nil && !v.ValidUntil.After(*v.ValidFrom) {
-		r.add(domain.Invalid("validUntil", "Validity must end after it begins.", "有效期的结束时间必须晚于开始时间。"))
+		r.add(domain.Invalid("validUntil", "catalog.validityReversed"))
 	}
 }
 
@@ -93,7 +93,7 @@ func checkZone(name string) *domain.Error {
 			return nil
 		}
 	}
-	return domain.Invalid("timeZone", "Use an IANA time zone, such as Asia/Shanghai or UTC.", "请使用 IANA 时区名称，例如 Asia/Shanghai 或 UTC。")
+	return domain.Invalid("timeZone", "catalog.unknownTimeZone")
 }
 
 func checkCheckoutURL(address string) *domain.Error {
@@ -102,16 +102,14 @@ func checkCheckoutURL(address string) *domain.Error {
 	}
 	parsed, err := url.Parse(strings.ReplaceAll(address, "{orderId}", "1"))
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsFunc(address, unicode.IsSpace) {
-		return domain.Invalid("checkoutUrl",
-			"Use an http or https address without spaces, such as https://shop.example/pay/{orderId}.",
-			"请使用不含空格的 http 或 https 地址，例如 https://shop.example/pay/{orderId}。")
+		return domain.Invalid("checkoutUrl", "catalog.badCheckoutURL")
 	}
 	if parsed.User != nil {
-		return domain.Invalid("checkoutUrl", "Every buyer sees this address. Take the user name and password out of it.", "所有买家都能看到该地址，请去掉其中的用户名和密码。")
+		return domain.Invalid("checkoutUrl", "catalog.passwordInCheckoutURL")
 	}
 	return nil
 }
 
 func tooManyVouchers(n int) *domain.Error {
-	return domain.Errorf(domain.InvalidInput, "A campaign has at most %d vouchers, not %d.", "一个活动最多 %d 张优惠券，当前为 %d 张。", MaxVouchers, n)
+	return domain.NewError(domain.InvalidInput, "catalog.tooManyVouchers", "Max", MaxVouchers, "Count", n)
 }

@@ -83,15 +83,14 @@ func (s *shift) of(t *time.Time) *time.Time {
 	}
 	moved := time.UnixMicro(t.UnixMicro() + s.micros).UTC()
 	if _, problem := domain.ParseTime(moved.Format(time.RFC3339Nano)); problem != nil {
-		s.problem = domain.Errorf(domain.InvalidInput,
-			"This start would move another of the campaign's dates to the year %d.", "该开始时间会把活动的其他日期移到 %d 年。", moved.Year())
+		s.problem = domain.NewError(domain.InvalidInput, "catalog.dateMovedTooFar", "Year", moved.Year())
 	}
 	return &moved
 }
 
 // insertCampaign stores a draft and its vouchers, unless r has problems.
 func (e *edit) insertCampaign(ctx context.Context, r report, c *ent.Campaign, plan *voucherPlan, verb string, notes audit.Changes) (err error) {
-	taken := domain.Errorf(domain.AlreadyExists, "Another campaign has this external ID.", "已有其他活动使用该外部 ID。").At("externalId")
+	taken := domain.NewError(domain.AlreadyExists, "catalog.externalIDTaken").At("externalId")
 	if c.ExternalID != nil && domain.CheckText("", *c.ExternalID, 1, domain.MaxReferenceChars) == nil {
 		if exists, err := e.tx.Campaign.Query().Where(campaign.ExternalID(*c.ExternalID)).Exist(ctx); err != nil {
 			return err

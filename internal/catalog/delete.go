@@ -20,9 +20,7 @@ const clearChunkRows = 2000
 func (s *Service) DeleteCampaign(ctx context.Context, who domain.Caller, id int64) error {
 	_, err := s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
 		if slices.ContainsFunc(e.vouchers, func(v *ent.Voucher) bool { return v.Orders() > 0 }) {
-			return domain.Errorf(domain.InvalidState,
-				"A campaign with orders cannot be deleted. To stop selling, end it.",
-				"已有订单的活动不能删除。如需停售，请结束活动。").At("id")
+			return domain.NewError(domain.InvalidState, "catalog.campaignHasOrders").At("id")
 		}
 		plan, err := e.planVouchers(ctx, VoucherEdits{})
 		if err != nil {

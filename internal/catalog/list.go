@@ -70,7 +70,7 @@ func (s *Service) campaigns(who domain.Caller, filter CampaignFilter) (*ent.Camp
 	}
 	if filter.ExternalID != nil {
 		if !who.IsStaff() {
-			return nil, domain.Errorf(domain.Forbidden, "Only staff may look for an external ID.", "只有员工可以按外部 ID 查找。").At("externalId")
+			return nil, domain.NewError(domain.Forbidden, "catalog.externalIDForStaff").At("externalId")
 		}
 		if problem := domain.CheckText("externalId", *filter.ExternalID, 0, domain.MaxReferenceChars); problem != nil {
 			return nil, problem
@@ -108,7 +108,7 @@ func (s *Service) vouchers(who domain.Caller, filter VoucherFilter) (*ent.Vouche
 		query.Where(voucher.PhaseNEQ(domain.PhaseDraft))
 	}
 	if n := len(filter.IDs); n > domain.MaxPageRows {
-		return nil, domain.Invalid("ids", "Name at most %d vouchers, not %d.", "最多指定 %d 张优惠券，当前为 %d 张。", domain.MaxPageRows, n)
+		return nil, domain.Invalid("ids", "catalog.tooManyVoucherIDs", "Max", domain.MaxPageRows, "Count", n)
 	} else if filter.IDs != nil {
 		query.Where(database.In(voucher.FieldID, filter.IDs))
 	}

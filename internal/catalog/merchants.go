@@ -77,9 +77,7 @@ func (s *Service) DeleteMerchant(ctx context.Context, who domain.Caller, id int6
 			return err
 		}
 		if err := tx.Merchant.DeleteOneID(id).Exec(ctx); database.IsReferenceBroken(err) {
-			return domain.Errorf(domain.InvalidState,
-				"A voucher, account or API key still names this merchant. Change those first.",
-				"仍有优惠券、账号或 API 密钥关联该商户，请先修改它们。").At("id")
+			return domain.NewError(domain.InvalidState, "catalog.merchantInUse").At("id")
 		} else if err != nil {
 			return err
 		}
@@ -105,7 +103,7 @@ func (s *Service) auditMerchant(ctx context.Context, tx *ent.Tx, who domain.Call
 
 func explainName(err error) error {
 	if database.IsDuplicate(err) {
-		return domain.Errorf(domain.AlreadyExists, "Another merchant has this name.", "已有同名商户。").At("name")
+		return domain.NewError(domain.AlreadyExists, "catalog.merchantNameTaken").At("name")
 	}
 	return err
 }

@@ -53,11 +53,11 @@ func (s *Service) move(ctx context.Context, who domain.Caller, id int64, verb st
 func wrongStatus(status domain.CampaignStatus) *domain.Error {
 	switch status {
 	case domain.CampaignDraft:
-		return domain.Errorf(domain.InvalidState, "The campaign is a draft. Publish it first.", "活动还是草稿，请先发布。")
+		return domain.NewError(domain.InvalidState, "catalog.campaignIsDraft")
 	case domain.CampaignPaused:
-		return domain.Errorf(domain.InvalidState, "The campaign is paused. It can be resumed or ended.", "活动已暂停，只能恢复或结束。")
+		return domain.NewError(domain.InvalidState, "catalog.campaignIsPaused")
 	case domain.CampaignEnded:
 		return hasEnded()
 	}
-	return domain.Errorf(domain.InvalidState, "The campaign is already published, and is not paused.", "活动已发布，且未暂停。")
+	return domain.NewError(domain.InvalidState, "catalog.campaignIsPublished")
 }

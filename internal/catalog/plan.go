@@ -71,7 +71,7 @@ func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
 	setMoney(r, v, input.Price, input.FaceValue)
 	r.add(domain.CheckEnum("codeSource", v.CodeSource))
 	if v.CodeSource == domain.Imported && v.Stock != 0 {
-		r.add(domain.Invalid("stock", "With imported codes, start at 0: each code brings its unit.", "使用导入的券码时，初始库存须为 0：每个券码对应一份库存。"))
+		r.add(domain.Invalid("stock", "catalog.importedStockNotZero"))
 	} else {
 		r.add(domain.CheckRange("stock", v.Stock, 0, domain.MaxStockUnits))
 	}
@@ -91,8 +91,7 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 	next := update.Changes.applied(r, *old)
 	checkVoucher(r, next, p.merchants)
 	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && old.Orders() > 0 {
-		r.add(domain.Errorf(domain.InvalidState,
-			"The limit cannot fall below %d, since the voucher has orders.", "该优惠券已有订单，限购数量不能低于 %d。", old.PerBuyerLimit).At("perBuyerLimit"))
+		r.add(domain.NewError(domain.InvalidState, "catalog.limitCannotFall", "Limit", old.PerBuyerLimit).At("perBuyerLimit"))
 	}
 	if changes := diff(voucherValues(old, p.merchants), voucherValues(next, p.merchants)); len(changes) > 0 {
 		p.updates = append(p.updates, plannedUpdate{next, changes})
@@ -103,9 +102,7 @@ func (p *voucherPlan) delete(r report, field string, id int64) {
 	switch v := p.claim(r, field, id); {
 	case v == nil:
 	case v.Orders() > 0:
-		r.add(domain.Errorf(domain.InvalidState,
-			"A voucher with orders cannot be deleted. To stop selling it, remove its stock.",
-			"已有订单的优惠券不能删除。如需停售，请减少其库存。").At(field))
+		r.add(domain.NewError(domain.InvalidState, "catalog.voucherHasOrders").At(field))
 	default:
 		p.deletes = append(p.deletes, v)
 	}
@@ -119,7 +116,7 @@ func (p *voucherPlan) claim(r report, field string, id int64) *ent.Voucher {
 		r.add(domain.NoVoucher(field))
 		return nil
 	case p.named[id]:
-		r.add(domain.Invalid(field, "Name each voucher only once.", "每张优惠券只能出现一次。"))
+		r.add(domain.Invalid(field, "catalog.voucherNamedTwice"))
 		return nil
 	}
 	p.named[id] = true

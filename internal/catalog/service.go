@@ -100,7 +100,5 @@ func checkVersion(ifVersion *int, version int) *domain.Error {
 	if ifVersion == nil || *ifVersion == version {
 		return nil
 	}
-	return domain.Errorf(domain.StaleVersion,
-		"Someone else saved this first. Load it again, and repeat your changes.",
-		"其他人已先保存了修改。请重新加载后再修改。").At("ifVersion")
+	return domain.NewError(domain.StaleVersion, "catalog.staleVersion").At("ifVersion")
 }

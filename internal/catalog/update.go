@@ -71,17 +71,13 @@ func (e *edit) checkFixedTerms(r report, changed audit.Changes) {
 		case ofSale && e.status() == domain.CampaignEnded:
 			r.add(hasEnded().At(change.Field))
 		case ofDraw && drawFixed:
-			r.add(domain.Errorf(domain.InvalidState,
-				"This cannot change once a buyer has entered or the draw has been made.",
-				"已有买家报名或已开奖，不能再修改此项。").At(change.Field))
+			r.add(domain.NewError(domain.InvalidState, "catalog.fixedByDraw").At(change.Field))
 		}
 	}
 }
 
 func hasEnded() *domain.Error {
-	return domain.Errorf(domain.InvalidState,
-		"The campaign has ended, which is final. Duplicate it to sell again.",
-		"活动已结束，无法恢复。如需再次销售，请复制该活动。")
+	return domain.NewError(domain.InvalidState, "catalog.campaignHasEnded")
 }
 
 // saveCampaign stores the campaign's next version, and rewrites each voucher's copy of its terms.

@@ -1,9 +1,13 @@
+// Package domain holds the vocabulary that every other package shares: money, codes, states, callers and coded
+// errors. It does no I/O.
 package domain
 
 import (
 	"errors"
 	"slices"
 	"strings"
+
+	"doorbuster/internal/domain/messages"
 )
 
 // Code says, for programs, why a request failed.
@@ -56,7 +60,7 @@ func (c Code) IsRefusal() bool {
 // Error is a failure that the caller may be told about. Any other error is logged and shown as Internal.
 type Error struct {
 	Code Code
-	Text Text
+	Text messages.Text
 	// Field is the path to the input at fault.
 	Field []string
 	// OrderID names the order in the way, or is 0.
@@ -65,21 +69,19 @@ type Error struct {
 	Cause error
 }
 
-// Errorf makes an Error with its message in English and Chinese.
-func Errorf(code Code, en, zh string, args ...any) *Error {
-	return &Error{Code: code, Text: Textf(en, zh, args...)}
+// NewError makes an Error. The message and its placeholders are given as for messages.New.
+func NewError(code Code, messageID string, namesAndValues ...any) *Error {
+	return &Error{Code: code, Text: messages.New(messageID, namesAndValues...)}
 }
 
 // Invalid makes an InvalidInput error for one field.
-func Invalid(field, en, zh string, args ...any) *Error {
-	return Errorf(InvalidInput, en, zh, args...).At(field)
+func Invalid(field, messageID string, namesAndValues ...any) *Error {
+	return NewError(InvalidInput, messageID, namesAndValues...).At(field)
 }
 
 // Outage wraps a failure of the database or Redis.
 func Outage(cause error) *Error {
-	err := Errorf(Unavailable,
-		"The service cannot reach its storage, and the request may or may not have taken effect. Try again, with the same idempotency key if it has one.",
-		"服务暂时无法访问存储，请求可能已生效也可能未生效。请重试；如有幂等键，请使用同一个。")
+	err := NewError(Unavailable, "common.outage")
 	err.Cause = cause
 	return err
 }
@@ -92,7 +94,7 @@ func (e *Error) At(path ...string) *Error {
 }
 
 func (e *Error) Error() string {
-	text := e.Text.EN
+	text := e.Text.String()
 	if len(e.Field) > 0 {
 		text = strings.Join(e.Field, ".") + ": " + text
 	}

@@ -23,15 +23,15 @@ const (
 func CheckText(field, text string, least, most int) *Error {
 	switch n := utf8.RuneCountInString(text); {
 	case !utf8.ValidString(text):
-		return Invalid(field, "This is not valid UTF-8.", "不是有效的 UTF-8 文本。")
+		return Invalid(field, "common.notUTF8")
 	case strings.ContainsRune(text, 0):
-		return Invalid(field, "This contains a NUL character. Remove it.", "包含 NUL 字符，请删除。")
+		return Invalid(field, "common.containsNUL")
 	case n == 0 && least > 0:
-		return Invalid(field, "This must not be empty.", "不能为空。")
+		return Invalid(field, "common.empty")
 	case n < least:
-		return Invalid(field, "Use at least %d characters.", "至少需要 %d 个字符。", least)
+		return Invalid(field, "common.tooShort", "Min", least)
 	case n > most:
-		return Invalid(field, "Use at most %d characters, not %d.", "最多 %d 个字符，当前为 %d 个。", most, n)
+		return Invalid(field, "common.tooLong", "Max", most, "Count", n)
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func CheckText(field, text string, least, most int) *Error {
 // CheckRange refuses a number outside least to most.
 func CheckRange(field string, n, least, most int) *Error {
 	if n < least || n > most {
-		return Invalid(field, "Use a number from %d to %d.", "请输入 %d 到 %d 之间的数。", least, most)
+		return Invalid(field, "common.outOfRange", "Min", least, "Max", most)
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func BuyerID(raw string) (string, *Error) {
 		id = strings.ToLower(id)
 	}
 	if id == "" || len(id) > MaxBuyerIDBytes {
-		return "", Invalid("buyerId", "A buyer ID must have 1 to %d bytes.", "买家 ID 的长度须为 1 到 %d 字节。", MaxBuyerIDBytes)
+		return "", Invalid("buyerId", "common.buyerIDLength", "Max", MaxBuyerIDBytes)
 	}
 	return id, nil
 }

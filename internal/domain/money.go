@@ -44,21 +44,21 @@ func placePoint(digits, code string) Money {
 func (m Money) Minor() (int64, *Error) {
 	places, known := currency.GetDigits(m.Currency)
 	if !known || m.Currency == "" {
-		return 0, Invalid("currency", "Use an ISO 4217 currency code in capitals, such as USD.", "请使用大写的 ISO 4217 货币代码，例如 CNY。")
+		return 0, Invalid("currency", "common.unknownCurrency")
 	}
 	if strings.HasPrefix(m.Amount, "-") {
-		return 0, Invalid("amount", "An amount cannot be negative.", "金额不能为负数。")
+		return 0, Invalid("amount", "common.negativeAmount")
 	}
 	whole, fraction, hasPoint := strings.Cut(m.Amount, ".")
 	if !isDigits(whole) || hasPoint && !isDigits(fraction) {
-		return 0, Invalid("amount", "Write the amount in digits with a point, such as 8.20.", "请用数字和小数点填写金额，例如 8.20。")
+		return 0, Invalid("amount", "common.badAmount")
 	}
 	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > int(places) {
-		return 0, Invalid("amount", "%s has %d decimal places.", "%s 只有 %d 位小数。", m.Currency, places)
+		return 0, Invalid("amount", "common.tooManyDecimals", "Currency", m.Currency, "Places", places)
 	}
 	digits := strings.TrimLeft(whole+fraction+strings.Repeat("0", int(places)-len(fraction)), "0")
 	if len(digits) > maxMinorDigits {
-		return 0, Invalid("amount", "An amount has at most %d digits.", "金额最多 %d 位数字。", maxMinorDigits)
+		return 0, Invalid("amount", "common.amountTooLarge", "Max", maxMinorDigits)
 	}
 	minor, _ := strconv.ParseInt("0"+digits, 10, 64)
 	return minor, nil

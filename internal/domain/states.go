@@ -181,7 +181,7 @@ type Enum interface {
 func CheckEnum[T Enum](field string, values ...T) *Error {
 	for _, value := range values {
 		if !slices.Contains(value.Values(), string(value)) {
-			return Invalid(field, "Use one of %s.", "请使用以下之一：%s。", strings.Join(value.Values(), ", "))
+			return Invalid(field, "common.notOneOf", "Choices", strings.Join(value.Values(), ", "))
 		}
 	}
 	return nil

@@ -48,14 +48,10 @@ var wideAddress = regexp.MustCompile(`\w＠[\w-]+[.。．]\w|\w@[\w.-]+[。．]\
 func inviteeID(text string) (string, *domain.Error) {
 	id, problem := domain.BuyerID(text)
 	if problem == nil && mayBeDressed(id) && dressedAddress.MatchString(id) {
-		return "", domain.Errorf(domain.InvalidInput,
-			"%q is not a single plain e-mail address. Put each address in a row of its own, with nothing around it.",
-			"%q 不是单独的邮箱地址。每行请只填一个地址，前后不要附加其他内容。", strings.TrimSpace(text))
+		return "", domain.NewError(domain.InvalidInput, "imports.notPlainAddress", "Text", strings.TrimSpace(text))
 	}
 	if problem == nil && strings.ContainsAny(id, "＠。．") && wideAddress.MatchString(id) {
-		return "", domain.Errorf(domain.InvalidInput,
-			"%q has a full-width @ or full stop. Type the address with the ordinary ones.",
-			"%q 含有全角的 @ 或句号。请改用半角符号。", strings.TrimSpace(text))
+		return "", domain.NewError(domain.InvalidInput, "imports.fullWidthAddress", "Text", strings.TrimSpace(text))
 	}
 	return id, problem
 }

@@ -57,9 +57,7 @@ func findVoucher(ctx context.Context, client *ent.Client, id int64) (*ent.Vouche
 
 func takesCodes(v *ent.Voucher) error {
 	if v.CodeSource != domain.Imported {
-		return domain.Errorf(domain.InvalidState,
-			"This voucher's codes are generated. Only a voucher with imported codes takes a file of them.",
-			"此优惠券的券码由系统生成。只有使用导入券码的优惠券才能导入文件。").At("voucherId")
+		return domain.NewError(domain.InvalidState, "imports.codesAreGenerated").At("voucherId")
 	}
 	return nil
 }
@@ -76,12 +74,10 @@ func (pool) table() stagedTable      { return poolTable{} }
 func (pool) parse(cell sheets.Value) (value, *sheets.Problem) {
 	key := domain.CodeKey(cell.Text)
 	if key == "" {
-		return value{}, sheets.Problemf(cell.Line, "%q has only dashes and spaces, so it is not a code. Delete this row.",
-			"%q 只有连字符和空格，不是券码。请删除此行。", cell.Text)
+		return value{}, sheets.NewProblem(cell.Line, "imports.emptyCode", "Text", cell.Text)
 	}
 	if max(utf8.RuneCountInString(cell.Text), utf8.RuneCountInString(key)) > domain.MaxCodeChars {
-		return value{}, sheets.Problemf(cell.Line, "This code is longer than the limit of %d characters.",
-			"此券码超过 %d 个字符的上限。", domain.MaxCodeChars)
+		return value{}, sheets.NewProblem(cell.Line, "imports.codeTooLong", "Max", domain.MaxCodeChars)
 	}
 	return value{key, cell.Text, cell.Line}, nil
 }

@@ -14,6 +14,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/domain/messages"
 	"doorbuster/internal/platform/sheets"
 	"doorbuster/internal/platform/spool"
 )
@@ -29,8 +30,9 @@ const (
 // A report is one kind of export.
 type report struct {
 	// roles may fetch it, as may owners.
-	roles   []domain.Role
-	title   domain.Text
+	roles []domain.Role
+	// title is a message's ID.
+	title   string
 	columns []column
 	// prepare reads the parameters.
 	prepare func(s *Service, who domain.Caller, p *params) source
@@ -40,7 +42,8 @@ type report struct {
 type source func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error
 
 type column struct {
-	en, zh string
+	// header is a message's ID.
+	header string
 	width  int
 }
 
@@ -55,7 +58,7 @@ func (s *Service) Exports() http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if r.Method != http.MethodGet {
 			w.Header().Set("Allow", http.MethodGet)
-			refuse(w, r, http.StatusMethodNotAllowed, domain.Errorf(domain.InvalidInput, "Fetch an export with GET.", "请用 GET 请求导出文件。"))
+			refuse(w, r, http.StatusMethodNotAllowed, domain.NewError(domain.InvalidInput, "exports.needsGet"))
 		} else if err := s.export(w, r); err != nil {
 			s.fail(w, r, err)
 		}
@@ -69,8 +72,7 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	name := strings.TrimSuffix(strings.TrimPrefix(r.URL.Path, "/export/"), format)
 	kind, known := reports[name]
 	if !known || contentTypes[format] == "" {
-		return domain.Errorf(domain.NotFound, "There is no such export. There are orders, ranking and invited, each as .xlsx or .csv.",
-			"没有此导出。可用的有 orders、ranking 和 invited，格式为 .xlsx 或 .csv。")
+		return domain.NewError(domain.NotFound, "exports.unknown")
 	}
 	who, err := s.admit(r, kind.roles)
 	if err != nil {
@@ -82,7 +84,7 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if !s.exports.tryTake() {
-		return domain.Errorf(domain.Busy, "This server is busy with %d exports. Try again in a minute.", "服务器正在处理 %d 个导出，请稍后重试。", maxExports)
+		return domain.NewError(domain.Busy, "exports.busy", "Max", maxExports)
 	}
 	defer s.exports.release()
 
@@ -113,11 +115,11 @@ func (s *Service) admit(r *http.Request, roles []domain.Role) (domain.Caller, er
 	case err != nil:
 		return domain.Caller{}, err
 	case who.Kind == domain.Anonymous:
-		return domain.Caller{}, domain.Errorf(domain.Unauthenticated, "Sign in, or send an API key as Authorization: Bearer.", "请先登录，或通过 Authorization: Bearer 发送 API 密钥。")
+		return domain.Caller{}, domain.NewError(domain.Unauthenticated, "exports.needsCredentials")
 	case who.Role != domain.Owner && !slices.Contains(roles, who.Role):
-		return domain.Caller{}, domain.Errorf(domain.Forbidden, "Your role may not export this.", "您的角色无权导出此内容。")
+		return domain.Caller{}, domain.NewError(domain.Forbidden, "exports.notForRole")
 	case who.ByCookie && slices.Contains([]string{"cross-site", "same-site"}, r.Header.Get("Sec-Fetch-Site")):
-		return domain.Caller{}, domain.Errorf(domain.Forbidden, "Another site cannot start an export. Use the admin site.", "其他网站不能发起导出，请在管理后台操作。")
+		return domain.Caller{}, domain.NewError(domain.Forbidden, "exports.foreignOrigin")
 	}
 	return who.Caller, nil
 }
@@ -125,12 +127,12 @@ func (s *Service) admit(r *http.Request, roles []domain.Role) (domain.Caller, er
 func (r report) start(file io.Writer, format, lang string) (sheets.Writer, error) {
 	columns := make([]sheets.Column, len(r.columns))
 	for i, c := range r.columns {
-		columns[i] = sheets.Column{Name: domain.Text{EN: c.en, ZH: c.zh}.For(lang), Width: c.width}
+		columns[i] = sheets.Column{Name: messages.New(c.header).For(lang), Width: c.width}
 	}
 	if format == ".csv" {
 		return sheets.NewCSV(file, columns)
 	}
-	return sheets.NewXLSX(file, r.title.For(lang), columns)
+	return sheets.NewXLSX(file, messages.New(r.title).For(lang), columns)
 }
 
 func (s *Service) build(ctx context.Context, rows source, out sheets.Writer) (count int, err error) {

@@ -17,10 +17,10 @@ import (
 
 var rankingReport = report{
 	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
-	title: domain.Text{EN: "Ranking", ZH: "抽签排名"},
+	title: "exports.title.ranking",
 	columns: []column{
-		{"Place", "名次", 8}, {"Buyer ID", "买家 ID", 30}, {"Ticket", "抽签号", 66}, {"Status", "状态", 10},
-		{"Order ID", "订单 ID", 20}, {"Entered at", "报名时间", 19}, {"Time zone", "时区", 18},
+		{"exports.column.place", 8}, {"exports.column.buyerID", 30}, {"exports.column.ticket", 66}, {"exports.column.status", 10},
+		{"exports.column.orderID", 20}, {"exports.column.enteredAt", 19}, {"exports.column.timeZone", 18},
 	},
 	prepare: (*Service).ranking,
 }
@@ -33,7 +33,7 @@ func (s *Service) ranking(_ domain.Caller, p *params) source {
 			return err
 		}
 		if !v.Drawn {
-			return domain.Errorf(domain.InvalidState, "This voucher has a ranking only once its draw has been held.", "此优惠券开奖后才有排名。").At("voucherId")
+			return domain.NewError(domain.InvalidState, "exports.noRankingYet").At("voucherId")
 		}
 		c, err := findCampaign(ctx, view, v.CampaignID)
 		if err != nil {
@@ -66,8 +66,8 @@ func (s *Service) ranking(_ domain.Caller, p *params) source {
 
 var invitedReport = report{
 	roles:   []domain.Role{domain.Manager},
-	title:   domain.Text{EN: "Invited buyers", ZH: "受邀买家"},
-	columns: []column{{"Buyer ID", "买家 ID", 30}, {"Link", "专属链接", 80}},
+	title:   "exports.title.invitedBuyers",
+	columns: []column{{"exports.column.buyerID", 30}, {"exports.column.link", 80}},
 	prepare: (*Service).personalLinks,
 }
 

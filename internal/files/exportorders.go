@@ -23,16 +23,16 @@ import (
 
 var ordersReport = report{
 	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
-	title: domain.Text{EN: "Orders", ZH: "订单"},
+	title: "exports.title.orders",
 	columns: []column{
-		{"Order ID", "订单 ID", 20}, {"Status", "状态", 11}, {"Buyer ID", "买家 ID", 30}, {"Code", "券码", 20},
-		{"Campaign ID", "活动 ID", 8}, {"Campaign", "活动", 24}, {"Voucher ID", "优惠券 ID", 8}, {"Voucher", "优惠券", 24}, {"Merchant", "商户", 18},
-		{"Price", "价格", 10}, {"Currency", "货币", 5}, {"Face value", "面值", 10}, {"Face currency", "面值货币", 8}, {"Source", "来源", 13},
-		{"Time zone", "时区", 18}, {"Created at", "下单时间", 19}, {"Confirmed at", "确认时间", 19}, {"Redeemed at", "核销时间", 19},
-		{"Redeemed by", "核销人", 16}, {"Cancelled at", "取消时间", 19}, {"Expires at", "保留截止时间", 19},
-		{"Valid from", "有效期自", 19}, {"Valid until", "有效期至", 19},
-		{"Paid at", "支付时间", 19}, {"Payment reference", "支付单号", 24}, {"Payment status", "支付状态", 12},
-		{"Refund due", "待退款", 6}, {"Other payments", "其他支付", 30},
+		{"exports.column.orderID", 20}, {"exports.column.status", 11}, {"exports.column.buyerID", 30}, {"exports.column.code", 20},
+		{"exports.column.campaignID", 8}, {"exports.column.campaign", 24}, {"exports.column.voucherID", 8}, {"exports.column.voucher", 24}, {"exports.column.merchant", 18},
+		{"exports.column.price", 10}, {"exports.column.currency", 5}, {"exports.column.faceValue", 10}, {"exports.column.faceCurrency", 8}, {"exports.column.source", 13},
+		{"exports.column.timeZone", 18}, {"exports.column.createdAt", 19}, {"exports.column.confirmedAt", 19}, {"exports.column.redeemedAt", 19},
+		{"exports.column.redeemedBy", 16}, {"exports.column.cancelledAt", 19}, {"exports.column.expiresAt", 19},
+		{"exports.column.validFrom", 19}, {"exports.column.validUntil", 19},
+		{"exports.column.paidAt", 19}, {"exports.column.paymentReference", 24}, {"exports.column.paymentStatus", 12},
+		{"exports.column.refundDue", 6}, {"exports.column.otherPayments", 30},
 	},
 	prepare: (*Service).orderRows,
 }

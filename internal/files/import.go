@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
@@ -117,10 +116,7 @@ func (j *job) run(ctx context.Context, who domain.Caller, in Import) error {
 	}
 	if len(j.result.Problems) > 0 {
 		first := j.result.Problems[0]
-		return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: domain.Text{
-			EN: fmt.Sprintf("Nothing was imported. Line %d: %s", first.Line, first.Message.EN),
-			ZH: fmt.Sprintf("未导入任何内容。第 %d 行：%s", first.Line, first.Message.ZH),
-		}}
+		return domain.Invalid("file", "imports.nothingImported", "Line", first.Line, "Problem", first.Message)
 	}
 	if j.dryRun || j.result.Added == 0 {
 		return nil

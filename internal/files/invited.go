@@ -84,8 +84,7 @@ func (l guestList) change(ctx context.Context, who domain.Caller, verb, figure s
 // spellBuyers gives each ID once, in its one spelling, and in the order in which imports take them too.
 func spellBuyers(raw []string, spell func(string) (string, *domain.Error)) ([]string, error) {
 	if len(raw) > MaxInviteIDs {
-		return nil, domain.Invalid("buyerIds", "Send at most %d IDs at once, not %d. Import a file for more.",
-			"一次最多 %d 个 ID，当前为 %d 个。更多请导入文件。", MaxInviteIDs, len(raw))
+		return nil, domain.Invalid("buyerIds", "imports.tooManyIDs", "Max", MaxInviteIDs, "Count", len(raw))
 	}
 	var problems domain.Problems
 	ids := make([]string, len(raw))

@@ -79,9 +79,7 @@ func (l *lease) end(ctx context.Context) {
 func (l *lease) save(ctx context.Context, tx *ent.Tx, state upload.State) error {
 	changed, err := l.update(tx, state).Save(ctx)
 	if err == nil && changed == 0 {
-		return domain.Errorf(domain.InvalidState,
-			"Nothing was imported: the voucher or campaign was deleted, or the server stalled and the import was given up. Try again.",
-			"未导入任何内容：优惠券或活动已被删除，或服务器长时间无响应导致导入被放弃。请重试。")
+		return domain.NewError(domain.InvalidState, "imports.abandoned")
 	}
 	return err
 }

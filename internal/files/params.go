@@ -10,6 +10,7 @@ import (
 
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/domain/messages"
 )
 
 // params reads a query string strictly: a misspelt or empty filter must not widen an export.
@@ -24,7 +25,7 @@ func readParams(r *http.Request) *params {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	p := &params{request: r, values: values}
 	if err != nil {
-		p.problems.Add(domain.Errorf(domain.InvalidInput, "The query string is malformed. Percent-encode each value.", "查询字符串格式有误，请对每个值进行百分号编码。"))
+		p.problems.Add(domain.NewError(domain.InvalidInput, "exports.badQueryString"))
 	}
 	return p
 }
@@ -38,7 +39,7 @@ func (p *params) text(name string) *string {
 	}
 	problem := domain.CheckText(name, given[0], 1, domain.MaxURLChars)
 	if len(given) > 1 {
-		problem = domain.Invalid(name, "Give this parameter only once.", "此参数只能出现一次。")
+		problem = domain.Invalid(name, "exports.repeatedParameter")
 	}
 	if p.problems.Add(problem); problem != nil {
 		return nil
@@ -65,7 +66,7 @@ func (p *params) requiredID(name string) int64 {
 		return *id
 	}
 	if !p.values.Has(name) {
-		p.problems.Add(domain.Invalid(name, "This export needs the parameter %s.", "此导出需要参数 %s。", name))
+		p.problems.Add(domain.Invalid(name, "exports.missingParameter", "Name", name))
 	}
 	return 0
 }
@@ -80,7 +81,7 @@ func (p *params) instant(name string) *time.Time {
 func (p *params) flag(name string) *bool {
 	return parsed(p, name, func(text string) (bool, *domain.Error) {
 		if text != "true" && text != "false" {
-			return false, domain.Errorf(domain.InvalidInput, "Use true or false.", "请使用 true 或 false。")
+			return false, domain.NewError(domain.InvalidInput, "exports.notBoolean")
 		}
 		return text == "true", nil
 	})
@@ -104,11 +105,12 @@ func (p *params) statuses(name string) []domain.OrderStatus {
 func (p *params) language() string {
 	lang := p.text("lang")
 	if lang == nil {
-		return "en"
+		return messages.English
 	}
 	base, _, _ := strings.Cut(*lang, "-") // As in zh-CN.
-	if base != "en" && base != "zh" {
-		p.problems.Add(domain.Invalid("lang", "Use en or zh.", "请使用 en 或 zh。"))
+	if spoken := messages.Languages(); !slices.Contains(spoken, base) {
+		others, last := strings.Join(spoken[:len(spoken)-1], ", "), spoken[len(spoken)-1]
+		p.problems.Add(domain.Invalid("lang", "exports.unknownLanguage", "Others", others, "Last", last))
 	}
 	return base
 }
@@ -117,7 +119,7 @@ func (p *params) language() string {
 func (p *params) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(p.values)) {
 		if !slices.Contains(p.known, name) {
-			p.problems.Add(domain.Invalid(name, "This export has no parameter %q. It takes %s.", "此导出没有参数 %q，可用的参数有：%s。", name, strings.Join(p.known, ", ")))
+			p.problems.Add(domain.Invalid(name, "exports.unknownParameter", "Name", name, "Choices", strings.Join(p.known, ", ")))
 			break
 		}
 	}

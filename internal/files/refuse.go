@@ -16,7 +16,7 @@ func (s *Service) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if !many {
 		problem, coded := errors.AsType[*domain.Error](err)
 		if !coded {
-			problem = domain.Errorf(domain.Internal, "The export failed. The server's log has the cause.", "导出失败，原因请查看服务器日志。")
+			problem = domain.NewError(domain.Internal, "exports.failed")
 		}
 		problems = domain.Problems{problem}
 	}

@@ -40,9 +40,7 @@ func (j *job) stage(ctx context.Context) error {
 		case v.text == first.text:
 			j.result.Duplicates++
 		default:
-			j.note(*sheets.Problemf(v.line,
-				"%q matches %q on line %d, since case, width, spaces and dashes do not count. Keep one of them.",
-				"%[1]q 与第 %[3]d 行的 %[2]q 是同一个券码（不区分大小写、全半角、空格和连字符）。请只保留一个。", v.text, first.text, first.line))
+			j.note(*sheets.NewProblem(v.line, "imports.repeatedCode", "Text", v.text, "Other", first.text, "Line", first.line))
 		}
 		if len(batch) < batchRows {
 			return nil
@@ -74,13 +72,9 @@ func planBatch(batch []value, holders map[string]holder, uploadID int64) plan {
 		case !held:
 			p.fresh = append(p.fresh, v)
 		case h.state == upload.StateActive && h.voucherID != 0:
-			p.problems = append(p.problems, *sheets.Problemf(v.line,
-				"%q is already a code of another voucher (ID %d). Codes are unique across the shop: delete this row.",
-				"%q 已是另一张优惠券（ID %d）的券码。券码在全店范围内不能重复，请删除此行。", v.text, h.voucherID))
+			p.problems = append(p.problems, *sheets.NewProblem(v.line, "imports.codeOfOtherVoucher", "Text", v.text, "VoucherID", h.voucherID))
 		case h.state == upload.StateActive && h.text != v.text:
-			p.problems = append(p.problems, *sheets.Problemf(v.line,
-				"%q matches this voucher's code %q, since case, width, spaces and dashes do not count. Spell it the same or delete this row.",
-				"%q 与此优惠券已有的 %q 是同一个券码（不区分大小写、全半角、空格和连字符）。请改成相同写法或删除此行。", v.text, h.text))
+			p.problems = append(p.problems, *sheets.NewProblem(v.line, "imports.codeSpelledOtherwise", "Text", v.text, "Other", h.text))
 		case h.state == upload.StateActive:
 			p.duplicates++
 		case h.uploadID == uploadID:

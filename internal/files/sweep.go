@@ -9,6 +9,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/upload"
+	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 )
 
@@ -28,14 +29,8 @@ type stagedTable interface {
 
 // Run sweeps away abandoned imports until ctx ends.
 func (s *Service) Run(ctx context.Context) error {
-	for {
-		if err := s.Sweep(ctx); err != nil && ctx.Err() == nil {
-			s.Log.Warn("cannot sweep away abandoned imports", "error", err)
-		}
-		if sleep(ctx, sweepInterval) != nil {
-			return nil
-		}
-	}
+	periodic.Job{Every: sweepInterval, Pass: s.Sweep, Log: s.Log, Failure: "cannot sweep away abandoned imports"}.Run(ctx)
+	return nil
 }
 
 // Sweep gives up imports whose server has gone, and deletes the rows of abandoned ones.

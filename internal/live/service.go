@@ -8,11 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 )
 
@@ -30,8 +29,6 @@ const (
 
 	// passTimeout is also how long a hung database can hold updates up after it has come back.
 	passTimeout = 2500 * time.Millisecond
-	// warnInterval keeps an outage from filling the log.
-	warnInterval = 30 * time.Second
 )
 
 // Config is what a Service needs.
@@ -75,18 +72,8 @@ func (s *Service) Run(ctx context.Context) error {
 }
 
 func (s *Service) repeat(ctx context.Context, interval time.Duration, failure string, pass func(context.Context) error) {
-	warnings := rate.Sometimes{Interval: warnInterval}
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-			if err := finish(ctx, pass); err != nil {
-				warnings.Do(func() { s.Log.Warn(failure, "error", err) })
-			}
-		}
-	}
+	whole := func(ctx context.Context) error { return finish(ctx, pass) }
+	periodic.Job{Every: interval, Pass: whole, Log: s.Log, Failure: failure}.Run(ctx)
 }
 
 // finish runs a pass to its end even if the server is stopping: an interrupted commit would lose its counts.

@@ -75,7 +75,7 @@ func confine[T comparable](field **T, only T) bool {
 
 func checkPeriod(field string, from, until *time.Time) *domain.Error {
 	if from != nil && until != nil && until.Before(*from) {
-		return domain.Invalid(field, "A period cannot end before it begins.", "结束时间不能早于开始时间。")
+		return domain.Invalid(field, "orders.periodReversed")
 	}
 	return nil
 }

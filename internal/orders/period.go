@@ -116,5 +116,5 @@ func (s *Service) timeOf(ctx context.Context, q *search, id int64) (time.Time, e
 			return time.Time{}, err
 		}
 	}
-	return time.Time{}, domain.Invalid("after", "This cursor is from a list with another filter.", "该游标来自筛选条件不同的列表。")
+	return time.Time{}, domain.Invalid("after", "orders.cursorOfOtherFilter")
 }

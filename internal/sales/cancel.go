@@ -21,17 +21,17 @@ func MayCancel(who domain.Caller, o *ent.Order) bool {
 func judgeCancel(who domain.Caller, o *ent.Order) error {
 	switch {
 	case o.Status == domain.Cancelled:
-		return wrongState("The order is already cancelled.", "订单已取消。")
+		return wrongState("sales.alreadyCancelled")
 	case o.Status == domain.Expired:
-		return wrongState("The order has expired, so there is nothing to cancel.", "订单已过期，无需取消。")
+		return wrongState("sales.cancelExpired")
 	case o.Status == domain.Redeemed:
-		return wrongState("The order has been redeemed, and cannot be cancelled.", "订单已核销，无法取消。")
+		return wrongState("sales.cancelRedeemed")
 	case o.Status == domain.Pending || !who.IsBuyer():
 		return nil
 	case o.PriceMinor != 0:
-		return wrongState("The order is paid. Ask the shop to cancel and refund it.", "订单已支付，请联系商家取消并退款。")
+		return wrongState("sales.cancelPaid")
 	case o.CodeText != nil:
-		return wrongState("This code cannot be given back once it has been shown.", "该券码一经显示便无法退回。")
+		return wrongState("sales.cancelShownCode")
 	}
 	return nil
 }

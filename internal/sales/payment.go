@@ -80,14 +80,11 @@ func paymentOutcome(o *ent.Order, p *ent.Payment) error {
 		return nil
 	case domain.AmountMismatch:
 		price, paid := o.Price(), p.Amount()
-		return domain.Errorf(p.Refusal, "The order costs %s %s, not %s %s. The payment is recorded as a refund due.",
-			"订单金额为 %s %s，而不是 %s %s。该笔付款已记为待退款。", price.Amount, price.Currency, paid.Amount, paid.Currency).At("amount")
+		return domain.NewError(p.Refusal, "sales.amountMismatch", "Price", price.Amount, "Currency", price.Currency, "Paid", paid.Amount, "PaidCurrency", paid.Currency).At("amount")
 	case domain.AlreadyPaid:
-		return domain.Errorf(p.Refusal, "The order needs no further payment. This one is recorded as a refund due.",
-			"该订单无需再付款。该笔付款已记为待退款。")
+		return domain.NewError(p.Refusal, "sales.alreadyPaid")
 	}
-	return domain.Errorf(p.Refusal, "The order was cancelled, or expired and has lost its unit. The payment is recorded as a refund due.",
-		"订单已取消，或已过期且库存已被释放。该笔付款已记为待退款。")
+	return domain.NewError(p.Refusal, "sales.paymentTooLate")
 }
 
 func (b *book) payment(o *ent.Order, reference string) *ent.Payment {
@@ -111,11 +108,11 @@ func (b *book) refund(who domain.Caller, o *ent.Order, reference string) error {
 	p := b.payment(o, reference)
 	switch {
 	case p == nil:
-		return domain.Missing("paymentReference", "payment on this order", "付款记录")
+		return domain.Missing("paymentReference", "sales.noPayment")
 	case p.Status == domain.Accepted:
-		return wrongState("This payment paid for the order. Cancel the order before refunding it.", "该笔付款已用于支付订单。请先取消订单再退款。")
+		return wrongState("sales.refundNeedsCancel")
 	case p.Status == domain.Refunded:
-		return wrongState("This payment's refund is already recorded.", "该笔付款的退款已登记。")
+		return wrongState("sales.alreadyRefunded")
 	}
 	p.Status, p.RefundedAt, p.RefundedBy = domain.Refunded, &b.now, &who.Name
 	b.changes.payments = append(b.changes.payments, p)

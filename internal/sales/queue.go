@@ -80,9 +80,9 @@ func (b *book) refusesEntry(buyer *buyer) error {
 	case b.AwaitsDraw():
 		return errEntriesClosed
 	case b.SoldOut():
-		return wrongState("This voucher has no waiting list.", "该券没有候补名单。")
+		return wrongState("sales.noWaitingList")
 	}
-	return wrongState("This voucher is on sale, so there is no need to wait. Buy it instead.", "该券正在发售，无需排队，请直接购买。")
+	return wrongState("sales.noNeedToWait")
 }
 
 // holdsWin reports whether the buyer's newest entry became an order that is still live.
@@ -118,16 +118,16 @@ func (b *book) join(buyer *buyer) error {
 	return nil
 }
 
-var errEntriesClosed = wrongState("Entries to the draw have closed, and it is about to be made.", "抽签报名已截止，即将开奖。")
+var errEntriesClosed = wrongState("sales.entriesClosed")
 
 func (b *book) leave(buyer *buyer) error {
 	switch e := buyer.entry; {
 	case e == nil:
-		return domain.Errorf(domain.NotFound, "You are not in this voucher's queue.", "您不在该券的队列中。")
+		return domain.NewError(domain.NotFound, "sales.notInQueue")
 	case e.Status == domain.EntryLeft:
 		return nil
 	case EntryStatus(e, b.Voucher, b.now) != domain.EntryWaiting:
-		return wrongState("This entry is no longer waiting.", "该报名已不在等待中。")
+		return wrongState("sales.entryNotWaiting")
 	case b.AwaitsDraw() && entriesClosed(b.Voucher, b.now):
 		return errEntriesClosed
 	case e.Place == nil:

@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	errNoCode        = domain.Errorf(domain.NotFound, "No voucher has this code. Check it and try again.", "没有这个券码，请核对后重试。").At("code")
-	errWrongMerchant = domain.Errorf(domain.WrongMerchant, "This code is for another merchant.", "该券码属于其他商户。").At("code")
+	errNoCode        = domain.NewError(domain.NotFound, "sales.unknownCode").At("code")
+	errWrongMerchant = domain.NewError(domain.WrongMerchant, "sales.wrongMerchant").At("code")
 )
 
 // OrderByCode looks a code up without using it. It gives nil for an unknown code, or another merchant's.
@@ -71,8 +71,7 @@ func (s *Service) guess(ctx context.Context, who domain.Caller, code string) (*e
 		return nil, domain.Outage(failure)
 	}
 	if !verdict.Allowed {
-		return nil, domain.Errorf(domain.RateLimited, "Too many wrong codes. Try again in %d seconds.", "输错券码的次数过多，请在 %d 秒后重试。",
-			int(verdict.RetryAfter.Seconds())+1)
+		return nil, domain.NewError(domain.RateLimited, "sales.tooManyWrongCodes", "Seconds", int(verdict.RetryAfter.Seconds())+1)
 	}
 	return found, err
 }
@@ -104,15 +103,15 @@ func (b *book) redeem(who domain.Caller, o *ent.Order, key *string) error {
 	case o.Status == domain.Redeemed && key != nil && o.RedeemKey != nil && *key == *o.RedeemKey:
 		return nil
 	case o.Status == domain.Redeemed:
-		used := domain.Errorf(domain.AlreadyRedeemed, "This code has already been used.", "该券码已被使用。")
+		used := domain.NewError(domain.AlreadyRedeemed, "sales.alreadyRedeemed")
 		used.OrderID = o.ID
 		return used.At("code")
 	case o.Status != domain.Confirmed:
-		return wrongState("This code is void, because its order was cancelled.", "订单已取消，该券码已作废。").At("code")
+		return wrongState("sales.voidCode").At("code")
 	case o.ValidFrom != nil && b.now.Before(*o.ValidFrom):
-		return domain.Errorf(domain.NotYetValid, "This code is not valid until %s.", "该券码自 %s 起生效。", o.ValidFrom.UTC().Format(time.RFC3339)).At("code")
+		return domain.NewError(domain.NotYetValid, "sales.notYetValid", "Time", o.ValidFrom.UTC().Format(time.RFC3339)).At("code")
 	case o.ValidUntil != nil && !b.now.Before(*o.ValidUntil):
-		return domain.Errorf(domain.NoLongerValid, "This code ran out at %s.", "该券码已于 %s 过期。", o.ValidUntil.UTC().Format(time.RFC3339)).At("code")
+		return domain.NewError(domain.NoLongerValid, "sales.noLongerValid", "Time", o.ValidUntil.UTC().Format(time.RFC3339)).At("code")
 	}
 	o.RedeemedBy, o.RedeemKey = &who.Name, key
 	b.move(o, domain.Redeemed)

@@ -27,7 +27,7 @@ func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID 
 		adjusted = b.Voucher
 		first, err := tx.StockAdjustment.Query().Where(stockadjustment.VoucherID(b.ID), stockadjustment.IdempotencyKey(key)).Only(ctx)
 		if err == nil && first.Delta != delta {
-			return domain.Invalid("idempotencyKey", "This key was used for a change of %d. Use a new key.", "该幂等键已用于数量为 %d 的调整，请使用新的键。", first.Delta)
+			return domain.Invalid("idempotencyKey", "sales.keyUsedForOtherChange", "Delta", first.Delta)
 		} else if !ent.IsNotFound(err) {
 			return err
 		}
@@ -50,11 +50,11 @@ func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID 
 func (b *book) adjust(who domain.Caller, delta int) error {
 	switch imported := b.CodeSource == domain.Imported; {
 	case imported && delta > 0:
-		return domain.Invalid("delta", "This voucher's units are its imported codes. Import more codes to add units.", "该券的库存来自导入的券码，请通过导入券码增加库存。")
+		return domain.Invalid("delta", "sales.stockIsImported")
 	case b.Remaining+delta < 0:
-		return domain.Invalid("delta", "Only %d units are unsold, so no more can be withdrawn.", "未售出的库存只有 %d 份，不能减少更多。", b.Remaining)
+		return domain.Invalid("delta", "sales.tooFewUnsold", "Remaining", b.Remaining)
 	case imported && -delta > maxWithdrawnCodes:
-		return domain.Invalid("delta", "Withdraw at most %d imported codes at a time.", "每次最多撤回 %d 个导入的券码。", maxWithdrawnCodes)
+		return domain.Invalid("delta", "sales.tooManyWithdrawn", "Max", maxWithdrawnCodes)
 	}
 	if err := b.restock(delta, "delta"); err != nil {
 		return err
@@ -69,7 +69,7 @@ func (b *book) adjust(who domain.Caller, delta int) error {
 
 func (b *book) restock(delta int, field string) error {
 	if b.Stock+delta > domain.MaxStockUnits {
-		return domain.Invalid(field, "A voucher can have at most %d units.", "每张券的库存最多为 %d 份。", domain.MaxStockUnits)
+		return domain.Invalid(field, "sales.tooMuchStock", "Max", domain.MaxStockUnits)
 	}
 	b.Stock, b.Remaining, b.changed = b.Stock+delta, b.Remaining+delta, true
 	return nil

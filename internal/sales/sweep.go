@@ -1,6 +1,7 @@
 package sales
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/periodic"
 )
 
 const (
@@ -20,27 +22,22 @@ const (
 
 // Run expires holds, makes draws and serves waiting lists until ctx ends. Every server runs it.
 func (s *Service) Run(ctx context.Context) error {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	failing := false
-	for {
+	periodic.Job{
+		Every: sweepInterval, Pass: s.sweepUntilDone, Log: s.Log,
+		Failure: "cannot expire holds or serve queues; trying again until it works",
+	}.Run(ctx)
+	return nil
+}
+
+// sweepUntilDone goes on past a failure, so that one voucher's fault does not slow the work on the others.
+func (s *Service) sweepUntilDone(ctx context.Context) (firstErr error) {
+	for worked := true; worked && ctx.Err() == nil; {
 		s.snapshots.dropStale()
-		worked, err := s.Sweep(ctx)
-		if ctx.Err() != nil {
-			return nil
-		}
-		if err != nil && !failing {
-			s.Log.Error("cannot expire holds or serve queues; trying again until it works", "error", err)
-		}
-		if failing = err != nil; worked {
-			continue
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
+		var err error
+		worked, err = s.Sweep(ctx)
+		firstErr = cmp.Or(firstErr, err)
 	}
+	return firstErr
 }
 
 // Sweep does one chunk for each voucher that has work due, so that a long job holds up no other. If it did any,

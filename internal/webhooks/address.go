@@ -68,11 +68,10 @@ func checkURL(address string) *domain.Error {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsFunc(address, unicode.IsSpace) {
-		return domain.Invalid("url", "Use a whole http or https address without spaces, such as https://shop.example/hooks.",
-			"请填写完整且不含空格的 http 或 https 地址，例如 https://shop.example/hooks。")
+		return domain.Invalid("url", "webhooks.badURL")
 	}
 	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); parsed.Port() != "" && (err != nil || port == 0) {
-		return domain.Invalid("url", "Use a port from 1 to 65535.", "端口须在 1 到 65535 之间。")
+		return domain.Invalid("url", "webhooks.badPort")
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ func (s *Service) Resend(ctx context.Context, who domain.Caller, id int64) (*ent
 		return s.audit(ctx, tx, who, "resent", to, audit.Changes{}.With("messageId", nil, old.MessageID))
 	})
 	if ent.IsNotFound(err) {
-		return nil, domain.Missing("id", "delivery", "投递记录")
+		return nil, domain.Missing("id", "webhooks.noDelivery")
 	} else if err != nil {
 		return nil, err
 	}

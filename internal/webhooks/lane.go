@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"doorbuster/ent"
+	"doorbuster/internal/platform/periodic"
 )
 
 const (
@@ -72,7 +73,7 @@ func (l *lane) run(ctx context.Context) {
 			}
 		})
 	}
-	l.repeat(ctx, passInterval, nil, "cannot claim or record webhook deliveries", l.pass)
+	periodic.Job{Every: passInterval, Pass: l.pass, Log: l.Log, Failure: "cannot claim or record webhook deliveries"}.Run(ctx)
 
 	close(l.waiting)
 	defer time.AfterFunc(stopGrace, abort).Stop()

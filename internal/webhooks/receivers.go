@@ -40,7 +40,7 @@ func (s *Service) Create(ctx context.Context, who domain.Caller, address string,
 			return err
 		}
 		if existing >= maxReceivers {
-			return domain.Errorf(domain.InvalidState, "There can be at most %d receivers. Delete one first.", "最多只能有 %d 个接收端，请先删除一个。", maxReceivers)
+			return domain.NewError(domain.InvalidState, "webhooks.tooManyReceivers", "Max", maxReceivers)
 		}
 		created, err = tx.Webhook.Create().SetURL(address).SetEvents(events).SetSecret(newSecret()).SetCreatedAt(s.Clock.Now()).Save(ctx)
 		if err != nil {
@@ -121,7 +121,7 @@ func withReceiver[T any](ctx context.Context, s *Service, id int64, work func(*e
 	return result, nil
 }
 
-func noReceiver(field string) error { return domain.Missing(field, "receiver", "接收端") }
+func noReceiver(field string) error { return domain.Missing(field, "webhooks.noReceiver") }
 
 func (s *Service) audit(ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, of *ent.Webhook, changes audit.Changes) error {
 	return audit.Record(ctx, tx, who, s.Clock.Now(), audit.Entry{Subject: "webhook", Verb: verb, ID: of.ID, Name: originOf(of.URL), Changes: changes})
@@ -133,12 +133,12 @@ func checkReceiver(address string, events []string) (string, []string, error) {
 	address = strings.TrimSpace(address)
 	problems.Add(checkURL(address))
 	if len(events) == 0 {
-		problems.Add(domain.Invalid("events", "Choose at least one event type.", "请至少选择一种事件类型。"))
+		problems.Add(domain.Invalid("events", "webhooks.noEventTypes"))
 	}
 	var distinct []string
 	for i, event := range events {
 		if !slices.Contains(EventTypes(), event) {
-			problems.Add(domain.Invalid(strconv.Itoa(i), "Use one of %s.", "请使用以下之一：%s。", strings.Join(EventTypes(), ", ")), "events")
+			problems.Add(domain.Invalid(strconv.Itoa(i), "common.notOneOf", "Choices", strings.Join(EventTypes(), ", ")), "events")
 			break
 		}
 		if !slices.Contains(distinct, event) {

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 )
 
@@ -22,8 +22,6 @@ const (
 	passTimeout       = 5 * time.Second
 	// maxWriters is how many database connections background work may hold for writing.
 	maxWriters = 2
-	// warnInterval keeps an outage from filling the log.
-	warnInterval = 30 * time.Second
 )
 
 // Config is what a Service needs.
@@ -56,10 +54,12 @@ func New(cfg Config) *Service {
 func (s *Service) Run(ctx context.Context) error {
 	var loops sync.WaitGroup
 	defer loops.Wait()
-	loops.Go(func() { s.repeat(ctx, pruneInterval, nil, "cannot prune webhook deliveries", s.prune) })
+	loops.Go(func() {
+		periodic.Job{Every: pruneInterval, Pass: s.prune, Log: s.Log, Failure: "cannot prune webhook deliveries"}.Run(ctx)
+	})
 
 	lanes := map[int64]context.CancelFunc{}
-	s.repeat(ctx, receiversInterval, s.changed, "cannot read the webhook receivers", func(ctx context.Context) error {
+	matchLanesToReceivers := func(ctx context.Context) error {
 		ids, err := s.receiverIDs(ctx)
 		if err != nil {
 			return err
@@ -78,7 +78,10 @@ func (s *Service) Run(ctx context.Context) error {
 			}
 		}
 		return nil
-	})
+	}
+	periodic.Job{
+		Every: receiversInterval, Wake: s.changed, Pass: matchLanesToReceivers, Log: s.Log, Failure: "cannot read the webhook receivers",
+	}.Run(ctx)
 	return nil
 }
 
@@ -86,23 +89,6 @@ func (s *Service) receiverIDs(ctx context.Context) ([]int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	return s.DB.Webhook.Query().IDs(ctx)
-}
-
-// repeat runs pass now, at each interval, and when woken.
-func (s *Service) repeat(ctx context.Context, interval time.Duration, wake <-chan struct{}, failure string, pass func(context.Context) error) {
-	warnings := rate.Sometimes{Interval: warnInterval}
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		if err := pass(ctx); err != nil && ctx.Err() == nil {
-			warnings.Do(func() { s.Log.Warn(failure, "error", err) })
-		}
-		select {
-		case <-ctx.Done():
-		case <-wake:
-		case <-ticker.C:
-		}
-	}
 }
 
 func (s *Service) wake() {

@@ -52,8 +52,7 @@ func (c *collector) readTable(t table, want wanted) error {
 			continue
 		}
 		if rows++; rows > MaxRows {
-			return Problemf(r.line, "The file has more than the limit of 1,000,000 rows. Split it into several files.",
-				"文件超过 1,000,000 行的上限，请拆分成多个文件。")
+			return NewProblem(r.line, "sheets.tooManyRows")
 		}
 		if err := c.note(c.readRow(r, l, want)); err != nil {
 			return err
@@ -63,9 +62,7 @@ func (c *collector) readTable(t table, want wanted) error {
 		return noValues()
 	}
 	for _, stray := range c.remarks.among(rows) {
-		_ = c.note(Problemf(stray.Line, // A problem is always taken.
-			"%q reads like a note, unlike the other rows. Delete it; if it is a value, import it in a file of its own.",
-			"%q 与其他行不同，像是备注。请删除此行；若确是数据，请单独导入。", excerpt(stray.Text)))
+		_ = c.note(NewProblem(stray.Line, "sheets.looksLikeNote", "Text", excerpt(stray.Text)))
 	}
 	return c.rounding.verdict()
 }
@@ -73,20 +70,17 @@ func (c *collector) readTable(t table, want wanted) error {
 func (c *collector) readRow(r row, l layout, want wanted) error {
 	value := r.at(l.column)
 	if l.changesHeader(r, want) {
-		return Problemf(r.line, "This row (%s) looks like the header of a second table. Import each table as a file of its own; if it is a value, name the column to import.",
-			"此行（%s）像是另一张表的表头。请将每张表分别导入；若确是数据，请指定要导入的列。", r.summary())
+		return NewProblem(r.line, "sheets.secondTable", "Row", r.summary())
 	}
 	if l.overflows(r, c.separated) {
 		// A decimal comma splits the number in a file of one column.
 		if whole := value.text + "," + r.at(l.column+1).text; scientific.MatchString(whole) {
 			return shortened.problem(r.line, whole)
 		}
-		return Problemf(r.line, "This row has more cells than the first row of the table. Put a value that contains a comma or semicolon in quotes, or give each column a header.",
-			"此行的单元格比表格首行多。含逗号或分号的值请加引号，或为每一列加上表头。")
+		return NewProblem(r.line, "sheets.tooManyCells")
 	}
 	if !value.filled() {
-		return Problemf(r.line, "Column %s is empty, but the row is not. Fill it in or delete the row.",
-			"%s 列为空，但此行还有其他内容。请补全或删除此行。", columnName(l.column))
+		return NewProblem(r.line, "sheets.emptyColumn", "Column", columnName(l.column))
 	}
 	if value.damage == intact {
 		value.damage = inspect(value.text)
@@ -107,5 +101,5 @@ func (c *collector) readRow(r row, l layout, want wanted) error {
 }
 
 func noValues() *Problem {
-	return Problemf(0, "The file has no values.", "文件中没有数据。")
+	return NewProblem(0, "sheets.noValues")
 }

@@ -33,44 +33,32 @@ const (
 )
 
 func (d damage) problem(line int, text string) *Problem {
-	const (
-		asTextEN = " Format the column as Text and paste the original values again, or import the original file."
-		asTextZH = "请将该列设为“文本”格式后重新粘贴原始值，或直接导入原始文件。"
-	)
 	text = excerpt(text)
 	switch d {
 	case shortened:
-		return Problemf(line, "%q is in scientific notation: a spreadsheet has shortened the value and its digits are lost."+asTextEN,
-			"%q 是科学记数法：电子表格缩写了该值，数字已丢失。"+asTextZH, text)
+		return NewProblem(line, "sheets.scientificNotation", "Text", text)
 	case inexact:
-		return Problemf(line, "%q is a number cell of more than 15 digits, which a spreadsheet cannot keep exactly."+asTextEN,
-			"%q 是超过 15 位的数字单元格，电子表格无法精确保存。"+asTextZH, text)
+		return NewProblem(line, "sheets.longNumber", "Text", text)
 	case converted:
-		return Problemf(line, "The spreadsheet has turned this cell into a date, a decimal or a truth value (stored as %q)."+asTextEN,
-			"电子表格已将此单元格转换为日期、小数或逻辑值（存储为 %q）。"+asTextZH, text)
+		return NewProblem(line, "sheets.convertedCell", "Text", text)
 	case reformatted:
-		return Problemf(line, "%q has been formatted as a number, with a decimal point or thousands separators."+asTextEN,
-			"%q 已被格式化为带小数点或千位分隔符的数字。"+asTextZH, text)
+		return NewProblem(line, "sheets.formattedNumber", "Text", text)
 	case formulaError:
-		return Problemf(line, "%q is a spreadsheet error or a placeholder, not a value. Correct the cell.", "%q 是电子表格的错误提示或占位符，不是有效值。请更正该单元格。", text)
+		return NewProblem(line, "sheets.errorCell", "Text", text)
 	case uncalculated:
-		return Problemf(line, "This cell has a formula without a result. Open the workbook in a spreadsheet and save it again.",
-			"此单元格的公式没有计算结果。请用电子表格打开并重新保存。")
+		return NewProblem(line, "sheets.formulaWithoutResult")
 	case garbled:
-		return Problemf(line, "%q has characters that were damaged by a wrong encoding. Save the original as .xlsx or CSV UTF-8.",
-			"%q 含有因编码错误而损坏的字符。请将原始文件另存为 .xlsx 或 CSV UTF-8。", text)
+		return NewProblem(line, "sheets.damagedCharacters", "Text", text)
 	case unsureEncoding:
-		return Problemf(line, "The file's encoding is unclear, so %q may be misread. Save the file as .xlsx or CSV UTF-8.",
-			"无法确定文件编码，%q 可能被误读。请另存为 .xlsx 或 CSV UTF-8。", text)
+		return NewProblem(line, "sheets.unclearEncoding", "Text", text)
 	case controlCharacter:
-		return Problemf(line, "%q contains a line break, a tab or another control character. Put one value in each row.",
-			"%q 含有换行符、制表符或其他控制字符。每行请只填一个值。", text)
+		return NewProblem(line, "sheets.controlCharacter", "Text", text)
 	case totalsRow:
-		return Problemf(line, "%q looks like a row of totals, not a value. Delete the row.", "%q 像是合计行，不是有效值。请删除此行。", text)
+		return NewProblem(line, "sheets.totalsRow", "Text", text)
 	case severalValues:
-		return Problemf(line, "%q looks like several values. Put one value in each row.", "%q 像是多个值。每行请只填一个值。", text)
+		return NewProblem(line, "sheets.severalValues", "Text", text)
 	default:
-		return Problemf(line, "%q is longer than the limit of %d bytes.", "%q 超过 %d 字节的上限。", text, MaxValueBytes)
+		return NewProblem(line, "sheets.valueTooLong", "Text", text, "Max", MaxValueBytes)
 	}
 }
 

@@ -32,9 +32,7 @@ func findLayout(head []row, want wanted) (layout, *Problem) {
 	header := head[at]
 	columns := want.matches(header)
 	if len(columns) > 1 {
-		return layout{}, Problemf(header.line, "Both %q (column %s) and %q (column %s) could be meant. Name the column to import.",
-			"%q（%s 列）和 %q（%s 列）都可能是要导入的列，请指定其中一列。",
-			excerpt(header.cells[columns[0]].text), columnName(columns[0]), excerpt(header.cells[columns[1]].text), columnName(columns[1]))
+		return layout{}, NewProblem(header.line, "sheets.ambiguousColumn", "First", excerpt(header.cells[columns[0]].text), "FirstColumn", columnName(columns[0]), "Second", excerpt(header.cells[columns[1]].text), "SecondColumn", columnName(columns[1]))
 	}
 	l := layout{column: columns[0]}
 	// "Voucher codes" above "Code" is a title above the header.
@@ -42,14 +40,12 @@ func findLayout(head []row, want wanted) (layout, *Problem) {
 		r := head[l.firstRow]
 		text := r.at(l.column).text
 		if l.firstRow > at && !want.isName(text) {
-			return layout{}, Problemf(r.line, "%q may be a second header or a value. If it is a header, delete the row above it; if it is a value, move it further down.",
-				"%q 可能是第二个表头，也可能是数据。若是表头，请删除它上面的一行；若是数据，请把它移到靠后的位置。", excerpt(text))
+			return layout{}, NewProblem(r.line, "sheets.secondHeader", "Text", excerpt(text))
 		}
 		l.header, l.headings, l.width = text, r, len(r.cells)
 	}
 	if v, found := l.valueAbove(head, at, want); found {
-		return layout{}, Problemf(v.Line, "%q looks like a value, but stands above the header on line %d (%q). Put one header at the top, such as %q, or delete this row.",
-			"%q 像是数据，却位于第 %d 行的表头（%q）之上。请只在最上方保留一个表头（如 %q），或删除此行。", excerpt(v.Text), header.line, excerpt(l.header), want.usual)
+		return layout{}, NewProblem(v.Line, "sheets.valueAboveHeader", "Text", excerpt(v.Text), "Line", header.line, "Header", excerpt(l.header), "UsualHeader", want.usual)
 	}
 	return l, nil
 }
@@ -82,8 +78,7 @@ func (l layout) valueAbove(head []row, at int, want wanted) (Value, bool) {
 func headerless(head []row, want wanted) (layout, *Problem) {
 	widest := slices.MaxFunc(head, func(a, b row) int { return a.filled() - b.filled() })
 	if want.named != "" {
-		return layout{}, Problemf(widest.line, "No column is called %q. This row has: %s.", "没有名为 %q 的列。此行的内容是：%s。",
-			excerpt(want.named), widest.summary())
+		return layout{}, NewProblem(widest.line, "sheets.unknownColumn", "Name", excerpt(want.named), "Row", widest.summary())
 	}
 	l := layout{column: want.position, width: len(head[0].cells)}
 	if l.column < 0 {
@@ -91,14 +86,12 @@ func headerless(head []row, want wanted) (layout, *Problem) {
 			if whole := widest.at(0).text + "," + widest.at(1).text; scientific.MatchString(whole) {
 				return layout{}, shortened.problem(widest.line, whole)
 			}
-			return layout{}, Problemf(widest.line, "The file has several columns (%s) and none has a known header. Name the column to import, or call it %q.",
-				"文件有多列（%s），但没有可识别的表头。请指定要导入的列，或将其表头改为 %q。", widest.summary(), want.usual)
+			return layout{}, NewProblem(widest.line, "sheets.noKnownHeader", "Row", widest.summary(), "UsualHeader", want.usual)
 		}
 		l.column, l.lone = slices.IndexFunc(head[0].cells, cell.filled), true
 	}
 	if startsWithLabel(head, l.column) {
-		return layout{}, Problemf(head[0].line, "%q may be a header or a title. If so, name it as the column or delete it; if it is a value, add the header %q above it.",
-			"%q 可能是表头或标题。若是，请将其指定为要导入的列或删除；若是数据，请在上方加上表头 %q。", excerpt(head[0].at(l.column).text), want.usual)
+		return layout{}, NewProblem(head[0].line, "sheets.headerOrValue", "Text", excerpt(head[0].at(l.column).text), "UsualHeader", want.usual)
 	}
 	return l, nil
 }

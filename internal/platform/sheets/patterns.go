@@ -35,8 +35,7 @@ func (r *rounding) verdict() error {
 	if r.refuted || r.zeros < minRoundedDigits {
 		return nil
 	}
-	return Problemf(r.first.Line, "%q and every other long number end in zeros after 15 digits, so a spreadsheet has probably rounded them. Import the original file; if the zeros are right, import a workbook with the column formatted as Text.",
-		"%q 及其他所有长数字在第 15 位之后都是 0，很可能已被电子表格舍入。请导入原始文件；若这些 0 无误，请将该列设为“文本”格式并以工作簿导入。", r.first.Text)
+	return NewProblem(r.first.Line, "sheets.roundedNumbers", "Text", r.first.Text)
 }
 
 // remark matches what people and programs write around a list: (2 rows), # old, Exported by hand, 导出时间：今天.

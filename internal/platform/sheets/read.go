@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"io"
 
-	"doorbuster/internal/domain"
+	"doorbuster/internal/domain/messages"
 )
 
 const (
@@ -52,15 +52,15 @@ type Value struct {
 // the file as a whole has line 0.
 type Problem struct {
 	Line    int
-	Message domain.Text
+	Message messages.Text
 }
 
 // Error gives the problem in English.
-func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message.EN) }
+func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message) }
 
-// Problemf formats the same arguments into both languages.
-func Problemf(line int, en, zh string, args ...any) *Problem {
-	return &Problem{line, domain.Textf(en, zh, args...)}
+// NewProblem formats the same arguments into both languages.
+func NewProblem(line int, messageID string, namesAndValues ...any) *Problem {
+	return &Problem{line, messages.New(messageID, namesAndValues...)}
 }
 
 // A Report says how a file was read and what is wrong with it.
@@ -112,8 +112,7 @@ func Read(ctx context.Context, file io.ReadSeeker, opts Options, emit func(Value
 
 func (c *collector) readFile(file *io.SectionReader, opts Options) error {
 	if file.Size() > MaxFileBytes {
-		return Problemf(0, "The file is larger than the limit of %d MB. Split it into several files.",
-			"文件超过 %d MB 的上限，请拆分成多个文件。", MaxFileBytes>>20)
+		return NewProblem(0, "sheets.fileTooLarge", "Max", MaxFileBytes>>20)
 	}
 	start := make([]byte, 512)
 	n, err := file.ReadAt(start, 0)
@@ -133,8 +132,7 @@ func (c *collector) readFile(file *io.SectionReader, opts Options) error {
 // foreignFormat recognises the files that get picked by mistake.
 func foreignFormat(start []byte) *Problem {
 	if bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
-		return Problemf(0, "This is an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV.",
-			"这是旧版 .xls 工作簿或带密码的工作簿，请另存为不带密码的 .xlsx 或 CSV。")
+		return NewProblem(0, "sheets.oldWorkbook")
 	}
 	start = bytes.TrimLeft(bytes.TrimPrefix(start, []byte(utf8Mark)), " \t\r\n")
 	for name, marks := range map[string][]string{
@@ -144,7 +142,7 @@ func foreignFormat(start []byte) *Problem {
 	} {
 		for _, mark := range marks {
 			if bytes.HasPrefix(start, []byte(mark)) {
-				return Problemf(0, "This file is %s. Save the list as .xlsx or CSV.", "该文件是 %s 格式，请将名单另存为 .xlsx 或 CSV。", name)
+				return NewProblem(0, "sheets.wrongFormat", "Format", name)
 			}
 		}
 	}

@@ -50,10 +50,10 @@ func requireProblem(t *testing.T, file string, opts Options, line int, cause str
 	values, report := read(t, file, opts)
 	require.NotEmpty(t, report.Problems, "read %q", values)
 	p := report.Problems[0]
-	require.Contains(t, p.Message.EN, cause)
+	require.Contains(t, p.Message.String(), cause)
 	require.Equal(t, line, p.Line)
-	require.True(t, hasHan(p.Message.ZH))
-	require.NotContains(t, p.Message.EN+p.Message.ZH, "%!")
+	require.True(t, hasHan(p.Message.For("zh")))
+	require.NotContains(t, p.Message.String()+p.Message.For("zh"), "<no value>")
 }
 
 // sameCodes all hold 00123, AB-45 and X9.
@@ -205,11 +205,11 @@ func TestLimits(t *testing.T) {
 	n, report := count(strings.NewReader("code\n" + strings.Repeat("A\n", MaxRows+1)))
 	require.Equal(t, MaxRows, n)
 	require.Len(t, report.Problems, 1)
-	require.Contains(t, report.Problems[0].Message.EN, "1,000,000 rows")
+	require.Contains(t, report.Problems[0].Message.String(), "1,000,000 rows")
 
 	// The size alone refuses it: there is nothing behind this reader.
 	_, report = count(io.NewSectionReader(nil, 0, MaxFileBytes+1))
-	require.Contains(t, report.Problems[0].Message.EN, "100 MB")
+	require.Contains(t, report.Problems[0].Message.String(), "100 MB")
 
 	_, report = count(strings.NewReader("code\n" + strings.Repeat("#N/A\n", 3*MaxProblems)))
 	require.Len(t, report.Problems, MaxProblems)

@@ -48,8 +48,7 @@ func (s *sharedStrings) load(x *xmlStream) error {
 
 func (s *sharedStrings) add(text string) (err error) {
 	if len(s.ends) == maxSharedStrings {
-		return Problemf(0, "The workbook has more than the limit of %d million different texts. Delete the columns and sheets that are not needed.",
-			"工作簿中不同文本的数量超过 %d 百万的上限。请删除不需要的列和工作表。", maxSharedStrings/1_000_000)
+		return NewProblem(0, "sheets.tooManyTexts", "Max", maxSharedStrings/1_000_000)
 	}
 	s.tail = append(s.tail, text...)
 	s.ends = append(s.ends, s.spooled+uint32(len(s.tail)))

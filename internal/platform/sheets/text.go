@@ -167,14 +167,13 @@ func (t *textTable) readQuoted(line int) error {
 }
 
 func unclosedQuote(line int) *Problem {
-	return Problemf(line, "A quote opens in this row and is not closed. Close or remove it.", "此行的引号没有闭合，请补全或删除。")
+	return NewProblem(line, "sheets.openQuote")
 }
 
 // readByte gives every kind of line end as one LF.
 func (t *textTable) readByte(line int) (byte, error) {
 	if t.rowBytes++; t.rowBytes > maxRowBytes {
-		return 0, Problemf(line, "This row is longer than the limit of %d KB. Put one value in each row, and look for a quote that is not closed.",
-			"此行超过 %d KB 的上限。每行请只填一个值，并检查是否有未闭合的引号。", maxRowBytes>>10)
+		return 0, NewProblem(line, "sheets.textRowTooLong", "Max", maxRowBytes>>10)
 	}
 	b, err := t.in.ReadByte()
 	if b == '\r' {

@@ -31,8 +31,7 @@ type workbook struct {
 type sheet struct{ name, part string }
 
 func damagedWorkbook() *Problem {
-	return Problemf(0, "The workbook is damaged or incomplete. Open it in a spreadsheet and save it again as .xlsx.",
-		"工作簿已损坏或不完整。请用电子表格打开并重新另存为 .xlsx。")
+	return NewProblem(0, "sheets.damagedWorkbook")
 }
 
 func (c *collector) readWorkbook(file *io.SectionReader, opts Options) (err error) {
@@ -89,8 +88,7 @@ func (b *workbook) chooseSheet(candidates []sheet, want wanted) (sheet, error) {
 	case 1:
 		return used[0], nil
 	}
-	return sheet{}, Problemf(0, "Both sheet %q and sheet %q could be meant. Give the column as %q, or keep only one sheet.",
-		"工作表 %q 和 %q 都可能是要导入的表。请将列指定为 %q，或只保留一个工作表。", excerpt(used[0].name), excerpt(used[1].name), excerpt(used[0].name)+"!")
+	return sheet{}, NewProblem(0, "sheets.ambiguousSheet", "First", excerpt(used[0].name), "Second", excerpt(used[1].name), "Example", excerpt(used[0].name)+"!")
 }
 
 func (b *workbook) open(file *io.SectionReader) error {
@@ -104,8 +102,7 @@ func (b *workbook) open(file *io.SectionReader) error {
 	var unpacked uint64
 	for _, f := range archive.File {
 		if unpacked += min(f.UncompressedSize64, MaxUnpackedBytes+1); unpacked > MaxUnpackedBytes {
-			return Problemf(0, "The workbook unpacks to more than the limit of %d MB. Delete the columns and sheets that are not needed, or save it as CSV.",
-				"工作簿解压后超过 %d MB 的上限。请删除不需要的列和工作表，或另存为 CSV。", MaxUnpackedBytes>>20)
+			return NewProblem(0, "sheets.workbookTooLarge", "Max", MaxUnpackedBytes>>20)
 		}
 		b.parts[partKey(f.Name)] = f
 	}
@@ -115,8 +112,7 @@ func (b *workbook) open(file *io.SectionReader) error {
 		main = links.ofType("officeDocument")
 	}
 	if b.parts[main] == nil || !strings.HasPrefix(path.Base(main), "workbook") || path.Ext(main) != ".xml" {
-		return Problemf(0, "This is not an .xlsx workbook, but another kind of document or a ZIP archive. Save the list as .xlsx or CSV.",
-			"这不是 .xlsx 工作簿，而是其他文档或 ZIP 压缩包。请将名单另存为 .xlsx 或 CSV。")
+		return NewProblem(0, "sheets.notWorkbook")
 	}
 	links, err := b.links(main)
 	if err != nil {
@@ -148,7 +144,7 @@ func (b *workbook) listSheets(main string, links links) error {
 			}
 		}
 		if len(b.sheets) > maxSheets {
-			return Problemf(0, "The workbook has more than the limit of %d sheets.", "工作簿超过 %d 个工作表的上限。", maxSheets)
+			return NewProblem(0, "sheets.tooManySheets", "Max", maxSheets)
 		}
 		return nil
 	})
@@ -191,8 +187,7 @@ func partKey(name string) string {
 // of the root that each lies in.
 func (b *workbook) eachElement(part string, visit func(e xml.StartElement, section string) error) error {
 	if f := b.parts[part]; f != nil && f.UncompressedSize64 > maxIndexBytes {
-		return Problemf(0, "The workbook's styles or sheet list are larger than the limit of %d MB. Save it as CSV.",
-			"工作簿的样式或工作表目录超过 %d MB 的上限，请另存为 CSV。", maxIndexBytes>>20)
+		return NewProblem(0, "sheets.indexTooLarge", "Max", maxIndexBytes>>20)
 	}
 	return b.withPart(part, func(x *xmlStream) error {
 		section := ""

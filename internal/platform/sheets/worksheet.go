@@ -44,7 +44,7 @@ func (t *sheetTable) next() (row, error) {
 					return row{}, damagedWorkbook()
 				}
 				if rowBytes += len(c.text); rowBytes > maxRowBytes {
-					return row{}, Problemf(t.line, "This row is longer than the limit of %d KB.", "此行超过 %d KB 的上限。", maxRowBytes>>10)
+					return row{}, NewProblem(t.line, "sheets.rowTooLong", "Max", maxRowBytes>>10)
 				}
 				if c.filled() {
 					cells = append(append(cells, make([]cell, column-len(cells))...), c)

@@ -29,9 +29,7 @@ func Explain(err error) error {
 		return err
 	}
 	if isDiskFull(err) {
-		full := domain.Errorf(domain.Unavailable,
-			"The database cannot write: its disk is full or failing. Once there is room, try again with the same idempotency key.",
-			"数据库无法写入：磁盘已满或出现故障。腾出空间后，请使用同一个幂等键重试。")
+		full := domain.NewError(domain.Unavailable, "common.diskFull")
 		full.Cause = err
 		return full
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
+
+	"doorbuster/internal/platform/periodic"
 )
 
 // expiryInterval is how often the embedded server's clock moves, and so how exactly its keys expire.
@@ -35,20 +37,14 @@ func startEmbedded() (*embedded, error) {
 // expireKeys moves the server's clock: left alone, miniredis expires nothing.
 func (e *embedded) expireKeys(ctx context.Context) {
 	defer close(e.stopped)
-	ticker := time.NewTicker(expiryInterval)
-	defer ticker.Stop()
 	last := time.Now()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			now := time.Now()
-			e.server.FastForward(now.Sub(last))
-			last = now
-			e.forgetKeyVersions()
-		}
-	}
+	periodic.Job{Every: expiryInterval, Pass: func(context.Context) error {
+		now := time.Now()
+		e.server.FastForward(now.Sub(last))
+		last = now
+		e.forgetKeyVersions()
+		return nil
+	}}.Run(ctx)
 }
 
 // forgetKeyVersions plugs a leak. For WATCH, miniredis keeps the name of every key that has ever existed, which

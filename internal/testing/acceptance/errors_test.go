@@ -26,7 +26,7 @@ func faultyShop(t *testing.T) *apptest.Shop {
 		case "outage":
 			return nil, domain.Outage(errors.New("the inner workings"))
 		case "flood":
-			return nil, domain.Errorf(domain.RateLimited, "Wait.", "请稍候。")
+			return nil, domain.NewError(domain.RateLimited, "Wait.", "请稍候。")
 		}
 		return nil, errors.New("the inner workings")
 	}

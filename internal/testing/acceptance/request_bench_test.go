@@ -35,7 +35,7 @@ func (a *lastAnswer) Write(body []byte) (int, error) {
 func BenchmarkPurchaseRequest(b *testing.B) {
 	app.TuneRuntime()
 	s := apptest.Embedded(b)
-	order, soldOut := &ent.Order{ID: 1 << 56, Status: domain.Pending}, domain.Errorf(domain.SoldOut, "Sold out.", "已售罄。")
+	order, soldOut := &ent.Order{ID: 1 << 56, Status: domain.Pending}, domain.NewError(domain.SoldOut, "Sold out.", "已售罄。")
 	s.App.Resolver.Purchase = func(_ context.Context, _ domain.Caller, voucherID int64, _ string) (*ent.Order, error) {
 		if voucherID == 2 {
 			return nil, soldOut

@@ -1,0 +1,6 @@
+package messages
+
+import "embed"
+
+//go:embed catalogues/*.json
+var files embed.FS
