@@ -1,4 +1,4 @@
-// Command draft writes the next migration for each dialect, from what the ent schema has and the migrations lack.
+// Command draftmigration writes the next migration for each dialect, from what the ent schema has and the migrations lack.
 // Run it from the repository's root, then read and correct the files:
 //
 //	go run ./tools/draftmigration NAME
@@ -50,7 +50,7 @@ func draft(dialect, name string, cfg database.Config) (err error) {
 	if err != nil || statements == "" {
 		return err
 	}
-	folder := filepath.Join("internal", "database", "migrations", dialect)
+	folder := filepath.Join("internal", "store", "database", "migrations", dialect)
 	earlier, err := os.ReadDir(folder)
 	if err != nil {
 		return err
