@@ -60,6 +60,14 @@ func BuyerID(raw string) (string, *Error) {
 	return id, nil
 }
 
+// TypedBuyerID is BuyerID for what staff type, paste or import, where an invisible character is an accident.
+func TypedBuyerID(raw string) (string, *Error) {
+	if !utf8.ValidString(raw) {
+		return BuyerID(raw) // Stripping would hide the fault.
+	}
+	return BuyerID(StripInvisible(raw))
+}
+
 // IsEmail reports whether text looks like name@host.domain.
 func IsEmail(text string) bool {
 	name, host, _ := strings.Cut(text, "@")

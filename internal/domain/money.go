@@ -4,20 +4,18 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
-
-	"github.com/bojanz/currency"
 )
 
 // maxMinorDigits keeps every amount exact in a spreadsheet's number cell.
 const maxMinorDigits = 15
 
-// Money is a sum as the API spells it. It is stored in minor units.
+// Money is a sum as the API writes it. It is stored in minor units.
 type Money struct {
 	Amount   string `json:"amount"`
 	Currency string `json:"currency"`
 }
 
-// MoneyOf spells minor units with the currency's own number of places.
+// MoneyOf writes minor units with the currency's own number of places.
 func MoneyOf(minor int64, code string) Money {
 	return placePoint(strconv.FormatInt(minor, 10), code)
 }
@@ -31,21 +29,26 @@ func MoneyOrNil(minor *int64, code *string) *Money {
 }
 
 func placePoint(digits, code string) Money {
-	places, _ := currency.GetDigits(code)
+	places := decimalPlaces(code)
 	if places == 0 {
 		return Money{digits, code}
 	}
-	digits = strings.Repeat("0", max(0, int(places)+1-len(digits))) + digits
-	point := len(digits) - int(places)
+	digits = strings.Repeat("0", max(0, places+1-len(digits))) + digits
+	point := len(digits) - places
 	return Money{digits[:point] + "." + digits[point:], code}
 }
 
 // Minor reads the sum in minor units. It never rounds. Its error names the field amount or currency.
 func (m Money) Minor() (int64, *Error) {
-	places, known := currency.GetDigits(m.Currency)
-	if !known || m.Currency == "" {
-		return 0, Invalid("currency", "common.unknownCurrency")
+	if problem := CheckCurrency(m.Currency); problem != nil {
+		return 0, problem
 	}
+	return m.MinorInAnyCurrency()
+}
+
+// MinorInAnyCurrency is Minor for a sum that is compared with a stored one, whose currency may have been withdrawn.
+func (m Money) MinorInAnyCurrency() (int64, *Error) {
+	places := decimalPlaces(m.Currency)
 	if strings.HasPrefix(m.Amount, "-") {
 		return 0, Invalid("amount", "common.negativeAmount")
 	}
@@ -53,10 +56,10 @@ func (m Money) Minor() (int64, *Error) {
 	if !isDigits(whole) || hasPoint && !isDigits(fraction) {
 		return 0, Invalid("amount", "common.badAmount")
 	}
-	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > int(places) {
+	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > places {
 		return 0, Invalid("amount", "common.tooManyDecimals", "Currency", m.Currency, "Places", places)
 	}
-	digits := strings.TrimLeft(whole+fraction+strings.Repeat("0", int(places)-len(fraction)), "0")
+	digits := strings.TrimLeft(whole+fraction+strings.Repeat("0", places-len(fraction)), "0")
 	if len(digits) > maxMinorDigits {
 		return 0, Invalid("amount", "common.amountTooLarge", "Max", maxMinorDigits)
 	}
@@ -83,7 +86,7 @@ func (r *Revenue) Add(code string, minor *big.Int) {
 	(*r)[code] = sum
 }
 
-// In spells the sum in one currency.
+// In gives the sum in one currency.
 func (r Revenue) In(code string) Money {
 	if r[code] == nil {
 		return MoneyOf(0, code)

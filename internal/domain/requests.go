@@ -46,4 +46,7 @@ type OrderFilter struct {
 	PaidUntil        *time.Time
 	RedeemedFrom     *time.Time
 	RedeemedUntil    *time.Time
+
+	// SharedPaymentReference asks whether the payment that confirmed the order confirmed another too.
+	SharedPaymentReference *bool
 }
