@@ -36,7 +36,11 @@ type AuditEntry struct {
 	// SubjectName holds the value of the "subject_name" field.
 	SubjectName string `json:"subject_name,omitempty"`
 	// Changes holds the value of the "changes" field.
-	Changes      []domain.Change `json:"changes,omitempty"`
+	Changes []domain.Change `json:"changes,omitempty"`
+	// The campaign whose history shows the entry.
+	CampaignID *int64 `json:"campaign_id,omitempty"`
+	// What a search compares. Null until it is filled in.
+	SearchText   *string `json:"search_text,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -47,9 +51,9 @@ func (*AuditEntry) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case auditentry.FieldChanges:
 			values[i] = new([]byte)
-		case auditentry.FieldID, auditentry.FieldActorID, auditentry.FieldSubjectID:
+		case auditentry.FieldID, auditentry.FieldActorID, auditentry.FieldSubjectID, auditentry.FieldCampaignID:
 			values[i] = new(sql.NullInt64)
-		case auditentry.FieldActor, auditentry.FieldActorKind, auditentry.FieldAction, auditentry.FieldSubjectType, auditentry.FieldSubjectName:
+		case auditentry.FieldActor, auditentry.FieldActorKind, auditentry.FieldAction, auditentry.FieldSubjectType, auditentry.FieldSubjectName, auditentry.FieldSearchText:
 			values[i] = new(sql.NullString)
 		case auditentry.FieldAt:
 			values[i] = new(sql.NullTime)
@@ -131,6 +135,20 @@ func (_m *AuditEntry) assignValues(columns []string, values []any) error {
 					return fmt.Errorf("unmarshal field changes: %w", err)
 				}
 			}
+		case auditentry.FieldCampaignID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field campaign_id", values[i])
+			} else if value.Valid {
+				_m.CampaignID = new(int64)
+				*_m.CampaignID = value.Int64
+			}
+		case auditentry.FieldSearchText:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field search_text", values[i])
+			} else if value.Valid {
+				_m.SearchText = new(string)
+				*_m.SearchText = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -195,6 +213,16 @@ func (_m *AuditEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("changes=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Changes))
+	builder.WriteString(", ")
+	if v := _m.CampaignID; v != nil {
+		builder.WriteString("campaign_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.SearchText; v != nil {
+		builder.WriteString("search_text=")
+		builder.WriteString(*v)
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

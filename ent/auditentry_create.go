@@ -83,6 +83,34 @@ func (_c *AuditEntryCreate) SetChanges(v []domain.Change) *AuditEntryCreate {
 	return _c
 }
 
+// SetCampaignID sets the "campaign_id" field.
+func (_c *AuditEntryCreate) SetCampaignID(v int64) *AuditEntryCreate {
+	_c.mutation.SetCampaignID(v)
+	return _c
+}
+
+// SetNillableCampaignID sets the "campaign_id" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableCampaignID(v *int64) *AuditEntryCreate {
+	if v != nil {
+		_c.SetCampaignID(*v)
+	}
+	return _c
+}
+
+// SetSearchText sets the "search_text" field.
+func (_c *AuditEntryCreate) SetSearchText(v string) *AuditEntryCreate {
+	_c.mutation.SetSearchText(v)
+	return _c
+}
+
+// SetNillableSearchText sets the "search_text" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableSearchText(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetSearchText(*v)
+	}
+	return _c
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_c *AuditEntryCreate) Mutation() *AuditEntryMutation {
 	return _c.mutation
@@ -202,6 +230,14 @@ func (_c *AuditEntryCreate) createSpec() (*AuditEntry, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Changes(); ok {
 		_spec.SetField(auditentry.FieldChanges, field.TypeJSON, value)
 		_node.Changes = value
+	}
+	if value, ok := _c.mutation.CampaignID(); ok {
+		_spec.SetField(auditentry.FieldCampaignID, field.TypeInt64, value)
+		_node.CampaignID = &value
+	}
+	if value, ok := _c.mutation.SearchText(); ok {
+		_spec.SetField(auditentry.FieldSearchText, field.TypeString, value)
+		_node.SearchText = &value
 	}
 	return _node, _spec
 }

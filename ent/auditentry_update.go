@@ -175,6 +175,53 @@ func (_u *AuditEntryUpdate) AppendChanges(v []domain.Change) *AuditEntryUpdate {
 	return _u
 }
 
+// SetCampaignID sets the "campaign_id" field.
+func (_u *AuditEntryUpdate) SetCampaignID(v int64) *AuditEntryUpdate {
+	_u.mutation.ResetCampaignID()
+	_u.mutation.SetCampaignID(v)
+	return _u
+}
+
+// SetNillableCampaignID sets the "campaign_id" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableCampaignID(v *int64) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetCampaignID(*v)
+	}
+	return _u
+}
+
+// AddCampaignID adds value to the "campaign_id" field.
+func (_u *AuditEntryUpdate) AddCampaignID(v int64) *AuditEntryUpdate {
+	_u.mutation.AddCampaignID(v)
+	return _u
+}
+
+// ClearCampaignID clears the value of the "campaign_id" field.
+func (_u *AuditEntryUpdate) ClearCampaignID() *AuditEntryUpdate {
+	_u.mutation.ClearCampaignID()
+	return _u
+}
+
+// SetSearchText sets the "search_text" field.
+func (_u *AuditEntryUpdate) SetSearchText(v string) *AuditEntryUpdate {
+	_u.mutation.SetSearchText(v)
+	return _u
+}
+
+// SetNillableSearchText sets the "search_text" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableSearchText(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetSearchText(*v)
+	}
+	return _u
+}
+
+// ClearSearchText clears the value of the "search_text" field.
+func (_u *AuditEntryUpdate) ClearSearchText() *AuditEntryUpdate {
+	_u.mutation.ClearSearchText()
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdate) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -262,6 +309,21 @@ func (_u *AuditEntryUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 		_spec.AddModifier(func(u *sql.UpdateBuilder) {
 			sqljson.Append(u, auditentry.FieldChanges, value)
 		})
+	}
+	if value, ok := _u.mutation.CampaignID(); ok {
+		_spec.SetField(auditentry.FieldCampaignID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedCampaignID(); ok {
+		_spec.AddField(auditentry.FieldCampaignID, field.TypeInt64, value)
+	}
+	if _u.mutation.CampaignIDCleared() {
+		_spec.ClearField(auditentry.FieldCampaignID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.SearchText(); ok {
+		_spec.SetField(auditentry.FieldSearchText, field.TypeString, value)
+	}
+	if _u.mutation.SearchTextCleared() {
+		_spec.ClearField(auditentry.FieldSearchText, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -429,6 +491,53 @@ func (_u *AuditEntryUpdateOne) AppendChanges(v []domain.Change) *AuditEntryUpdat
 	return _u
 }
 
+// SetCampaignID sets the "campaign_id" field.
+func (_u *AuditEntryUpdateOne) SetCampaignID(v int64) *AuditEntryUpdateOne {
+	_u.mutation.ResetCampaignID()
+	_u.mutation.SetCampaignID(v)
+	return _u
+}
+
+// SetNillableCampaignID sets the "campaign_id" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableCampaignID(v *int64) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetCampaignID(*v)
+	}
+	return _u
+}
+
+// AddCampaignID adds value to the "campaign_id" field.
+func (_u *AuditEntryUpdateOne) AddCampaignID(v int64) *AuditEntryUpdateOne {
+	_u.mutation.AddCampaignID(v)
+	return _u
+}
+
+// ClearCampaignID clears the value of the "campaign_id" field.
+func (_u *AuditEntryUpdateOne) ClearCampaignID() *AuditEntryUpdateOne {
+	_u.mutation.ClearCampaignID()
+	return _u
+}
+
+// SetSearchText sets the "search_text" field.
+func (_u *AuditEntryUpdateOne) SetSearchText(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetSearchText(v)
+	return _u
+}
+
+// SetNillableSearchText sets the "search_text" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableSearchText(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetSearchText(*v)
+	}
+	return _u
+}
+
+// ClearSearchText clears the value of the "search_text" field.
+func (_u *AuditEntryUpdateOne) ClearSearchText() *AuditEntryUpdateOne {
+	_u.mutation.ClearSearchText()
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdateOne) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -546,6 +655,21 @@ func (_u *AuditEntryUpdateOne) sqlSave(ctx context.Context) (_node *AuditEntry, 
 		_spec.AddModifier(func(u *sql.UpdateBuilder) {
 			sqljson.Append(u, auditentry.FieldChanges, value)
 		})
+	}
+	if value, ok := _u.mutation.CampaignID(); ok {
+		_spec.SetField(auditentry.FieldCampaignID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedCampaignID(); ok {
+		_spec.AddField(auditentry.FieldCampaignID, field.TypeInt64, value)
+	}
+	if _u.mutation.CampaignIDCleared() {
+		_spec.ClearField(auditentry.FieldCampaignID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.SearchText(); ok {
+		_spec.SetField(auditentry.FieldSearchText, field.TypeString, value)
+	}
+	if _u.mutation.SearchTextCleared() {
+		_spec.ClearField(auditentry.FieldSearchText, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &AuditEntry{config: _u.config}

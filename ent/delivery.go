@@ -18,7 +18,7 @@ type Delivery struct {
 	config `json:"-"`
 	// ID of the ent.
 	ID int64 `json:"id,omitempty"`
-	// WebhookID holds the value of the "webhook_id" field.
+	// The queue: a receiver's ID, or below zero for a built-in queue.
 	WebhookID int64 `json:"webhook_id,omitempty"`
 	// MessageID holds the value of the "message_id" field.
 	MessageID string `json:"message_id,omitempty"`

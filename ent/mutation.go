@@ -1650,25 +1650,28 @@ func (m *AccountMutation) ResetEdge(name string) error {
 // AuditEntryMutation represents an operation that mutates the AuditEntry nodes in the graph.
 type AuditEntryMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	at            *time.Time
-	actor         *string
-	actor_kind    *string
-	actor_id      *int64
-	addactor_id   *int64
-	action        *string
-	subject_type  *string
-	subject_id    *int64
-	addsubject_id *int64
-	subject_name  *string
-	changes       *[]domain.Change
-	appendchanges []domain.Change
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*AuditEntry, error)
-	predicates    []predicate.AuditEntry
+	op             Op
+	typ            string
+	id             *int64
+	at             *time.Time
+	actor          *string
+	actor_kind     *string
+	actor_id       *int64
+	addactor_id    *int64
+	action         *string
+	subject_type   *string
+	subject_id     *int64
+	addsubject_id  *int64
+	subject_name   *string
+	changes        *[]domain.Change
+	appendchanges  []domain.Change
+	campaign_id    *int64
+	addcampaign_id *int64
+	search_text    *string
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*AuditEntry, error)
+	predicates     []predicate.AuditEntry
 }
 
 var _ ent.Mutation = (*AuditEntryMutation)(nil)
@@ -2162,6 +2165,125 @@ func (m *AuditEntryMutation) ResetChanges() {
 	m.appendchanges = nil
 }
 
+// SetCampaignID sets the "campaign_id" field.
+func (m *AuditEntryMutation) SetCampaignID(i int64) {
+	m.campaign_id = &i
+	m.addcampaign_id = nil
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *AuditEntryMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldCampaignID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// AddCampaignID adds i to the "campaign_id" field.
+func (m *AuditEntryMutation) AddCampaignID(i int64) {
+	if m.addcampaign_id != nil {
+		*m.addcampaign_id += i
+	} else {
+		m.addcampaign_id = &i
+	}
+}
+
+// AddedCampaignID returns the value that was added to the "campaign_id" field in this mutation.
+func (m *AuditEntryMutation) AddedCampaignID() (r int64, exists bool) {
+	v := m.addcampaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearCampaignID clears the value of the "campaign_id" field.
+func (m *AuditEntryMutation) ClearCampaignID() {
+	m.campaign_id = nil
+	m.addcampaign_id = nil
+	m.clearedFields[auditentry.FieldCampaignID] = struct{}{}
+}
+
+// CampaignIDCleared returns if the "campaign_id" field was cleared in this mutation.
+func (m *AuditEntryMutation) CampaignIDCleared() bool {
+	_, ok := m.clearedFields[auditentry.FieldCampaignID]
+	return ok
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *AuditEntryMutation) ResetCampaignID() {
+	m.campaign_id = nil
+	m.addcampaign_id = nil
+	delete(m.clearedFields, auditentry.FieldCampaignID)
+}
+
+// SetSearchText sets the "search_text" field.
+func (m *AuditEntryMutation) SetSearchText(s string) {
+	m.search_text = &s
+}
+
+// SearchText returns the value of the "search_text" field in the mutation.
+func (m *AuditEntryMutation) SearchText() (r string, exists bool) {
+	v := m.search_text
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSearchText returns the old "search_text" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldSearchText(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSearchText is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSearchText requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSearchText: %w", err)
+	}
+	return oldValue.SearchText, nil
+}
+
+// ClearSearchText clears the value of the "search_text" field.
+func (m *AuditEntryMutation) ClearSearchText() {
+	m.search_text = nil
+	m.clearedFields[auditentry.FieldSearchText] = struct{}{}
+}
+
+// SearchTextCleared returns if the "search_text" field was cleared in this mutation.
+func (m *AuditEntryMutation) SearchTextCleared() bool {
+	_, ok := m.clearedFields[auditentry.FieldSearchText]
+	return ok
+}
+
+// ResetSearchText resets all changes to the "search_text" field.
+func (m *AuditEntryMutation) ResetSearchText() {
+	m.search_text = nil
+	delete(m.clearedFields, auditentry.FieldSearchText)
+}
+
 // Where appends a list predicates to the AuditEntryMutation builder.
 func (m *AuditEntryMutation) Where(ps ...predicate.AuditEntry) {
 	m.predicates = append(m.predicates, ps...)
@@ -2196,7 +2318,7 @@ func (m *AuditEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AuditEntryMutation) Fields() []string {
-	fields := make([]string, 0, 9)
+	fields := make([]string, 0, 11)
 	if m.at != nil {
 		fields = append(fields, auditentry.FieldAt)
 	}
@@ -2224,6 +2346,12 @@ func (m *AuditEntryMutation) Fields() []string {
 	if m.changes != nil {
 		fields = append(fields, auditentry.FieldChanges)
 	}
+	if m.campaign_id != nil {
+		fields = append(fields, auditentry.FieldCampaignID)
+	}
+	if m.search_text != nil {
+		fields = append(fields, auditentry.FieldSearchText)
+	}
 	return fields
 }
 
@@ -2250,6 +2378,10 @@ func (m *AuditEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.SubjectName()
 	case auditentry.FieldChanges:
 		return m.Changes()
+	case auditentry.FieldCampaignID:
+		return m.CampaignID()
+	case auditentry.FieldSearchText:
+		return m.SearchText()
 	}
 	return nil, false
 }
@@ -2277,6 +2409,10 @@ func (m *AuditEntryMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldSubjectName(ctx)
 	case auditentry.FieldChanges:
 		return m.OldChanges(ctx)
+	case auditentry.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case auditentry.FieldSearchText:
+		return m.OldSearchText(ctx)
 	}
 	return nil, fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -2349,6 +2485,20 @@ func (m *AuditEntryMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetChanges(v)
 		return nil
+	case auditentry.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case auditentry.FieldSearchText:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSearchText(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -2363,6 +2513,9 @@ func (m *AuditEntryMutation) AddedFields() []string {
 	if m.addsubject_id != nil {
 		fields = append(fields, auditentry.FieldSubjectID)
 	}
+	if m.addcampaign_id != nil {
+		fields = append(fields, auditentry.FieldCampaignID)
+	}
 	return fields
 }
 
@@ -2375,6 +2528,8 @@ func (m *AuditEntryMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedActorID()
 	case auditentry.FieldSubjectID:
 		return m.AddedSubjectID()
+	case auditentry.FieldCampaignID:
+		return m.AddedCampaignID()
 	}
 	return nil, false
 }
@@ -2398,6 +2553,13 @@ func (m *AuditEntryMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddSubjectID(v)
 		return nil
+	case auditentry.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry numeric field %s", name)
 }
@@ -2408,6 +2570,12 @@ func (m *AuditEntryMutation) ClearedFields() []string {
 	var fields []string
 	if m.FieldCleared(auditentry.FieldSubjectID) {
 		fields = append(fields, auditentry.FieldSubjectID)
+	}
+	if m.FieldCleared(auditentry.FieldCampaignID) {
+		fields = append(fields, auditentry.FieldCampaignID)
+	}
+	if m.FieldCleared(auditentry.FieldSearchText) {
+		fields = append(fields, auditentry.FieldSearchText)
 	}
 	return fields
 }
@@ -2425,6 +2593,12 @@ func (m *AuditEntryMutation) ClearField(name string) error {
 	switch name {
 	case auditentry.FieldSubjectID:
 		m.ClearSubjectID()
+		return nil
+	case auditentry.FieldCampaignID:
+		m.ClearCampaignID()
+		return nil
+	case auditentry.FieldSearchText:
+		m.ClearSearchText()
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry nullable field %s", name)
@@ -2460,6 +2634,12 @@ func (m *AuditEntryMutation) ResetField(name string) error {
 		return nil
 	case auditentry.FieldChanges:
 		m.ResetChanges()
+		return nil
+	case auditentry.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case auditentry.FieldSearchText:
+		m.ResetSearchText()
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
@@ -16913,6 +17093,10 @@ type WebhookMutation struct {
 	previous_secret *string
 	rotated_at      *time.Time
 	created_at      *time.Time
+	older_secrets   *map[string]time.Time
+	idempotency_key *string
+	failing_since   *time.Time
+	last_failure    *string
 	clearedFields   map[string]struct{}
 	done            bool
 	oldValue        func(context.Context) (*Webhook, error)
@@ -17274,6 +17458,202 @@ func (m *WebhookMutation) ResetCreatedAt() {
 	m.created_at = nil
 }
 
+// SetOlderSecrets sets the "older_secrets" field.
+func (m *WebhookMutation) SetOlderSecrets(value map[string]time.Time) {
+	m.older_secrets = &value
+}
+
+// OlderSecrets returns the value of the "older_secrets" field in the mutation.
+func (m *WebhookMutation) OlderSecrets() (r map[string]time.Time, exists bool) {
+	v := m.older_secrets
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOlderSecrets returns the old "older_secrets" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldOlderSecrets(ctx context.Context) (v map[string]time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOlderSecrets is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOlderSecrets requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOlderSecrets: %w", err)
+	}
+	return oldValue.OlderSecrets, nil
+}
+
+// ClearOlderSecrets clears the value of the "older_secrets" field.
+func (m *WebhookMutation) ClearOlderSecrets() {
+	m.older_secrets = nil
+	m.clearedFields[webhook.FieldOlderSecrets] = struct{}{}
+}
+
+// OlderSecretsCleared returns if the "older_secrets" field was cleared in this mutation.
+func (m *WebhookMutation) OlderSecretsCleared() bool {
+	_, ok := m.clearedFields[webhook.FieldOlderSecrets]
+	return ok
+}
+
+// ResetOlderSecrets resets all changes to the "older_secrets" field.
+func (m *WebhookMutation) ResetOlderSecrets() {
+	m.older_secrets = nil
+	delete(m.clearedFields, webhook.FieldOlderSecrets)
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (m *WebhookMutation) SetIdempotencyKey(s string) {
+	m.idempotency_key = &s
+}
+
+// IdempotencyKey returns the value of the "idempotency_key" field in the mutation.
+func (m *WebhookMutation) IdempotencyKey() (r string, exists bool) {
+	v := m.idempotency_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIdempotencyKey returns the old "idempotency_key" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldIdempotencyKey(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIdempotencyKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIdempotencyKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIdempotencyKey: %w", err)
+	}
+	return oldValue.IdempotencyKey, nil
+}
+
+// ClearIdempotencyKey clears the value of the "idempotency_key" field.
+func (m *WebhookMutation) ClearIdempotencyKey() {
+	m.idempotency_key = nil
+	m.clearedFields[webhook.FieldIdempotencyKey] = struct{}{}
+}
+
+// IdempotencyKeyCleared returns if the "idempotency_key" field was cleared in this mutation.
+func (m *WebhookMutation) IdempotencyKeyCleared() bool {
+	_, ok := m.clearedFields[webhook.FieldIdempotencyKey]
+	return ok
+}
+
+// ResetIdempotencyKey resets all changes to the "idempotency_key" field.
+func (m *WebhookMutation) ResetIdempotencyKey() {
+	m.idempotency_key = nil
+	delete(m.clearedFields, webhook.FieldIdempotencyKey)
+}
+
+// SetFailingSince sets the "failing_since" field.
+func (m *WebhookMutation) SetFailingSince(t time.Time) {
+	m.failing_since = &t
+}
+
+// FailingSince returns the value of the "failing_since" field in the mutation.
+func (m *WebhookMutation) FailingSince() (r time.Time, exists bool) {
+	v := m.failing_since
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailingSince returns the old "failing_since" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldFailingSince(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailingSince is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailingSince requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailingSince: %w", err)
+	}
+	return oldValue.FailingSince, nil
+}
+
+// ClearFailingSince clears the value of the "failing_since" field.
+func (m *WebhookMutation) ClearFailingSince() {
+	m.failing_since = nil
+	m.clearedFields[webhook.FieldFailingSince] = struct{}{}
+}
+
+// FailingSinceCleared returns if the "failing_since" field was cleared in this mutation.
+func (m *WebhookMutation) FailingSinceCleared() bool {
+	_, ok := m.clearedFields[webhook.FieldFailingSince]
+	return ok
+}
+
+// ResetFailingSince resets all changes to the "failing_since" field.
+func (m *WebhookMutation) ResetFailingSince() {
+	m.failing_since = nil
+	delete(m.clearedFields, webhook.FieldFailingSince)
+}
+
+// SetLastFailure sets the "last_failure" field.
+func (m *WebhookMutation) SetLastFailure(s string) {
+	m.last_failure = &s
+}
+
+// LastFailure returns the value of the "last_failure" field in the mutation.
+func (m *WebhookMutation) LastFailure() (r string, exists bool) {
+	v := m.last_failure
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLastFailure returns the old "last_failure" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldLastFailure(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLastFailure is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLastFailure requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLastFailure: %w", err)
+	}
+	return oldValue.LastFailure, nil
+}
+
+// ClearLastFailure clears the value of the "last_failure" field.
+func (m *WebhookMutation) ClearLastFailure() {
+	m.last_failure = nil
+	m.clearedFields[webhook.FieldLastFailure] = struct{}{}
+}
+
+// LastFailureCleared returns if the "last_failure" field was cleared in this mutation.
+func (m *WebhookMutation) LastFailureCleared() bool {
+	_, ok := m.clearedFields[webhook.FieldLastFailure]
+	return ok
+}
+
+// ResetLastFailure resets all changes to the "last_failure" field.
+func (m *WebhookMutation) ResetLastFailure() {
+	m.last_failure = nil
+	delete(m.clearedFields, webhook.FieldLastFailure)
+}
+
 // Where appends a list predicates to the WebhookMutation builder.
 func (m *WebhookMutation) Where(ps ...predicate.Webhook) {
 	m.predicates = append(m.predicates, ps...)
@@ -17308,7 +17688,7 @@ func (m *WebhookMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *WebhookMutation) Fields() []string {
-	fields := make([]string, 0, 6)
+	fields := make([]string, 0, 10)
 	if m.url != nil {
 		fields = append(fields, webhook.FieldURL)
 	}
@@ -17326,6 +17706,18 @@ func (m *WebhookMutation) Fields() []string {
 	}
 	if m.created_at != nil {
 		fields = append(fields, webhook.FieldCreatedAt)
+	}
+	if m.older_secrets != nil {
+		fields = append(fields, webhook.FieldOlderSecrets)
+	}
+	if m.idempotency_key != nil {
+		fields = append(fields, webhook.FieldIdempotencyKey)
+	}
+	if m.failing_since != nil {
+		fields = append(fields, webhook.FieldFailingSince)
+	}
+	if m.last_failure != nil {
+		fields = append(fields, webhook.FieldLastFailure)
 	}
 	return fields
 }
@@ -17347,6 +17739,14 @@ func (m *WebhookMutation) Field(name string) (ent.Value, bool) {
 		return m.RotatedAt()
 	case webhook.FieldCreatedAt:
 		return m.CreatedAt()
+	case webhook.FieldOlderSecrets:
+		return m.OlderSecrets()
+	case webhook.FieldIdempotencyKey:
+		return m.IdempotencyKey()
+	case webhook.FieldFailingSince:
+		return m.FailingSince()
+	case webhook.FieldLastFailure:
+		return m.LastFailure()
 	}
 	return nil, false
 }
@@ -17368,6 +17768,14 @@ func (m *WebhookMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldRotatedAt(ctx)
 	case webhook.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
+	case webhook.FieldOlderSecrets:
+		return m.OldOlderSecrets(ctx)
+	case webhook.FieldIdempotencyKey:
+		return m.OldIdempotencyKey(ctx)
+	case webhook.FieldFailingSince:
+		return m.OldFailingSince(ctx)
+	case webhook.FieldLastFailure:
+		return m.OldLastFailure(ctx)
 	}
 	return nil, fmt.Errorf("unknown Webhook field %s", name)
 }
@@ -17419,6 +17827,34 @@ func (m *WebhookMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCreatedAt(v)
 		return nil
+	case webhook.FieldOlderSecrets:
+		v, ok := value.(map[string]time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOlderSecrets(v)
+		return nil
+	case webhook.FieldIdempotencyKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIdempotencyKey(v)
+		return nil
+	case webhook.FieldFailingSince:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailingSince(v)
+		return nil
+	case webhook.FieldLastFailure:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLastFailure(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Webhook field %s", name)
 }
@@ -17455,6 +17891,18 @@ func (m *WebhookMutation) ClearedFields() []string {
 	if m.FieldCleared(webhook.FieldRotatedAt) {
 		fields = append(fields, webhook.FieldRotatedAt)
 	}
+	if m.FieldCleared(webhook.FieldOlderSecrets) {
+		fields = append(fields, webhook.FieldOlderSecrets)
+	}
+	if m.FieldCleared(webhook.FieldIdempotencyKey) {
+		fields = append(fields, webhook.FieldIdempotencyKey)
+	}
+	if m.FieldCleared(webhook.FieldFailingSince) {
+		fields = append(fields, webhook.FieldFailingSince)
+	}
+	if m.FieldCleared(webhook.FieldLastFailure) {
+		fields = append(fields, webhook.FieldLastFailure)
+	}
 	return fields
 }
 
@@ -17474,6 +17922,18 @@ func (m *WebhookMutation) ClearField(name string) error {
 		return nil
 	case webhook.FieldRotatedAt:
 		m.ClearRotatedAt()
+		return nil
+	case webhook.FieldOlderSecrets:
+		m.ClearOlderSecrets()
+		return nil
+	case webhook.FieldIdempotencyKey:
+		m.ClearIdempotencyKey()
+		return nil
+	case webhook.FieldFailingSince:
+		m.ClearFailingSince()
+		return nil
+	case webhook.FieldLastFailure:
+		m.ClearLastFailure()
 		return nil
 	}
 	return fmt.Errorf("unknown Webhook nullable field %s", name)
@@ -17500,6 +17960,18 @@ func (m *WebhookMutation) ResetField(name string) error {
 		return nil
 	case webhook.FieldCreatedAt:
 		m.ResetCreatedAt()
+		return nil
+	case webhook.FieldOlderSecrets:
+		m.ResetOlderSecrets()
+		return nil
+	case webhook.FieldIdempotencyKey:
+		m.ResetIdempotencyKey()
+		return nil
+	case webhook.FieldFailingSince:
+		m.ResetFailingSince()
+		return nil
+	case webhook.FieldLastFailure:
+		m.ResetLastFailure()
 		return nil
 	}
 	return fmt.Errorf("unknown Webhook field %s", name)

@@ -29,7 +29,15 @@ type Webhook struct {
 	// RotatedAt holds the value of the "rotated_at" field.
 	RotatedAt *time.Time `json:"rotated_at,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
-	CreatedAt    time.Time `json:"created_at,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitempty"`
+	// The secrets before previous_secret that still sign, each with the time when it was replaced.
+	OlderSecrets map[string]time.Time `json:"-"`
+	// IdempotencyKey holds the value of the "idempotency_key" field.
+	IdempotencyKey *string `json:"-"`
+	// Set while the latest attempts have all failed.
+	FailingSince *time.Time `json:"failing_since,omitempty"`
+	// LastFailure holds the value of the "last_failure" field.
+	LastFailure  *string `json:"last_failure,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -38,13 +46,13 @@ func (*Webhook) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case webhook.FieldEvents:
+		case webhook.FieldEvents, webhook.FieldOlderSecrets:
 			values[i] = new([]byte)
 		case webhook.FieldID:
 			values[i] = new(sql.NullInt64)
-		case webhook.FieldURL, webhook.FieldSecret, webhook.FieldPreviousSecret:
+		case webhook.FieldURL, webhook.FieldSecret, webhook.FieldPreviousSecret, webhook.FieldIdempotencyKey, webhook.FieldLastFailure:
 			values[i] = new(sql.NullString)
-		case webhook.FieldRotatedAt, webhook.FieldCreatedAt:
+		case webhook.FieldRotatedAt, webhook.FieldCreatedAt, webhook.FieldFailingSince:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -107,6 +115,35 @@ func (_m *Webhook) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.CreatedAt = value.Time
 			}
+		case webhook.FieldOlderSecrets:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field older_secrets", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.OlderSecrets); err != nil {
+					return fmt.Errorf("unmarshal field older_secrets: %w", err)
+				}
+			}
+		case webhook.FieldIdempotencyKey:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field idempotency_key", values[i])
+			} else if value.Valid {
+				_m.IdempotencyKey = new(string)
+				*_m.IdempotencyKey = value.String
+			}
+		case webhook.FieldFailingSince:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field failing_since", values[i])
+			} else if value.Valid {
+				_m.FailingSince = new(time.Time)
+				*_m.FailingSince = value.Time
+			}
+		case webhook.FieldLastFailure:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field last_failure", values[i])
+			} else if value.Valid {
+				_m.LastFailure = new(string)
+				*_m.LastFailure = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -160,6 +197,20 @@ func (_m *Webhook) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")
 	builder.WriteString(_m.CreatedAt.Format(time.ANSIC))
+	builder.WriteString(", ")
+	builder.WriteString("older_secrets=<sensitive>")
+	builder.WriteString(", ")
+	builder.WriteString("idempotency_key=<sensitive>")
+	builder.WriteString(", ")
+	if v := _m.FailingSince; v != nil {
+		builder.WriteString("failing_since=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.LastFailure; v != nil {
+		builder.WriteString("last_failure=")
+		builder.WriteString(*v)
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -72,6 +72,54 @@ func (_c *WebhookCreate) SetCreatedAt(v time.Time) *WebhookCreate {
 	return _c
 }
 
+// SetOlderSecrets sets the "older_secrets" field.
+func (_c *WebhookCreate) SetOlderSecrets(v map[string]time.Time) *WebhookCreate {
+	_c.mutation.SetOlderSecrets(v)
+	return _c
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (_c *WebhookCreate) SetIdempotencyKey(v string) *WebhookCreate {
+	_c.mutation.SetIdempotencyKey(v)
+	return _c
+}
+
+// SetNillableIdempotencyKey sets the "idempotency_key" field if the given value is not nil.
+func (_c *WebhookCreate) SetNillableIdempotencyKey(v *string) *WebhookCreate {
+	if v != nil {
+		_c.SetIdempotencyKey(*v)
+	}
+	return _c
+}
+
+// SetFailingSince sets the "failing_since" field.
+func (_c *WebhookCreate) SetFailingSince(v time.Time) *WebhookCreate {
+	_c.mutation.SetFailingSince(v)
+	return _c
+}
+
+// SetNillableFailingSince sets the "failing_since" field if the given value is not nil.
+func (_c *WebhookCreate) SetNillableFailingSince(v *time.Time) *WebhookCreate {
+	if v != nil {
+		_c.SetFailingSince(*v)
+	}
+	return _c
+}
+
+// SetLastFailure sets the "last_failure" field.
+func (_c *WebhookCreate) SetLastFailure(v string) *WebhookCreate {
+	_c.mutation.SetLastFailure(v)
+	return _c
+}
+
+// SetNillableLastFailure sets the "last_failure" field if the given value is not nil.
+func (_c *WebhookCreate) SetNillableLastFailure(v *string) *WebhookCreate {
+	if v != nil {
+		_c.SetLastFailure(*v)
+	}
+	return _c
+}
+
 // Mutation returns the WebhookMutation object of the builder.
 func (_c *WebhookCreate) Mutation() *WebhookMutation {
 	return _c.mutation
@@ -167,6 +215,22 @@ func (_c *WebhookCreate) createSpec() (*Webhook, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(webhook.FieldCreatedAt, field.TypeTime, value)
 		_node.CreatedAt = value
+	}
+	if value, ok := _c.mutation.OlderSecrets(); ok {
+		_spec.SetField(webhook.FieldOlderSecrets, field.TypeJSON, value)
+		_node.OlderSecrets = value
+	}
+	if value, ok := _c.mutation.IdempotencyKey(); ok {
+		_spec.SetField(webhook.FieldIdempotencyKey, field.TypeString, value)
+		_node.IdempotencyKey = &value
+	}
+	if value, ok := _c.mutation.FailingSince(); ok {
+		_spec.SetField(webhook.FieldFailingSince, field.TypeTime, value)
+		_node.FailingSince = &value
+	}
+	if value, ok := _c.mutation.LastFailure(); ok {
+		_spec.SetField(webhook.FieldLastFailure, field.TypeString, value)
+		_node.LastFailure = &value
 	}
 	return _node, _spec
 }

@@ -124,6 +124,78 @@ func (_u *WebhookUpdate) SetNillableCreatedAt(v *time.Time) *WebhookUpdate {
 	return _u
 }
 
+// SetOlderSecrets sets the "older_secrets" field.
+func (_u *WebhookUpdate) SetOlderSecrets(v map[string]time.Time) *WebhookUpdate {
+	_u.mutation.SetOlderSecrets(v)
+	return _u
+}
+
+// ClearOlderSecrets clears the value of the "older_secrets" field.
+func (_u *WebhookUpdate) ClearOlderSecrets() *WebhookUpdate {
+	_u.mutation.ClearOlderSecrets()
+	return _u
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (_u *WebhookUpdate) SetIdempotencyKey(v string) *WebhookUpdate {
+	_u.mutation.SetIdempotencyKey(v)
+	return _u
+}
+
+// SetNillableIdempotencyKey sets the "idempotency_key" field if the given value is not nil.
+func (_u *WebhookUpdate) SetNillableIdempotencyKey(v *string) *WebhookUpdate {
+	if v != nil {
+		_u.SetIdempotencyKey(*v)
+	}
+	return _u
+}
+
+// ClearIdempotencyKey clears the value of the "idempotency_key" field.
+func (_u *WebhookUpdate) ClearIdempotencyKey() *WebhookUpdate {
+	_u.mutation.ClearIdempotencyKey()
+	return _u
+}
+
+// SetFailingSince sets the "failing_since" field.
+func (_u *WebhookUpdate) SetFailingSince(v time.Time) *WebhookUpdate {
+	_u.mutation.SetFailingSince(v)
+	return _u
+}
+
+// SetNillableFailingSince sets the "failing_since" field if the given value is not nil.
+func (_u *WebhookUpdate) SetNillableFailingSince(v *time.Time) *WebhookUpdate {
+	if v != nil {
+		_u.SetFailingSince(*v)
+	}
+	return _u
+}
+
+// ClearFailingSince clears the value of the "failing_since" field.
+func (_u *WebhookUpdate) ClearFailingSince() *WebhookUpdate {
+	_u.mutation.ClearFailingSince()
+	return _u
+}
+
+// SetLastFailure sets the "last_failure" field.
+func (_u *WebhookUpdate) SetLastFailure(v string) *WebhookUpdate {
+	_u.mutation.SetLastFailure(v)
+	return _u
+}
+
+// SetNillableLastFailure sets the "last_failure" field if the given value is not nil.
+func (_u *WebhookUpdate) SetNillableLastFailure(v *string) *WebhookUpdate {
+	if v != nil {
+		_u.SetLastFailure(*v)
+	}
+	return _u
+}
+
+// ClearLastFailure clears the value of the "last_failure" field.
+func (_u *WebhookUpdate) ClearLastFailure() *WebhookUpdate {
+	_u.mutation.ClearLastFailure()
+	return _u
+}
+
 // Mutation returns the WebhookMutation object of the builder.
 func (_u *WebhookUpdate) Mutation() *WebhookMutation {
 	return _u.mutation
@@ -199,6 +271,30 @@ func (_u *WebhookUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(webhook.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.OlderSecrets(); ok {
+		_spec.SetField(webhook.FieldOlderSecrets, field.TypeJSON, value)
+	}
+	if _u.mutation.OlderSecretsCleared() {
+		_spec.ClearField(webhook.FieldOlderSecrets, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.IdempotencyKey(); ok {
+		_spec.SetField(webhook.FieldIdempotencyKey, field.TypeString, value)
+	}
+	if _u.mutation.IdempotencyKeyCleared() {
+		_spec.ClearField(webhook.FieldIdempotencyKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.FailingSince(); ok {
+		_spec.SetField(webhook.FieldFailingSince, field.TypeTime, value)
+	}
+	if _u.mutation.FailingSinceCleared() {
+		_spec.ClearField(webhook.FieldFailingSince, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LastFailure(); ok {
+		_spec.SetField(webhook.FieldLastFailure, field.TypeString, value)
+	}
+	if _u.mutation.LastFailureCleared() {
+		_spec.ClearField(webhook.FieldLastFailure, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -316,6 +412,78 @@ func (_u *WebhookUpdateOne) SetNillableCreatedAt(v *time.Time) *WebhookUpdateOne
 	return _u
 }
 
+// SetOlderSecrets sets the "older_secrets" field.
+func (_u *WebhookUpdateOne) SetOlderSecrets(v map[string]time.Time) *WebhookUpdateOne {
+	_u.mutation.SetOlderSecrets(v)
+	return _u
+}
+
+// ClearOlderSecrets clears the value of the "older_secrets" field.
+func (_u *WebhookUpdateOne) ClearOlderSecrets() *WebhookUpdateOne {
+	_u.mutation.ClearOlderSecrets()
+	return _u
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (_u *WebhookUpdateOne) SetIdempotencyKey(v string) *WebhookUpdateOne {
+	_u.mutation.SetIdempotencyKey(v)
+	return _u
+}
+
+// SetNillableIdempotencyKey sets the "idempotency_key" field if the given value is not nil.
+func (_u *WebhookUpdateOne) SetNillableIdempotencyKey(v *string) *WebhookUpdateOne {
+	if v != nil {
+		_u.SetIdempotencyKey(*v)
+	}
+	return _u
+}
+
+// ClearIdempotencyKey clears the value of the "idempotency_key" field.
+func (_u *WebhookUpdateOne) ClearIdempotencyKey() *WebhookUpdateOne {
+	_u.mutation.ClearIdempotencyKey()
+	return _u
+}
+
+// SetFailingSince sets the "failing_since" field.
+func (_u *WebhookUpdateOne) SetFailingSince(v time.Time) *WebhookUpdateOne {
+	_u.mutation.SetFailingSince(v)
+	return _u
+}
+
+// SetNillableFailingSince sets the "failing_since" field if the given value is not nil.
+func (_u *WebhookUpdateOne) SetNillableFailingSince(v *time.Time) *WebhookUpdateOne {
+	if v != nil {
+		_u.SetFailingSince(*v)
+	}
+	return _u
+}
+
+// ClearFailingSince clears the value of the "failing_since" field.
+func (_u *WebhookUpdateOne) ClearFailingSince() *WebhookUpdateOne {
+	_u.mutation.ClearFailingSince()
+	return _u
+}
+
+// SetLastFailure sets the "last_failure" field.
+func (_u *WebhookUpdateOne) SetLastFailure(v string) *WebhookUpdateOne {
+	_u.mutation.SetLastFailure(v)
+	return _u
+}
+
+// SetNillableLastFailure sets the "last_failure" field if the given value is not nil.
+func (_u *WebhookUpdateOne) SetNillableLastFailure(v *string) *WebhookUpdateOne {
+	if v != nil {
+		_u.SetLastFailure(*v)
+	}
+	return _u
+}
+
+// ClearLastFailure clears the value of the "last_failure" field.
+func (_u *WebhookUpdateOne) ClearLastFailure() *WebhookUpdateOne {
+	_u.mutation.ClearLastFailure()
+	return _u
+}
+
 // Mutation returns the WebhookMutation object of the builder.
 func (_u *WebhookUpdateOne) Mutation() *WebhookMutation {
 	return _u.mutation
@@ -421,6 +589,30 @@ func (_u *WebhookUpdateOne) sqlSave(ctx context.Context) (_node *Webhook, err er
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(webhook.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.OlderSecrets(); ok {
+		_spec.SetField(webhook.FieldOlderSecrets, field.TypeJSON, value)
+	}
+	if _u.mutation.OlderSecretsCleared() {
+		_spec.ClearField(webhook.FieldOlderSecrets, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.IdempotencyKey(); ok {
+		_spec.SetField(webhook.FieldIdempotencyKey, field.TypeString, value)
+	}
+	if _u.mutation.IdempotencyKeyCleared() {
+		_spec.ClearField(webhook.FieldIdempotencyKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.FailingSince(); ok {
+		_spec.SetField(webhook.FieldFailingSince, field.TypeTime, value)
+	}
+	if _u.mutation.FailingSinceCleared() {
+		_spec.ClearField(webhook.FieldFailingSince, field.TypeTime)
+	}
+	if value, ok := _u.mutation.LastFailure(); ok {
+		_spec.SetField(webhook.FieldLastFailure, field.TypeString, value)
+	}
+	if _u.mutation.LastFailureCleared() {
+		_spec.ClearField(webhook.FieldLastFailure, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Webhook{config: _u.config}

@@ -29,6 +29,10 @@ const (
 	FieldSubjectName = "subject_name"
 	// FieldChanges holds the string denoting the changes field in the database.
 	FieldChanges = "changes"
+	// FieldCampaignID holds the string denoting the campaign_id field in the database.
+	FieldCampaignID = "campaign_id"
+	// FieldSearchText holds the string denoting the search_text field in the database.
+	FieldSearchText = "search_text"
 	// Table holds the table name of the auditentry in the database.
 	Table = "audit_entries"
 )
@@ -45,6 +49,8 @@ var Columns = []string{
 	FieldSubjectID,
 	FieldSubjectName,
 	FieldChanges,
+	FieldCampaignID,
+	FieldSearchText,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -103,4 +109,14 @@ func BySubjectID(opts ...sql.OrderTermOption) OrderOption {
 // BySubjectName orders the results by the subject_name field.
 func BySubjectName(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldSubjectName, opts...).ToFunc()
+}
+
+// ByCampaignID orders the results by the campaign_id field.
+func ByCampaignID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCampaignID, opts...).ToFunc()
+}
+
+// BySearchText orders the results by the search_text field.
+func BySearchText(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSearchText, opts...).ToFunc()
 }

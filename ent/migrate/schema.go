@@ -72,6 +72,8 @@ var (
 		{Name: "subject_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "subject_name", Type: field.TypeString},
 		{Name: "changes", Type: field.TypeJSON},
+		{Name: "campaign_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "search_text", Type: field.TypeString, Nullable: true},
 	}
 	// AuditEntriesTable holds the schema information for the "audit_entries" table.
 	AuditEntriesTable = &schema.Table{
@@ -88,6 +90,27 @@ var (
 				Name:    "auditentry_subject_id_id",
 				Unique:  false,
 				Columns: []*schema.Column{AuditEntriesColumns[7], AuditEntriesColumns[0]},
+			},
+			{
+				Name:    "auditentry_campaign_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[10], AuditEntriesColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "campaign_id IS NOT NULL",
+				},
+			},
+			{
+				Name:    "auditentry_actor_kind_actor_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[3], AuditEntriesColumns[4], AuditEntriesColumns[0]},
+			},
+			{
+				Name:    "auditentry_unsearchable",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "search_text IS NULL",
+				},
 			},
 		},
 	}
@@ -584,6 +607,10 @@ var (
 		{Name: "previous_secret", Type: field.TypeString, Nullable: true},
 		{Name: "rotated_at", Type: field.TypeTime, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
+		{Name: "older_secrets", Type: field.TypeJSON, Nullable: true},
+		{Name: "idempotency_key", Type: field.TypeString, Nullable: true},
+		{Name: "failing_since", Type: field.TypeTime, Nullable: true},
+		{Name: "last_failure", Type: field.TypeString, Nullable: true},
 	}
 	// WebhooksTable holds the schema information for the "webhooks" table.
 	WebhooksTable = &schema.Table{

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"time"
+
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/field"
@@ -21,16 +23,21 @@ func (Webhook) Fields() []ent.Field {
 		field.String("previous_secret").Optional().Nillable().Sensitive(),
 		field.Time("rotated_at").Optional().Nillable(),
 		field.Time("created_at"),
+		field.JSON("older_secrets", map[string]time.Time{}).Optional().Sensitive().
+			Comment("The secrets before previous_secret that still sign, each with the time when it was replaced."),
+		field.String("idempotency_key").Optional().Nillable().Sensitive(),
+		field.Time("failing_since").Optional().Nillable().Comment("Set while the latest attempts have all failed."),
+		field.String("last_failure").Optional().Nillable(),
 	}
 }
 
-// Delivery is one event on its way to one receiver.
+// Delivery is one message in the outbox, such as an event on its way to one receiver.
 type Delivery struct{ ent.Schema }
 
 // Fields lists the columns.
 func (Delivery) Fields() []ent.Field {
 	return []ent.Field{
-		field.Int64("webhook_id"),
+		field.Int64("webhook_id").Comment("The queue: a receiver's ID, or below zero for a built-in queue."),
 		field.String("message_id"),
 		field.String("event"),
 		field.String("body").Sensitive(),

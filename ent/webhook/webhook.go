@@ -23,6 +23,14 @@ const (
 	FieldRotatedAt = "rotated_at"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
+	// FieldOlderSecrets holds the string denoting the older_secrets field in the database.
+	FieldOlderSecrets = "older_secrets"
+	// FieldIdempotencyKey holds the string denoting the idempotency_key field in the database.
+	FieldIdempotencyKey = "idempotency_key"
+	// FieldFailingSince holds the string denoting the failing_since field in the database.
+	FieldFailingSince = "failing_since"
+	// FieldLastFailure holds the string denoting the last_failure field in the database.
+	FieldLastFailure = "last_failure"
 	// Table holds the table name of the webhook in the database.
 	Table = "webhooks"
 )
@@ -36,6 +44,10 @@ var Columns = []string{
 	FieldPreviousSecret,
 	FieldRotatedAt,
 	FieldCreatedAt,
+	FieldOlderSecrets,
+	FieldIdempotencyKey,
+	FieldFailingSince,
+	FieldLastFailure,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -79,4 +91,19 @@ func ByRotatedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByCreatedAt orders the results by the created_at field.
 func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCreatedAt, opts...).ToFunc()
+}
+
+// ByIdempotencyKey orders the results by the idempotency_key field.
+func ByIdempotencyKey(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldIdempotencyKey, opts...).ToFunc()
+}
+
+// ByFailingSince orders the results by the failing_since field.
+func ByFailingSince(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFailingSince, opts...).ToFunc()
+}
+
+// ByLastFailure orders the results by the last_failure field.
+func ByLastFailure(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLastFailure, opts...).ToFunc()
 }

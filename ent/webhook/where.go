@@ -79,6 +79,21 @@ func CreatedAt(v time.Time) predicate.Webhook {
 	return predicate.Webhook(sql.FieldEQ(FieldCreatedAt, v))
 }
 
+// IdempotencyKey applies equality check predicate on the "idempotency_key" field. It's identical to IdempotencyKeyEQ.
+func IdempotencyKey(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldIdempotencyKey, v))
+}
+
+// FailingSince applies equality check predicate on the "failing_since" field. It's identical to FailingSinceEQ.
+func FailingSince(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldFailingSince, v))
+}
+
+// LastFailure applies equality check predicate on the "last_failure" field. It's identical to LastFailureEQ.
+func LastFailure(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldLastFailure, v))
+}
+
 // URLEQ applies the EQ predicate on the "url" field.
 func URLEQ(v string) predicate.Webhook {
 	return predicate.Webhook(sql.FieldEQ(FieldURL, v))
@@ -372,6 +387,216 @@ func CreatedAtLT(v time.Time) predicate.Webhook {
 // CreatedAtLTE applies the LTE predicate on the "created_at" field.
 func CreatedAtLTE(v time.Time) predicate.Webhook {
 	return predicate.Webhook(sql.FieldLTE(FieldCreatedAt, v))
+}
+
+// OlderSecretsIsNil applies the IsNil predicate on the "older_secrets" field.
+func OlderSecretsIsNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldIsNull(FieldOlderSecrets))
+}
+
+// OlderSecretsNotNil applies the NotNil predicate on the "older_secrets" field.
+func OlderSecretsNotNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotNull(FieldOlderSecrets))
+}
+
+// IdempotencyKeyEQ applies the EQ predicate on the "idempotency_key" field.
+func IdempotencyKeyEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyNEQ applies the NEQ predicate on the "idempotency_key" field.
+func IdempotencyKeyNEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNEQ(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyIn applies the In predicate on the "idempotency_key" field.
+func IdempotencyKeyIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldIn(FieldIdempotencyKey, vs...))
+}
+
+// IdempotencyKeyNotIn applies the NotIn predicate on the "idempotency_key" field.
+func IdempotencyKeyNotIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotIn(FieldIdempotencyKey, vs...))
+}
+
+// IdempotencyKeyGT applies the GT predicate on the "idempotency_key" field.
+func IdempotencyKeyGT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGT(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyGTE applies the GTE predicate on the "idempotency_key" field.
+func IdempotencyKeyGTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGTE(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyLT applies the LT predicate on the "idempotency_key" field.
+func IdempotencyKeyLT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLT(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyLTE applies the LTE predicate on the "idempotency_key" field.
+func IdempotencyKeyLTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLTE(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyContains applies the Contains predicate on the "idempotency_key" field.
+func IdempotencyKeyContains(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContains(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyHasPrefix applies the HasPrefix predicate on the "idempotency_key" field.
+func IdempotencyKeyHasPrefix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasPrefix(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyHasSuffix applies the HasSuffix predicate on the "idempotency_key" field.
+func IdempotencyKeyHasSuffix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasSuffix(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyIsNil applies the IsNil predicate on the "idempotency_key" field.
+func IdempotencyKeyIsNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldIsNull(FieldIdempotencyKey))
+}
+
+// IdempotencyKeyNotNil applies the NotNil predicate on the "idempotency_key" field.
+func IdempotencyKeyNotNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotNull(FieldIdempotencyKey))
+}
+
+// IdempotencyKeyEqualFold applies the EqualFold predicate on the "idempotency_key" field.
+func IdempotencyKeyEqualFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEqualFold(FieldIdempotencyKey, v))
+}
+
+// IdempotencyKeyContainsFold applies the ContainsFold predicate on the "idempotency_key" field.
+func IdempotencyKeyContainsFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContainsFold(FieldIdempotencyKey, v))
+}
+
+// FailingSinceEQ applies the EQ predicate on the "failing_since" field.
+func FailingSinceEQ(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldFailingSince, v))
+}
+
+// FailingSinceNEQ applies the NEQ predicate on the "failing_since" field.
+func FailingSinceNEQ(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNEQ(FieldFailingSince, v))
+}
+
+// FailingSinceIn applies the In predicate on the "failing_since" field.
+func FailingSinceIn(vs ...time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldIn(FieldFailingSince, vs...))
+}
+
+// FailingSinceNotIn applies the NotIn predicate on the "failing_since" field.
+func FailingSinceNotIn(vs ...time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotIn(FieldFailingSince, vs...))
+}
+
+// FailingSinceGT applies the GT predicate on the "failing_since" field.
+func FailingSinceGT(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGT(FieldFailingSince, v))
+}
+
+// FailingSinceGTE applies the GTE predicate on the "failing_since" field.
+func FailingSinceGTE(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGTE(FieldFailingSince, v))
+}
+
+// FailingSinceLT applies the LT predicate on the "failing_since" field.
+func FailingSinceLT(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLT(FieldFailingSince, v))
+}
+
+// FailingSinceLTE applies the LTE predicate on the "failing_since" field.
+func FailingSinceLTE(v time.Time) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLTE(FieldFailingSince, v))
+}
+
+// FailingSinceIsNil applies the IsNil predicate on the "failing_since" field.
+func FailingSinceIsNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldIsNull(FieldFailingSince))
+}
+
+// FailingSinceNotNil applies the NotNil predicate on the "failing_since" field.
+func FailingSinceNotNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotNull(FieldFailingSince))
+}
+
+// LastFailureEQ applies the EQ predicate on the "last_failure" field.
+func LastFailureEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEQ(FieldLastFailure, v))
+}
+
+// LastFailureNEQ applies the NEQ predicate on the "last_failure" field.
+func LastFailureNEQ(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNEQ(FieldLastFailure, v))
+}
+
+// LastFailureIn applies the In predicate on the "last_failure" field.
+func LastFailureIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldIn(FieldLastFailure, vs...))
+}
+
+// LastFailureNotIn applies the NotIn predicate on the "last_failure" field.
+func LastFailureNotIn(vs ...string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotIn(FieldLastFailure, vs...))
+}
+
+// LastFailureGT applies the GT predicate on the "last_failure" field.
+func LastFailureGT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGT(FieldLastFailure, v))
+}
+
+// LastFailureGTE applies the GTE predicate on the "last_failure" field.
+func LastFailureGTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldGTE(FieldLastFailure, v))
+}
+
+// LastFailureLT applies the LT predicate on the "last_failure" field.
+func LastFailureLT(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLT(FieldLastFailure, v))
+}
+
+// LastFailureLTE applies the LTE predicate on the "last_failure" field.
+func LastFailureLTE(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldLTE(FieldLastFailure, v))
+}
+
+// LastFailureContains applies the Contains predicate on the "last_failure" field.
+func LastFailureContains(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContains(FieldLastFailure, v))
+}
+
+// LastFailureHasPrefix applies the HasPrefix predicate on the "last_failure" field.
+func LastFailureHasPrefix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasPrefix(FieldLastFailure, v))
+}
+
+// LastFailureHasSuffix applies the HasSuffix predicate on the "last_failure" field.
+func LastFailureHasSuffix(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldHasSuffix(FieldLastFailure, v))
+}
+
+// LastFailureIsNil applies the IsNil predicate on the "last_failure" field.
+func LastFailureIsNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldIsNull(FieldLastFailure))
+}
+
+// LastFailureNotNil applies the NotNil predicate on the "last_failure" field.
+func LastFailureNotNil() predicate.Webhook {
+	return predicate.Webhook(sql.FieldNotNull(FieldLastFailure))
+}
+
+// LastFailureEqualFold applies the EqualFold predicate on the "last_failure" field.
+func LastFailureEqualFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldEqualFold(FieldLastFailure, v))
+}
+
+// LastFailureContainsFold applies the ContainsFold predicate on the "last_failure" field.
+func LastFailureContainsFold(v string) predicate.Webhook {
+	return predicate.Webhook(sql.FieldContainsFold(FieldLastFailure, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -19,6 +19,8 @@ type Entry struct {
 	ID      int64
 	Name    string
 	Changes Changes
+	// CampaignID puts a voucher's entry into its campaign's history.
+	CampaignID int64
 }
 
 // Record stores an entry.
@@ -34,6 +36,11 @@ func Prepare(tx *ent.Tx, who domain.Caller, at time.Time, entry Entry) *ent.Audi
 		SetChanges(append([]domain.Change{}, entry.Changes...))
 	if entry.ID != 0 {
 		create.SetSubjectID(entry.ID)
+	}
+	if entry.Subject == "campaign" {
+		create.SetCampaignID(entry.ID)
+	} else if entry.CampaignID != 0 {
+		create.SetCampaignID(entry.CampaignID)
 	}
 	return create
 }
