@@ -7,6 +7,7 @@ import { useSession } from './api/session';
 import { useAction } from './api/useAction';
 import { Brand } from './components/Brand';
 import { Preferences } from './components/Preferences';
+import { SessionWarning } from './components/SessionWarning';
 import { SignOutDocument } from './features/account/operations.generated';
 import { pages } from './pages';
 
@@ -104,6 +105,7 @@ export function Shell() {
         {links(true)}
       </AppShell.Navbar>
       <AppShell.Main id="content" tabIndex={-1}>
+        <SessionWarning className="session-warning" />
         <Outlet />
       </AppShell.Main>
     </AppShell>

@@ -9,6 +9,7 @@ import { useTranslation } from 'react-i18next';
 import { RouterProvider } from 'react-router/dom';
 import { Provider } from 'urql';
 import { client } from './api/client';
+import { ignoreDoubleClicks } from './doubleClicks';
 import { router } from './router';
 import { buildTheme, cssVariables } from './theme';
 
@@ -26,6 +27,7 @@ function App() {
   );
 }
 
+ignoreDoubleClicks();
 const root = document.getElementById('root');
 if (root) {
   createRoot(root).render(

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
-import { ModalsProvider } from '@mantine/modals';
+import { modals, ModalsProvider } from '@mantine/modals';
 import { Lock, TriangleAlert } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useEffect, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { createBrowserRouter, Navigate, Outlet, ScrollRestoration, useLocation, type RouteObject } from 'react-router';
 import type { Role } from '../shared/schema.generated';
@@ -32,7 +32,9 @@ function Start() {
 function Guard({ roles, children }: { roles: readonly Role[]; children: ReactNode }) {
   const { t } = useTranslation();
   const { may } = useSession();
-  const { pathname } = useLocation();
+  const { pathname, key: visit } = useLocation();
+  // A question from `confirm` is drawn outside its page, and must not outlive it.
+  useEffect(() => () => modals.closeAll(), [visit]);
   if (!may(...roles)) return <Empty icon={Lock} title={t('error.forbidden')} hint={t('error.forbiddenHint')} />;
   // The key keeps one record's data and form from showing under another's address.
   return <Fragment key={pathname}>{children}</Fragment>;

@@ -36,9 +36,15 @@ export function errorCode(error: CombinedError | undefined): unknown {
   return error?.graphQLErrors[0]?.extensions.code;
 }
 
+/** How long a busy server asked to be left alone, if that is why the request failed. */
+export function retryAfterMs(error: CombinedError | undefined): number | undefined {
+  const wait = error?.graphQLErrors[0]?.extensions.retryAfterMs;
+  return typeof wait === 'number' ? wait : undefined;
+}
+
 /**
  * Stands in for a cache: after a mutation, every query on the page is read again, unless the mutation's context
- * says `refetch: false`. Refused credentials make it read the session again, which brings up the sign-in form.
+ * says `refetch: false`. Refused credentials, or a mutation that gets no answer, make it read the session again.
  */
 const refetchExchange: Exchange = (input) => {
   const active = new Map<number, Operation>();
@@ -49,9 +55,11 @@ const refetchExchange: Exchange = (input) => {
     },
     onResult({ operation, error }) {
       const session = input.client.createRequestOperation('query', createRequest(SessionDocument, {}));
-      if (operation.kind === 'mutation' && operation.context.refetch !== false) {
+      const mutation = operation.kind === 'mutation';
+      const refused = ['UNAUTHENTICATED', 'FORBIDDEN'].includes(String(errorCode(error)));
+      if (mutation && operation.context.refetch !== false && retryAfterMs(error) === undefined) {
         active.forEach((query) => input.client.reexecuteOperation(query));
-      } else if (operation.key !== session.key && ['UNAUTHENTICATED', 'FORBIDDEN'].includes(String(errorCode(error)))) {
+      } else if (operation.key !== session.key && (refused || (mutation && error?.networkError))) {
         input.client.reexecuteOperation(session);
       }
     },

@@ -6,6 +6,8 @@ import type { SessionQuery } from './session.generated';
 export interface Session {
   me: NonNullable<SessionQuery['me']>;
   clockOffsetMs: number;
+  /** Why the page cannot be read again or saved just now. */
+  trouble?: 'offline' | 'signedOut';
 }
 
 /** Provided around every page that needs a sign-in. */

@@ -1,10 +1,15 @@
 import { notifications } from '@mantine/notifications';
-import { useMutation, type AnyVariables, type CombinedError, type TypedDocumentNode } from 'urql';
+import { useRef, useState } from 'react';
+import { createRequest, useClient, type AnyVariables, type CombinedError, type TypedDocumentNode } from 'urql';
 import { i18n } from '../i18n';
-import { errorCode } from './client';
+import { errorCode, retryAfterMs } from './client';
+import { withIdempotencyKey } from './idempotency';
 import type { ErrorCode } from '../../shared/schema.generated';
 
 const FAILURE_SHOWN_MS = 10_000;
+/** How long in all an action waits for a busy server before it reports the failure. */
+const PATIENCE_MS = 10_000;
+const SHORTEST_WAIT_MS = 250;
 
 /** A mutation's `userErrors` entry. Select `message`, and `field` for a form. */
 export interface Refusal {
@@ -48,16 +53,38 @@ function closeLabel() {
 
 /**
  * Runs a mutation that has one field. `run` gives its payload, or null once it has shown why there is none.
- * The page's queries are then read again.
+ * The page's queries are then read again. A second `run` of what is still under way does nothing, and gives null.
+ * A mutation that declares `$idempotencyKey` gets one that lasts across retries.
  */
 export function useAction<Data extends Record<string, { userErrors: Refusal[] }>, Variables extends AnyVariables>(
   document: TypedDocumentNode<Data, Variables>,
 ) {
   type Payload = Data[keyof Data];
-  const [{ fetching }, execute] = useMutation(document);
+  const client = useClient();
+  const underWay = useRef(new Set<number>());
+  const [busy, setBusy] = useState(false);
+
+  async function send(given: Variables, refetch: boolean | undefined) {
+    const { variables, answered } = withIdempotencyKey(document, given);
+    const deadline = Date.now() + PATIENCE_MS;
+    for (;;) {
+      const result = await client.mutation(document, variables, { refetch });
+      if (!result.error) answered();
+      const waitMs = retryAfterMs(result.error);
+      if (waitMs === undefined || Date.now() + waitMs > deadline) return result;
+      await new Promise((resolve) => setTimeout(resolve, Math.max(waitMs, SHORTEST_WAIT_MS)));
+    }
+  }
 
   async function run(variables: Variables, options: Options<Payload> = {}): Promise<Payload | null> {
-    const { data, error } = await execute(variables, { refetch: options.refetch });
+    const { key } = createRequest(document, variables);
+    if (underWay.current.has(key)) return null;
+    underWay.current.add(key);
+    setBusy(true);
+    const { data, error } = await send(variables, options.refetch);
+    underWay.current.delete(key);
+    setBusy(underWay.current.size > 0);
+
     const payload = Object.values(data ?? {})[0] as Payload | undefined;
     if (!payload) {
       notifyFailure(error ? describeError(error) : i18n.t('error.network'));
@@ -79,5 +106,5 @@ export function useAction<Data extends Record<string, { userErrors: Refusal[] }>
     return null;
   }
 
-  return [run, fetching] as const;
+  return [run, busy] as const;
 }

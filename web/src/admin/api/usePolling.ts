@@ -1,12 +1,25 @@
 import { useEffect } from 'react';
+import type { CombinedError } from 'urql';
+import { retryAfterMs } from './client';
 
-/** Reads a query again every so often, but not while it is in flight or the tab is hidden. */
-export function usePolling([{ fetching }, reload]: readonly [{ fetching: boolean }, () => void], everyMs: number) {
+type Query = readonly [{ fetching: boolean; error?: CombinedError }, () => void];
+
+/**
+ * Reads a query again every so often, and when its tab comes back into view. It does not while the query is in flight,
+ * while the tab is hidden, or before the time that a busy server asked for.
+ */
+export function usePolling([{ fetching, error }, reload]: Query, everyMs: number) {
+  const askedMs = retryAfterMs(error);
   useEffect(() => {
     if (fetching) return;
-    const timer = setInterval(() => {
+    const poll = () => {
       if (!document.hidden) reload();
-    }, everyMs);
-    return () => clearInterval(timer);
-  }, [fetching, reload, everyMs]);
+    };
+    const timer = setInterval(poll, Math.max(everyMs, askedMs ?? 0));
+    if (askedMs === undefined) document.addEventListener('visibilitychange', poll);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener('visibilitychange', poll);
+    };
+  }, [fetching, reload, everyMs, askedMs]);
 }

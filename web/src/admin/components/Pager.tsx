@@ -1,16 +1,25 @@
 import { Button, Group, Text } from '@mantine/core';
+import { useEffect, useEffectEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { usePaging } from './useUrlState';
 
 interface Props {
-  connection: { pageInfo: { hasNextPage: boolean; endCursor: string | null }; totalCount?: number | null };
+  connection: {
+    nodes?: readonly unknown[];
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+    totalCount?: number | null;
+  };
 }
 
-/** The foot of a list whose query takes `usePaging().variables`. */
-export function Pager({ connection: { pageInfo, totalCount } }: Props) {
+/** The foot of a list whose query takes `usePaging().variables`. It steps back from a page that has lost its last row. */
+export function Pager({ connection: { nodes, pageInfo, totalCount } }: Props) {
   const { t } = useTranslation();
   const paging = usePaging();
   const onFirstPage = paging.variables.after === null;
+  const stepBackIfEmpty = useEffectEvent(() => {
+    if (nodes?.length === 0 && !onFirstPage) paging.abandon();
+  });
+  useEffect(() => stepBackIfEmpty(), [nodes]);
   const onlyPage = onFirstPage && !pageInfo.hasNextPage;
   if (onlyPage && !totalCount) return null;
   return (

@@ -1,8 +1,9 @@
 import { Alert, Button, Group, Skeleton, Stack } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { CombinedError } from 'urql';
+import { SessionContext } from '../api/session';
 import { describeError } from '../api/useAction';
 import { Empty } from './Empty';
 
@@ -20,19 +21,20 @@ export function Loading() {
 
 interface Props<Data> {
   /** What `useQuery` returned. */
-  query: readonly [{ data?: Data; error?: CombinedError; fetching: boolean }, () => void];
+  query: readonly [{ data?: Data; error?: CombinedError; fetching: boolean; outdated?: boolean }, () => void];
   children: (data: Data) => ReactNode;
 }
 
-/** Shows a query's loading and error states, and its data through `children`. */
-export function QueryView<Data>({ query: [{ data, error, fetching }, reload], children }: Props<Data>) {
+/** Shows a query's loading and error states, and its data through `children`. Rows never stay under a new filter. */
+export function QueryView<Data>({ query: [{ data, error, fetching, outdated }, reload], children }: Props<Data>) {
   const { t } = useTranslation();
+  const alreadyWarned = useContext(SessionContext)?.trouble !== undefined;
   const retry = (
     <Button variant="default" size="xs" loading={fetching} onClick={() => reload()}>
       {t('common.retry')}
     </Button>
   );
-  if (!data) {
+  if (!data || outdated) {
     if (!error) return <Loading />;
     return (
       <div role="alert">
@@ -44,7 +46,7 @@ export function QueryView<Data>({ query: [{ data, error, fetching }, reload], ch
   }
   return (
     <>
-      {error && (
+      {error && !alreadyWarned && (
         <Alert color="red" m="xs">
           <Group justify="space-between">
             {describeError(error)}

@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Paper, Stack, Text } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
+import { useUnsavedWork } from '../api/unsavedWork';
 import { CopyText } from './CopyText';
 
 /** A key, secret or link that the server gives out once. */
@@ -12,6 +13,7 @@ export interface Secret {
 /** Shows a secret. A stray click beside the dialog does not close it, since there is no second look. */
 export function SecretDialog({ secret, onClose }: { secret: Secret | null; onClose: () => void }) {
   const { t } = useTranslation();
+  useUnsavedWork(secret !== null);
   return (
     <Modal
       opened={secret !== null}

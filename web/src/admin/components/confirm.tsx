@@ -1,10 +1,14 @@
-import { Text } from '@mantine/core';
+import { Alert, Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
+import { TriangleAlert } from 'lucide-react';
 import { i18n } from '../i18n';
 
 interface Question {
+  /** Names what the action is done to. */
   title: string;
   message: string;
+  /** What may surprise this time. A false entry is left out. */
+  warnings?: readonly (string | false)[];
   /** The label of the button that goes ahead. */
   action: string;
   /** Marks what cannot be undone. */
@@ -13,12 +17,21 @@ interface Question {
   dismiss?: string;
 }
 
-/** Asks before an action, and gives whether to go ahead. */
-export function confirm({ title, message, action, danger, dismiss }: Question): Promise<boolean> {
+/** Asks before an action, and gives whether to go ahead. Leaving the page, by Back too, answers no. */
+export function confirm({ title, message, warnings = [], action, danger, dismiss }: Question): Promise<boolean> {
   return new Promise((resolve) => {
     modals.openConfirmModal({
       title,
-      children: <Text size="sm">{message}</Text>,
+      children: (
+        <Stack gap="xs">
+          <Text size="sm">{message}</Text>
+          {warnings.filter(Boolean).map((warning, index) => (
+            <Alert key={index} role="note" color="yellow" icon={<TriangleAlert size={18} />} py="xs">
+              {warning}
+            </Alert>
+          ))}
+        </Stack>
+      ),
       labels: { confirm: action, cancel: dismiss ?? i18n.t('common.cancel') },
       confirmProps: { color: danger ? 'red' : undefined },
       onConfirm: () => resolve(true),

@@ -25,16 +25,18 @@ export function usePaging() {
   const [params, setParams] = useSearchParams();
   const trail = (useLocation().state as { trail?: (string | null)[] } | null)?.trail ?? [];
   const after = params.get('after');
-  function go(cursor: string | null, nextTrail: (string | null)[]) {
+  function go(cursor: string | null, nextTrail: (string | null)[], replace = false) {
     const next = new URLSearchParams(params);
     if (cursor) next.set('after', cursor);
     else next.delete('after');
-    setParams(next, { state: { trail: nextTrail } });
+    setParams(next, { state: { trail: nextTrail }, replace });
   }
   return {
     variables: { first: PAGE_ROWS, after },
     knowsPrevious: trail.length > 0,
     next: (cursor: string | null) => go(cursor, [...trail, after]),
     previous: () => go(trail.at(-1) ?? null, trail.slice(0, -1)),
+    /** Like `previous`, but Back will not return to this page. */
+    abandon: () => go(trail.at(-1) ?? null, trail.slice(0, -1), true),
   };
 }

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { useParams } from 'react-router';
-import { useClient, useQuery } from 'urql';
+import { useClient } from 'urql';
+import { useQuery } from '../../api/useQuery';
 import { NotFound } from '../../components/NotFound';
 import { QueryView } from '../../components/QueryView';
 import { Editor } from './Editor';

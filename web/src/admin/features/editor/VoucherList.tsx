@@ -101,6 +101,7 @@ export function VoucherList({ form, merchants, currency }: Props) {
       <Group>
         <Button
           variant="default"
+          data-repeatable
           leftSection={<Plus size={16} />}
           onClick={() => form.insertListItem('vouchers', newVoucher(vouchers.at(-1)?.currency ?? currency))}
         >

@@ -1,9 +1,9 @@
 import { Group, NativeSelect, Stack, Text, Title } from '@mantine/core';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import type { CampaignHeadFragment } from '../../components/campaign/operations.generated';
 import { CopyText } from '../../components/CopyText';
 import { Facts } from '../../components/Facts';

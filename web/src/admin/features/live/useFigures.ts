@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'react';
-import { useClient, useQuery } from 'urql';
+import { useClient } from 'urql';
 import { socket } from '../../api/client';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { StatsChangedDocument, StatsDocument, type FiguresFragment } from './operations.generated';
 
 const POLL_MS = 1000;
@@ -31,7 +32,7 @@ export function useFigures(id: string) {
   }, [client, id, attempt]);
 
   const [polled, reload] = useQuery({ query: StatsDocument, variables: { id }, pause: pushed });
-  usePolling([{ fetching: pushed || polled.fetching }, reload], POLL_MS);
+  usePolling([{ ...polled, fetching: pushed || polled.fetching }, reload], POLL_MS);
   const asked = polled.data?.campaignStats;
   const [seen, setSeen] = useState(asked);
   if (asked !== seen) {

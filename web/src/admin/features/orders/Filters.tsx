@@ -2,7 +2,7 @@ import { Button, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@manti
 import { CalendarDays, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
+import { useQuery } from '../../api/useQuery';
 import { useUrlFilters } from '../../components/useUrlState';
 import { DAYS, readFilter, STATES } from './filter';
 import { OrderFilterChoicesDocument } from './operations.generated';

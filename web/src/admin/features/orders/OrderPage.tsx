@@ -1,9 +1,9 @@
 import { Anchor, Grid, Stack, Text, Timeline } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import { Link, useParams } from 'react-router';
-import { useQuery } from 'urql';
 import { useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { CopyText } from '../../components/CopyText';
 import { DataTable } from '../../components/DataTable';
 import { Facts } from '../../components/Facts';

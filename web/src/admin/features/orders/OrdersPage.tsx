@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { ReceiptText, SearchX } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
+import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { ExportMenu } from '../../components/files/ExportMenu';

@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useSession } from '../../api/session';
+import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { ExportMenu } from '../../components/files/ExportMenu';
