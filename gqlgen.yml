@@ -28,6 +28,8 @@ directives:
   # Checked once for each operation, before anything runs.
   access:
     skip_runtime: true
+  shared:
+    skip_runtime: true
 
 models:
   ID: { model: doorbuster/graph/model.ID }

@@ -219,10 +219,10 @@ type AuditEntryConnection @access(to: [ANYONE]) {
 `, BuiltIn: false},
 	{Name: "../campaigns.graphqls", Input: `extend type Query {
   "One campaign. A draft is null to all but staff."
-  campaign(id: ID!): Campaign @access(to: [ANYONE])
+  campaign(id: ID!): Campaign @access(to: [ANYONE]) @shared
   "Campaigns, newest first. ` + "`" + `search` + "`" + ` looks in the name. ` + "`" + `first` + "`" + ` is at most 500, as on every list."
   campaigns(first: Int! = 20, after: String, status: [CampaignStatus!], search: String, externalId: String): CampaignConnection!
-    @access(to: [ANYONE])
+    @access(to: [ANYONE]) @shared
 }
 
 extend type Mutation {
@@ -272,13 +272,13 @@ type Campaign @access(to: [ANYONE]) {
   "Its ID."
   id: ID!
   "The shop's own unique name for it. Null to all but staff."
-  externalId: String
+  externalId: String @shared
   "The name that buyers see."
   name: String!
   "Plain text that buyers see."
   description: String!
   "Where it stands now."
-  status: CampaignStatus!
+  status: CampaignStatus! @shared
   "The first instant of the sale."
   startsAt: DateTime!
   "The first instant after the sale."
@@ -290,9 +290,9 @@ type Campaign @access(to: [ANYONE]) {
   "When entries close and the draw is made."
   drawAt: DateTime
   "The SHA-256 of the draw's seed bytes, in hex. Public from publication."
-  drawCommitment: String
+  drawCommitment: String @shared
   "The draw's seed, in hex. Null to everyone until the draw is over."
-  drawSeed: String
+  drawSeed: String @shared
   "Whether buyers may queue for a sold-out voucher."
   waitingList: Boolean!
   "Whether only listed buyers may buy or enter."
@@ -300,7 +300,7 @@ type Campaign @access(to: [ANYONE]) {
   "The shop's payment page. {orderId} stands for the order's ID."
   checkoutUrl: String
   "Its vouchers, oldest first."
-  vouchers: [Voucher!]!
+  vouchers: [Voucher!]! @shared
   "Goes up with each edit or change of state, and never with a sale."
   version: Int!
 }
@@ -833,7 +833,7 @@ type PurchaseVoucherPayload @access(to: [ANYONE]) {
 
 extend type Voucher {
   "What ` + "`" + `joinQueue` + "`" + ` would enter now. Null while it would be refused to everyone."
-  openQueue: QueueKind
+  openQueue: QueueKind @shared
   "The signed-in buyer's newest entry."
   myEntry: Entry
   "The first 20 entries that are waiting, next first. Empty before a draw."
@@ -894,6 +894,12 @@ scalar Count
 "Who may use a field. A rule on a type covers its fields that have none. A field with no rule at all is refused."
 directive @access(to: [Audience!]!) on OBJECT | FIELD_DEFINITION
 
+"""
+The field has the same value for every buyer and anonymous caller, so those who send one query at the same moment may
+share one answer. A field with a resolver is shared only with this mark; any other is part of its parent's value.
+"""
+directive @shared on FIELD_DEFINITION
+
 "A kind of caller. An owner may do whatever any other role may."
 enum Audience {
   "Every caller, with or without credentials."
@@ -915,7 +921,7 @@ enum Audience {
 "Reads."
 type Query {
   "The server's clock. Run countdowns from it, not from the device's."
-  serverTime: DateTime! @access(to: [ANYONE])
+  serverTime: DateTime! @access(to: [ANYONE]) @shared
 }
 
 """
@@ -938,6 +944,8 @@ type UserError @access(to: [ANYONE]) {
   field: [String!]
   "The order that stands in the way: the buyer's newest with LIMIT_REACHED, the used one with ALREADY_REDEEMED."
   order: Order
+  "With BUSY: how many milliseconds to wait before sending the request again."
+  retryAfterMs: Int
 }
 
 "Reasons for a refusal. A purchase gives the first that applies of NOT_FOUND to SOLD_OUT. More may be added."
@@ -1181,10 +1189,10 @@ type BuyerTokenPayload @access(to: [ANYONE]) {
 `, BuiltIn: false},
 	{Name: "../vouchers.graphqls", Input: `extend type Query {
   "One voucher. A draft's is null to all but staff."
-  voucher(id: ID!): Voucher @access(to: [ANYONE])
+  voucher(id: ID!): Voucher @access(to: [ANYONE]) @shared
   "Vouchers, newest first."
   vouchers(first: Int! = 20, after: String, ids: [ID!], campaignId: ID, status: [VoucherStatus!]): VoucherConnection!
-    @access(to: [ANYONE])
+    @access(to: [ANYONE]) @shared
 }
 
 extend type Mutation {
@@ -1225,9 +1233,9 @@ type Voucher @access(to: [ANYONE]) {
   "Its ID."
   id: ID!
   "The sale that it is part of."
-  campaign: Campaign!
+  campaign: Campaign! @shared
   "Where it is redeemed."
-  merchant: Merchant
+  merchant: Merchant @shared
   "The name that buyers see."
   title: String!
   "Plain text that buyers see."
@@ -1237,7 +1245,7 @@ type Voucher @access(to: [ANYONE]) {
   "Its worth at the till."
   faceValue: Money
   "Where it stands now."
-  status: VoucherStatus!
+  status: VoucherStatus! @shared
   "Its campaign's ` + "`" + `startsAt` + "`" + `."
   startsAt: DateTime!
   "Its campaign's ` + "`" + `endsAt` + "`" + `."
@@ -2163,6 +2171,8 @@ func (ec *executionContext) childFields_UserError(ctx context.Context, field gra
 		return ec.fieldContext_UserError_field(ctx, field)
 	case "order":
 		return ec.fieldContext_UserError_order(ctx, field)
+	case "retryAfterMs":
+		return ec.fieldContext_UserError_retryAfterMs(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UserError", field.Name)
 }

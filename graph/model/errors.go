@@ -9,4 +9,6 @@ type UserError struct {
 	Field   []string
 	// OrderID names the order in the way, or is 0.
 	OrderID int64
+	// RetryAfterMs is set with BUSY.
+	RetryAfterMs *int
 }
