@@ -9,29 +9,30 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
-	"doorbuster/internal/files"
+	"doorbuster/internal/imports"
+	"doorbuster/internal/invitations"
 
 	"github.com/99designs/gqlgen/graphql"
 )
 
 func (r *mutationResolver) ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	result, err := r.Files.ImportCodes(ctx, callerOf(ctx), voucherID, files.Import{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+	result, err := r.Imports.Codes(ctx, callerOf(ctx), voucherID, imports.Request{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
 	return importPayload(ctx, result, err)
 }
 
 func (r *mutationResolver) ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	result, err := r.Files.ImportBuyers(ctx, callerOf(ctx), campaignID, files.Import{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+	result, err := r.Imports.Buyers(ctx, callerOf(ctx), campaignID, imports.Request{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
 	return importPayload(ctx, result, err)
 }
 
 func (r *mutationResolver) AddInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error) {
-	changed, err := r.Files.Invite(ctx, callerOf(ctx), campaignID, buyerIds)
+	changed, err := r.Invitations.Add(ctx, callerOf(ctx), campaignID, buyerIds)
 	userErrors, err := refusals(ctx, err)
 	return &model.InvitedBuyersPayload{Changed: changed, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) RemoveInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error) {
-	changed, err := r.Files.Uninvite(ctx, callerOf(ctx), campaignID, buyerIds)
+	changed, err := r.Invitations.Remove(ctx, callerOf(ctx), campaignID, buyerIds)
 	userErrors, err := refusals(ctx, err)
 	return &model.InvitedBuyersPayload{Changed: changed, UserErrors: userErrors}, err
 }
@@ -42,20 +43,20 @@ func (r *queryResolver) InvitedBuyers(ctx context.Context, campaignID int64, fir
 	if err != nil {
 		return nil, err
 	}
-	filter := files.InvitedFilter{CampaignID: campaignID}
+	filter := invitations.Filter{CampaignID: campaignID}
 	if search != nil {
 		filter.Search = *search
 	}
-	page, err := r.Files.Invited(ctx, filter, first, afterID)
+	page, err := r.Invitations.List(ctx, filter, first, afterID)
 	if err != nil {
 		return nil, err
 	}
 	return connect(invited, page, after, func(row *ent.Invite) string { return row.BuyerID },
-		func(ctx context.Context) (*int, error) { return r.Files.CountInvited(ctx, filter) }), nil
+		func(ctx context.Context) (*int, error) { return r.Invitations.Count(ctx, filter) }), nil
 }
 
 func (r *queryResolver) ImportProgress(ctx context.Context, progressKey string) (*model.ImportProgress, error) {
-	found, err := r.Files.Progress(ctx, progressKey)
+	found, err := r.Imports.Progress(ctx, progressKey)
 	if found == nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"doorbuster/graph/model"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/files"
+	"doorbuster/internal/imports"
 )
 
 // refusals splits a service's error into a payload's userErrors, or else a top-level error.
@@ -65,7 +65,7 @@ func invitationPayload(ctx context.Context, made *auth.Invitation, err error) (*
 	return &model.InvitationPayload{Staff: made.Account, Token: &made.Token, ExpiresAt: &made.Expires}, nil
 }
 
-func importPayload(ctx context.Context, result files.Result, err error) (*model.ImportPayload, error) {
+func importPayload(ctx context.Context, result imports.Result, err error) (*model.ImportPayload, error) {
 	payload := &model.ImportPayload{Added: result.Added, Duplicates: result.Duplicates, Preview: result.Preview}
 	for _, problem := range result.Problems {
 		payload.Problems = append(payload.Problems, &model.RowProblem{Line: problem.Line, Message: say(ctx, problem.Message)})

@@ -10,7 +10,8 @@ import (
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/files"
+	"doorbuster/internal/imports"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/sales"
@@ -20,15 +21,16 @@ import (
 
 // Services are what resolvers call.
 type Services struct {
-	DB       *database.DB
-	Clock    domain.Clock
-	Auth     *auth.Service
-	Catalog  *catalog.Service
-	Files    *files.Service
-	Live     *live.Service
-	Orders   *orders.Service
-	Sales    *sales.Service
-	Webhooks *webhooks.Service
+	DB          *database.DB
+	Clock       domain.Clock
+	Auth        *auth.Service
+	Catalog     *catalog.Service
+	Imports     *imports.Service
+	Invitations *invitations.Service
+	Live        *live.Service
+	Orders      *orders.Service
+	Sales       *sales.Service
+	Webhooks    *webhooks.Service
 }
 
 // Resolver is the root of the API.

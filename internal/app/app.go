@@ -17,7 +17,9 @@ import (
 	"doorbuster/graph"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
-	"doorbuster/internal/files"
+	"doorbuster/internal/exports"
+	"doorbuster/internal/imports"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/platform/metrics"
@@ -39,6 +41,7 @@ type App struct {
 	Resolver *graph.Resolver
 
 	api          *graph.Handler
+	exports      *exports.Service
 	handler      http.Handler
 	certificates []tls.Certificate
 	private      net.Listener
@@ -125,7 +128,9 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	})
 	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate, Crowded: a.Sales.Crowded})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
-	a.Files = files.New(files.Config{DB: db, Auth: a.Auth, Sales: a.Sales, Clock: clock, Log: log, BaseURL: where.BaseURL})
+	a.Invitations = invitations.New(db, clock)
+	a.Imports = imports.New(imports.Config{DB: db, Sales: a.Sales, Clock: clock, Log: log})
+	a.exports = exports.New(exports.Config{DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL})
 
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{
@@ -144,7 +149,7 @@ func (a *App) Handler() http.Handler { return a.handler }
 // Run does the background work until ctx ends. Serve calls it.
 func (a *App) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for _, run := range []func(context.Context) error{a.Auth.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Files.Run} {
+	for _, run := range []func(context.Context) error{a.Auth.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {
 				return err

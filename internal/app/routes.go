@@ -22,7 +22,7 @@ func (a *App) routes() http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { sayOK(w) })
 	mux.HandleFunc("GET /readyz", a.ready)
 	mux.Handle("GET /metrics", a.staffOnly(a.Metrics.Handler()))
-	mux.Handle("/export/", allowing(exportTimeout, a.Files.Exports()))
+	mux.Handle("/export/", allowing(exportTimeout, a.exports))
 	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -141,7 +141,7 @@ func TestImportThatFailsLateLeavesNothing(t *testing.T) {
 
 		// What it had staged is in nobody's way, and the rest of that is swept.
 		requireImported(t, importCodeFile(s, other, numberedFile("C", 0, 10)), 10, 0)
-		require.NoError(t, s.App.Files.Sweep(t.Context()))
+		require.NoError(t, s.App.Imports.Sweep(t.Context()))
 		assert.Equal(t, 11, s.App.DB.PoolCode.Query().CountX(t.Context()))
 		requireSoundPools(t, s.App.DB)
 	})
@@ -183,7 +183,7 @@ func TestImportTakesOverTheCodesOfADeletedDraft(t *testing.T) {
 		importBuyerFile(s, draft, "kim@example.com").OK()
 		s.As(domain.Owner).Must(`mutation($id: ID!) { deleteCampaign(id: $id) { userErrors { message } } }`, apptest.Vars{"id": draft.CampaignID})
 		requireImported(t, importCodeFile(s, s.Draft(nil, emptyPool()), "a-1"), 1, 0)
-		require.NoError(t, s.App.Files.Sweep(t.Context()))
+		require.NoError(t, s.App.Imports.Sweep(t.Context()))
 		assert.Equal(t, "a-1", s.App.DB.PoolCode.Query().OnlyX(t.Context()).CodeText)
 		assert.Zero(t, s.App.DB.Invite.Query().CountX(t.Context()))
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"doorbuster/internal/domain"
-	"doorbuster/internal/files"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/testing/apptest"
 )
 
@@ -97,7 +97,7 @@ func TestInvitingRefusesBadIDsAndAddsNone(t *testing.T) {
 		assert.Equal(t, "buyerIds.1", changeInvited(s, "add", sale, "good", bad).Problem().Field, bad)
 	}
 	assert.Equal(t, []string{"3"}, importBuyerFile(s, sale, "email\nlee@example.com\nKim <kim@example.com>").Strings("import.problems.*.line"))
-	assert.Contains(t, changeInvited(s, "add", sale, strings.Fields(numberedFile("u", 0, files.MaxInviteIDs+1))...).Problem().Message, "at most 1000")
+	assert.Contains(t, changeInvited(s, "add", sale, strings.Fields(numberedFile("u", 0, invitations.MaxIDs+1))...).Problem().Message, "at most 1000")
 	assert.Equal(t, domain.NotFound, changeInvited(s, "add", apptest.Sale{CampaignID: "999"}, "kim").Code())
 	assert.Empty(t, searchInvited(s, sale, ""))
 }

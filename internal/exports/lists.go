@@ -1,4 +1,4 @@
-package files
+package exports
 
 import (
 	"context"
@@ -11,8 +11,10 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/platform/sheets"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/store/database"
 )
 
 var rankingReport = report{
@@ -28,14 +30,14 @@ var rankingReport = report{
 func (s *Service) ranking(_ domain.Caller, p *params) source {
 	voucherID := p.requiredID("voucherId")
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
-		v, err := findVoucher(ctx, view, voucherID)
+		v, err := database.FindVoucher(ctx, view, voucherID)
 		if err != nil {
 			return err
 		}
 		if !v.Drawn {
 			return domain.NewError(domain.InvalidState, "exports.noRankingYet").At("voucherId")
 		}
-		c, err := findCampaign(ctx, view, v.CampaignID)
+		c, err := database.FindCampaign(ctx, view, v.CampaignID)
 		if err != nil {
 			return err
 		}
@@ -73,15 +75,17 @@ var invitedReport = report{
 
 func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 	campaignID := p.requiredID("campaignId")
+	filter := invitations.Filter{CampaignID: campaignID}
+	if search := p.text("search"); search != nil {
+		filter.Search = *search
+	}
 	// The token is in the fragment, which browsers send to no server and so to no log.
 	page := s.BaseURL(p.request) + "/sale/" + strconv.FormatInt(campaignID, 10) + "#token="
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
-		if _, err := findCampaign(ctx, view, campaignID); err != nil {
+		if _, err := database.FindCampaign(ctx, view, campaignID); err != nil {
 			return err
 		}
-		statement := s.DB.From(invite.Table).Select(invite.FieldBuyerID).OrderBy(invite.FieldBuyerID)
-		invitedTo(campaignID)(statement)
-		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
+		writeLink := func(rows *sql.Rows) error {
 			var buyerID string
 			if err := rows.Scan(&buyerID); err != nil {
 				return err
@@ -91,6 +95,14 @@ func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 				return err
 			}
 			return write(sheets.Text(buyerID), sheets.Text(page+token))
-		})
+		}
+		for _, where := range filter.Ranges("") {
+			statement := s.DB.From(invite.Table).Select(invite.FieldBuyerID).OrderBy(invite.FieldBuyerID)
+			where(statement)
+			if err := s.DB.Stream(ctx, view, statement, writeLink); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }

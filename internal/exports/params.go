@@ -1,4 +1,4 @@
-package files
+package exports
 
 import (
 	"maps"
@@ -131,7 +131,7 @@ func (p *params) audited() (changes audit.Changes) {
 	for _, name := range p.known {
 		switch {
 		case !p.values.Has(name):
-		case name == "buyerId", name == "paymentReference":
+		case name == "buyerId", name == "search", name == "paymentReference":
 			changes = changes.With(name, nil, "(hidden)")
 		default:
 			changes = changes.With(name, nil, strings.Join(p.values[name], ","))

@@ -1,4 +1,4 @@
-package files
+package exports
 
 import (
 	"cmp"
@@ -37,6 +37,9 @@ var ordersReport = report{
 	prepare: (*Service).orderRows,
 }
 
+// voucherPage is how many vouchers are loaded at once.
+const voucherPage = 1000
+
 // maxOtherPayments keeps their cell within what a spreadsheet allows.
 const maxOtherPayments = 50
 
@@ -52,7 +55,7 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 		if err != nil {
 			return err
 		}
-		offers, err := loadOffers(ctx, view, filter)
+		details, err := loadVoucherDetails(ctx, view, filter)
 		if err != nil {
 			return err
 		}
@@ -63,7 +66,7 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 			if held.id == 0 {
 				return nil
 			}
-			cells = held.appendCells(cells[:0], offers[held.voucherID], who.SeesCodes())
+			cells = held.appendCells(cells[:0], details[held.voucherID], who.SeesCodes())
 			return write(cells...)
 		}
 		statement, targets := s.orderStatement(where, &next)
@@ -88,13 +91,13 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 	}
 }
 
-// An offer is what the orders of one voucher share.
-type offer struct {
+// voucherDetails are what the orders of one voucher share.
+type voucherDetails struct {
 	campaignID, campaign, voucherID, merchant string
 	zone                                      *time.Location
 }
 
-func loadOffers(ctx context.Context, view *ent.Client, filter domain.OrderFilter) (map[int64]offer, error) {
+func loadVoucherDetails(ctx context.Context, view *ent.Client, filter domain.OrderFilter) (map[int64]voucherDetails, error) {
 	query := view.Voucher.Query().
 		WithCampaign(func(q *ent.CampaignQuery) { q.Select(campaign.FieldName, campaign.FieldTimeZone) }).WithMerchant()
 	if filter.CampaignID != nil {
@@ -103,13 +106,13 @@ func loadOffers(ctx context.Context, view *ent.Client, filter domain.OrderFilter
 	if filter.VoucherID != nil {
 		query.Where(voucher.ID(*filter.VoucherID))
 	}
-	query.Order(voucher.ByID()).Limit(batchRows).Select(voucher.FieldCampaignID, voucher.FieldMerchantID)
+	query.Order(voucher.ByID()).Limit(voucherPage).Select(voucher.FieldCampaignID, voucher.FieldMerchantID)
 
-	offers, zones := map[int64]offer{}, map[string]*time.Location{}
+	details, zones := map[int64]voucherDetails{}, map[string]*time.Location{}
 	for after := int64(0); ; {
 		vouchers, err := query.Clone().Where(voucher.IDGT(after)).All(ctx)
 		if err != nil || len(vouchers) == 0 {
-			return offers, err
+			return details, err
 		}
 		for _, v := range vouchers {
 			c := v.Edges.Campaign
@@ -118,11 +121,11 @@ func loadOffers(ctx context.Context, view *ent.Client, filter domain.OrderFilter
 					return nil, err
 				}
 			}
-			o := offer{campaignID: digits(c.ID), campaign: c.Name, voucherID: digits(v.ID), zone: zones[c.TimeZone]}
+			o := voucherDetails{campaignID: digits(c.ID), campaign: c.Name, voucherID: digits(v.ID), zone: zones[c.TimeZone]}
 			if v.Edges.Merchant != nil {
 				o.merchant = v.Edges.Merchant.Name
 			}
-			offers[v.ID], after = o, v.ID
+			details[v.ID], after = o, v.ID
 		}
 	}
 }
@@ -190,7 +193,7 @@ func (r *orderRow) addPayment(p paymentRow) {
 	}
 }
 
-func (r *orderRow) appendCells(cells []sheets.Cell, o offer, withCode bool) []sheets.Cell {
+func (r *orderRow) appendCells(cells []sheets.Cell, o voucherDetails, withCode bool) []sheets.Cell {
 	text := sheets.Text
 	at := func(t sql.NullTime) sheets.Cell {
 		if !t.Valid {

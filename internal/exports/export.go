@@ -1,4 +1,4 @@
-package files
+package exports
 
 import (
 	"context"
@@ -51,18 +51,15 @@ var reports = map[string]report{"orders": ordersReport, "ranking": rankingReport
 
 var contentTypes = map[string]string{".csv": "text/csv; charset=utf-8", ".xlsx": sheets.XLSXContentType}
 
-// Exports serves the routes under /export/.
-func (s *Service) Exports() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Cache-Control", "no-store")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		if r.Method != http.MethodGet {
-			w.Header().Set("Allow", http.MethodGet)
-			refuse(w, r, http.StatusMethodNotAllowed, domain.NewError(domain.InvalidInput, "exports.needsGet"))
-		} else if err := s.export(w, r); err != nil {
-			s.fail(w, r, err)
-		}
-	})
+func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if r.Method != http.MethodGet {
+		w.Header().Set("Allow", http.MethodGet)
+		refuse(w, r, http.StatusMethodNotAllowed, domain.NewError(domain.InvalidInput, "exports.needsGet"))
+	} else if err := s.export(w, r); err != nil {
+		s.fail(w, r, err)
+	}
 }
 
 // export builds the whole file before it sends a byte. So the snapshot never waits on a client, a failure is an error
@@ -74,7 +71,7 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	if !known || contentTypes[format] == "" {
 		return domain.NewError(domain.NotFound, "exports.unknown")
 	}
-	who, err := s.admit(r, kind.roles)
+	who, err := s.authorize(r, kind.roles)
 	if err != nil {
 		return err
 	}
@@ -83,10 +80,10 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	if err := p.finish(); err != nil {
 		return err
 	}
-	if !s.exports.tryTake() {
+	if !s.exports.TryAcquire(1) {
 		return domain.NewError(domain.Busy, "exports.busy", "Max", maxExports)
 	}
-	defer s.exports.release()
+	defer s.exports.Release(1)
 
 	file, err := spool.New()
 	if err != nil {
@@ -109,7 +106,7 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	return send(w, file, name+now.Format("-20060102-150405Z")+format)
 }
 
-func (s *Service) admit(r *http.Request, roles []domain.Role) (domain.Caller, error) {
+func (s *Service) authorize(r *http.Request, roles []domain.Role) (domain.Caller, error) {
 	who, err := s.Auth.Identify(r)
 	switch {
 	case err != nil:
@@ -138,10 +135,10 @@ func (r report) start(file io.Writer, format, lang string) (sheets.Writer, error
 func (s *Service) build(ctx context.Context, rows source, out sheets.Writer) (count int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, buildTimeout)
 	defer cancel()
-	if err := s.builds.take(ctx); err != nil {
+	if err := s.builds.Acquire(ctx, 1); err != nil {
 		return 0, err
 	}
-	defer s.builds.release()
+	defer s.builds.Release(1)
 	err = s.DB.Snapshot(ctx, func(view *ent.Client) error {
 		return rows(ctx, view, func(cells ...sheets.Cell) error {
 			count++

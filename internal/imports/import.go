@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ import (
 
 const previewValues = 20
 
-// Import is a file to read, and how.
-type Import struct {
+// A Request is a file to read, and how.
+type Request struct {
 	File   io.ReadSeeker
 	DryRun bool
 	// Column and ProgressKey may be nil.
@@ -37,16 +37,16 @@ type target interface {
 	headers() sheets.Headers
 	table() stagedTable
 	parse(cell sheets.Value) (value, *sheets.Problem)
-	// holders finds the stored rows that have these values' keys.
-	holders(ctx context.Context, values []value) (map[string]holder, error)
+	// findStored finds the stored rows that have these values' keys.
+	findStored(ctx context.Context, values []value) (map[string]storedRow, error)
 	// insert adds the values whose keys are free, and counts them.
 	insert(ctx context.Context, tx *ent.Tx, uploadID int64, values []value) (int64, error)
-	// switchOn takes the target's locks, makes room for n more rows and describes the change.
-	switchOn(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error)
+	// activate takes the target's locks, makes room for n more rows and describes the change.
+	activate(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error)
 }
 
-// A holder is a stored row that has a key.
-type holder struct {
+// A storedRow is a code or an invitation that the database already has.
+type storedRow struct {
 	id, uploadID int64
 	state        upload.State
 	// voucherID is 0 unless the key is a code of another voucher.
@@ -66,15 +66,15 @@ type job struct {
 	result Result
 }
 
-// runImport reads a file, stages its new values under an upload like owner, and switches them all on or none.
-func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, owner ent.Upload, in Import) (Result, error) {
+// runImport reads a file, stages its new values under an upload like owner, and activates them all or none.
+func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, owner ent.Upload, in Request) (Result, error) {
 	if err := in.check(); err != nil {
 		return Result{}, err
 	}
-	if err := s.imports.take(ctx); err != nil {
+	if err := s.running.Acquire(ctx, 1); err != nil {
 		return Result{}, database.Explain(err)
 	}
-	defer s.imports.release()
+	defer s.running.Release(1)
 
 	j := &job{Service: s, target: to, dryRun: in.DryRun, lease: &lease{db: s.DB, log: s.Log}}
 	defer j.values.close()
@@ -92,7 +92,7 @@ func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, o
 	return j.result, database.Explain(err)
 }
 
-func (in Import) check() error {
+func (in Request) check() error {
 	var problems domain.Problems
 	if in.Column != nil {
 		problems.Add(domain.CheckText("column", *in.Column, 0, domain.MaxNameChars))
@@ -103,7 +103,7 @@ func (in Import) check() error {
 	return problems.Err()
 }
 
-func (j *job) run(ctx context.Context, who domain.Caller, in Import) error {
+func (j *job) run(ctx context.Context, who domain.Caller, in Request) error {
 	if err := j.read(ctx, in); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (j *job) run(ctx context.Context, who domain.Caller, in Import) error {
 		return nil
 	}
 	return j.DB.Tx(ctx, func(tx *ent.Tx) error {
-		entry, err := j.target.switchOn(ctx, tx, j.result.Added)
+		entry, err := j.target.activate(ctx, tx, j.result.Added)
 		if err != nil {
 			return err
 		}
@@ -135,7 +135,7 @@ func (j *job) run(ctx context.Context, who domain.Caller, in Import) error {
 }
 
 // read gathers the file's values. It fails if the fault is with the whole file rather than a line.
-func (j *job) read(ctx context.Context, in Import) error {
+func (j *job) read(ctx context.Context, in Request) error {
 	options := sheets.Options{Headers: j.target.headers()}
 	if in.Column != nil {
 		options.Column = *in.Column
@@ -157,13 +157,13 @@ func (j *job) read(ctx context.Context, in Import) error {
 		if problem.Line == 0 {
 			return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: problem.Message}
 		}
-		j.note(problem)
+		j.addProblem(problem)
 	}
 	return nil
 }
 
-// note keeps a problem if it is among the first by line. They are found in order of key.
-func (j *job) note(problem sheets.Problem) {
+// addProblem keeps a problem if it is among the first by line. They are found in order of key.
+func (j *job) addProblem(problem sheets.Problem) {
 	kept := j.result.Problems
 	at, _ := slices.BinarySearchFunc(kept, problem.Line+1, func(p sheets.Problem, line int) int { return cmp.Compare(p.Line, line) })
 	kept = slices.Insert(kept, at, problem)

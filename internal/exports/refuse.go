@@ -1,4 +1,4 @@
-package files
+package exports
 
 import (
 	"encoding/json"

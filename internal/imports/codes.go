@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"context"
@@ -31,9 +31,9 @@ var (
 	}
 )
 
-// ImportCodes adds the codes in a file to a voucher's pool, each as one unit.
-func (s *Service) ImportCodes(ctx context.Context, who domain.Caller, voucherID int64, in Import) (Result, error) {
-	v, err := findVoucher(ctx, s.DB.Client, voucherID)
+// Codes adds the codes in a file to a voucher's pool, each as one unit.
+func (s *Service) Codes(ctx context.Context, who domain.Caller, voucherID int64, in Request) (Result, error) {
+	v, err := database.FindVoucher(ctx, s.DB.Client, voucherID)
 	if err != nil {
 		return Result{}, err
 	}
@@ -45,14 +45,6 @@ func (s *Service) ImportCodes(ctx context.Context, who domain.Caller, voucherID 
 		s.Sales.Changed(voucherID) // Also after a failure, which may have committed.
 	}
 	return result, err
-}
-
-func findVoucher(ctx context.Context, client *ent.Client, id int64) (*ent.Voucher, error) {
-	v, err := client.Voucher.Get(ctx, id)
-	if ent.IsNotFound(err) {
-		return nil, domain.NoVoucher("voucherId")
-	}
-	return v, database.Explain(err)
 }
 
 func takesCodes(v *ent.Voucher) error {
@@ -82,9 +74,9 @@ func (pool) parse(cell sheets.Value) (value, *sheets.Problem) {
 	return value{key, cell.Text, cell.Line}, nil
 }
 
-func (p pool) holders(ctx context.Context, values []value) (map[string]holder, error) {
-	found := map[string]holder{}
-	keep := func(key string, h holder) {
+func (p pool) findStored(ctx context.Context, values []value) (map[string]storedRow, error) {
+	found := map[string]storedRow{}
+	keep := func(key string, h storedRow) {
 		if h.voucherID == p.voucherID {
 			h.voucherID = 0
 		}
@@ -94,7 +86,7 @@ func (p pool) holders(ctx context.Context, values []value) (map[string]holder, e
 	}
 	// Generated codes are in no pool, and an order keeps even a voided one.
 	err := issuedProbe.Each(ctx, p.DB, p.DB.Client, values, func(rows *sql.Rows) error {
-		key, h := "", holder{state: upload.StateActive}
+		key, h := "", storedRow{state: upload.StateActive}
 		err := rows.Scan(&key, &h.text, &h.voucherID)
 		keep(key, h)
 		return err
@@ -103,7 +95,7 @@ func (p pool) holders(ctx context.Context, values []value) (map[string]holder, e
 		return nil, err
 	}
 	return found, poolProbe.Each(ctx, p.DB, p.DB.Client, values, func(rows *sql.Rows) error {
-		key, h := "", holder{}
+		key, h := "", storedRow{}
 		err := rows.Scan(&key, &h.text, &h.voucherID, &h.id, &h.uploadID, &h.state)
 		keep(key, h)
 		return err
@@ -119,7 +111,7 @@ func (p pool) insert(ctx context.Context, tx *ent.Tx, uploadID int64, values []v
 	}}.Insert(ctx, p.DB, tx, values, "ON CONFLICT DO NOTHING")
 }
 
-func (p pool) switchOn(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error) {
+func (p pool) activate(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, error) {
 	locked, err := p.DB.LockVouchers(ctx, tx, voucher.ID(p.voucherID))
 	if err != nil {
 		return audit.Entry{}, err
@@ -146,6 +138,6 @@ func (poolTable) rowsOf(ctx context.Context, client *ent.Client, uploadID, after
 }
 
 func (poolTable) remove(ctx context.Context, tx *ent.Tx, uploadID int64, ids []int64) error {
-	_, err := tx.PoolCode.Delete().Where(database.In(poolcode.FieldID, ids), stillOf(uploadID), unused).Exec(ctx)
+	_, err := tx.PoolCode.Delete().Where(database.In(poolcode.FieldID, ids), belongsToUpload(uploadID), unused).Exec(ctx)
 	return err
 }

@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"context"
@@ -79,7 +79,7 @@ func (s *Service) clear(ctx context.Context, pace *pacer, u *ent.Upload) error {
 	})
 }
 
-// stillOf matches an upload's rows. The sum keeps a planner from walking the whole upload to find a few IDs.
-func stillOf(uploadID int64) func(*entsql.Selector) {
+// belongsToUpload matches an upload's rows. The sum keeps a planner from walking the whole upload to find a few IDs.
+func belongsToUpload(uploadID int64) func(*entsql.Selector) {
 	return database.Literal("upload_id + 0 = " + strconv.FormatInt(uploadID, 10))
 }

@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"bufio"
@@ -33,7 +33,9 @@ func compareValues(a, b value) int {
 	return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(a.line, b.line))
 }
 
-// A sorter puts any number of values in order of key, in bounded memory.
+// A sorter puts any number of values in order of key, in bounded memory. The standard library sorts only in memory,
+// where a million rows at the longest take 500 MB, and sorting in the database would write them all before the first
+// check, also in a dry run.
 type sorter struct {
 	held      []value
 	heldBytes int

@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func (j *job) stage(ctx context.Context) error {
 	var first value
 	var seen int64
 	flush := func() error {
-		err := j.settle(ctx, batch)
+		err := j.stageBatch(ctx, batch)
 		batch = batch[:0]
 		j.lease.done.Store(seen)
 		return err
@@ -40,7 +40,7 @@ func (j *job) stage(ctx context.Context) error {
 		case v.text == first.text:
 			j.result.Duplicates++
 		default:
-			j.note(*sheets.NewProblem(v.line, "imports.repeatedCode", "Text", v.text, "Other", first.text, "Line", first.line))
+			j.addProblem(*sheets.NewProblem(v.line, "imports.repeatedCode", "Text", v.text, "Other", first.text, "Line", first.line))
 		}
 		if len(batch) < batchRows {
 			return nil
@@ -61,14 +61,14 @@ type plan struct {
 	problems           []sheets.Problem
 	// leftovers are the rows of abandoned uploads that are in the way, by upload.
 	leftovers map[int64][]int64
-	// rival is an unfinished upload that holds one of the keys, or 0.
-	rival int64
+	// blockingUpload is an unfinished upload that holds one of the keys, or 0.
+	blockingUpload int64
 }
 
-func planBatch(batch []value, holders map[string]holder, uploadID int64) plan {
+func planBatch(batch []value, stored map[string]storedRow, uploadID int64) plan {
 	p := plan{leftovers: map[int64][]int64{}}
 	for _, v := range batch {
-		switch h, held := holders[v.key]; {
+		switch h, held := stored[v.key]; {
 		case !held:
 			p.fresh = append(p.fresh, v)
 		case h.state == upload.StateActive && h.voucherID != 0:
@@ -80,7 +80,7 @@ func planBatch(batch []value, holders map[string]holder, uploadID int64) plan {
 		case h.uploadID == uploadID:
 			p.staged++
 		case h.state == upload.StateStaging:
-			p.fresh, p.rival = append(p.fresh, v), h.uploadID
+			p.fresh, p.blockingUpload = append(p.fresh, v), h.uploadID
 		default:
 			p.fresh, p.leftovers[h.uploadID] = append(p.fresh, v), append(p.leftovers[h.uploadID], h.id)
 		}
@@ -88,15 +88,15 @@ func planBatch(batch []value, holders map[string]holder, uploadID int64) plan {
 	return p
 }
 
-// settle deals with one batch, looking again whenever the stored rows have changed under it.
-func (j *job) settle(ctx context.Context, batch []value) error {
+// stageBatch deals with one batch, looking again whenever the stored rows have changed under it.
+func (j *job) stageBatch(ctx context.Context, batch []value) error {
 	for failures := 0; ; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		holders, err := j.target.holders(ctx, batch)
-		p := planBatch(batch, holders, j.lease.id)
-		// After the first problem nothing will be switched on, so the rest is only checked.
+		stored, err := j.target.findStored(ctx, batch)
+		p := planBatch(batch, stored, j.lease.id)
+		// After the first problem nothing will be activated, so the rest is only checked.
 		if err == nil && !j.dryRun && len(p.fresh) > 0 && len(p.problems)+len(j.result.Problems) == 0 {
 			err = j.store(ctx, p)
 		}
@@ -105,7 +105,7 @@ func (j *job) settle(ctx context.Context, batch []value) error {
 			j.result.Added += len(p.fresh) + p.staged
 			j.result.Duplicates += p.duplicates
 			for _, problem := range p.problems {
-				j.note(problem)
+				j.addProblem(problem)
 			}
 			return nil
 		case errors.Is(err, errKeyTaken):
@@ -119,8 +119,8 @@ func (j *job) settle(ctx context.Context, batch []value) error {
 }
 
 func (j *job) store(ctx context.Context, p plan) error {
-	if p.rival != 0 {
-		if err := j.outlast(ctx, p.rival); err != nil {
+	if p.blockingUpload != 0 {
+		if err := j.waitForImport(ctx, p.blockingUpload); err != nil {
 			return err
 		}
 		return errKeyTaken

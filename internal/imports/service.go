@@ -1,71 +1,41 @@
-// Package files imports codes and invited buyers, and exports orders, rankings and personal links.
-package files
+// Package imports adds the codes or invited buyers in a file, all or none, without holding up a sale.
+//
+// An import reads and sorts the values (import.go, sorter.go), stores them in small transactions under an upload that
+// does not count yet (stage.go, lease.go), and activates the upload in one more. sweep.go deletes what failed.
+package imports
 
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"doorbuster/ent"
-	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/sales"
 	"doorbuster/internal/store/database"
 )
 
-// How much one server does at once. These bound its memory, its temporary files and the connections held.
-const (
-	maxImports      = 2
-	maxExportBuilds = 2
-	// maxExports also counts those that wait for their turn or are being sent.
-	maxExports = 8
-)
+// maxImports run at once on one server, which bounds its memory and its temporary files. Others wait.
+const maxImports = 2
 
 // Config is what a Service needs.
 type Config struct {
 	DB    *database.DB
-	Auth  *auth.Service
 	Sales *sales.Service
 	Clock domain.Clock
 	Log   *slog.Logger
-	// BaseURL gives the scheme and host at which a request's sender reaches the server.
-	BaseURL func(*http.Request) string
 }
 
-// Service imports and exports.
+// Service imports files.
 type Service struct {
 	Config
-	imports, exports, builds slots
+	running *semaphore.Weighted
 }
 
 // New makes a Service.
-func New(cfg Config) *Service {
-	return &Service{cfg, make(slots, maxImports), make(slots, maxExports), make(slots, maxExportBuilds)}
-}
-
-// slots limits how many do something at once.
-type slots chan struct{}
-
-func (s slots) take(ctx context.Context) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s slots) tryTake() bool {
-	select {
-	case s <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (s slots) release() { <-s }
+func New(cfg Config) *Service { return &Service{cfg, semaphore.NewWeighted(maxImports)} }
 
 // A pacer leaves gaps between the transactions of a long job, in which a sale has SQLite's one writer to itself.
 type pacer struct{ next time.Time }

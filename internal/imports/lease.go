@@ -1,4 +1,4 @@
-package files
+package imports
 
 import (
 	"context"
@@ -17,8 +17,8 @@ import (
 const (
 	// heartbeat is how often an import stores its progress, and so shows that it is alive.
 	heartbeat = 500 * time.Millisecond
-	// rivalTimeout of silence lets an import that needs the same keys give another up for dead.
-	rivalTimeout = 10 * time.Second
+	// blockingTimeout of silence lets an import that needs the same keys give another up for dead.
+	blockingTimeout = 10 * time.Second
 	// sweepTimeout of silence does so when nobody is waiting.
 	sweepTimeout = 2 * time.Minute
 )
@@ -45,25 +45,25 @@ func (l *lease) begin(ctx context.Context, owner ent.Upload) error {
 	})
 	if err == nil {
 		l.stop, l.ended = make(chan struct{}), make(chan struct{})
-		go l.beat(ctx)
+		go l.sendHeartbeats(ctx)
 	}
 	return err
 }
 
-func (l *lease) beat(ctx context.Context) {
+func (l *lease) sendHeartbeats(ctx context.Context) {
 	defer close(l.ended)
 	for {
 		select {
 		case <-l.stop:
 			return
 		case <-time.After(heartbeat):
-			// A missed beat is harmless, and the import's own next write meets any lasting fault.
+			// A missed heartbeat is harmless, and the import's own next write meets any lasting fault.
 			_ = l.db.Tx(ctx, func(tx *ent.Tx) error { return l.save(ctx, tx, upload.StateStaging) })
 		}
 	}
 }
 
-// end abandons the upload, unless it has been switched on.
+// end abandons the upload, unless it has been activated.
 func (l *lease) end(ctx context.Context) {
 	close(l.stop)
 	<-l.ended
@@ -93,11 +93,11 @@ func (l *lease) update(tx *ent.Tx, state upload.State) *ent.UploadUpdate {
 	return update
 }
 
-// outlast waits until another import has ended, or has been silent for so long that it can be abandoned.
-func (s *Service) outlast(ctx context.Context, uploadID int64) error {
+// waitForImport waits until another import has ended, or has been silent for so long that it can be abandoned.
+func (s *Service) waitForImport(ctx context.Context, uploadID int64) error {
 	const poll = 100 * time.Millisecond
 	for {
-		if err := s.abandonSilent(ctx, rivalTimeout, upload.ID(uploadID)); err != nil {
+		if err := s.abandonSilent(ctx, blockingTimeout, upload.ID(uploadID)); err != nil {
 			return err
 		}
 		staging, err := s.DB.Upload.Query().Where(upload.ID(uploadID), upload.StateEQ(upload.StateStaging)).Exist(ctx)

@@ -1,0 +1,41 @@
+// Package exports serves lists as CSV and xlsx downloads. Each kind of list is a report.
+package exports
+
+import (
+	"log/slog"
+	"net/http"
+
+	"golang.org/x/sync/semaphore"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
+)
+
+// How much one server does at once. These bound its memory, its temporary files and the connections held.
+const (
+	maxBuilds = 2
+	// maxExports also counts those that wait for their turn or are being sent.
+	maxExports = 8
+)
+
+// Config is what a Service needs.
+type Config struct {
+	DB    *database.DB
+	Auth  *auth.Service
+	Clock domain.Clock
+	Log   *slog.Logger
+	// BaseURL gives the scheme and host at which a request's sender reaches the server.
+	BaseURL func(*http.Request) string
+}
+
+// Service is the handler of the routes under /export/.
+type Service struct {
+	Config
+	exports, builds *semaphore.Weighted
+}
+
+// New makes a Service.
+func New(cfg Config) *Service {
+	return &Service{cfg, semaphore.NewWeighted(maxExports), semaphore.NewWeighted(maxBuilds)}
+}
