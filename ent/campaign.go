@@ -38,7 +38,7 @@ type Campaign struct {
 	ExternalID *string `json:"external_id,omitempty"`
 	// Name holds the value of the "name" field.
 	Name string `json:"name,omitempty"`
-	// The name in lower case, since SQLite can fold ASCII only.
+	// The name as domain.SearchKey gives it.
 	SearchName string `json:"search_name,omitempty"`
 	// Description holds the value of the "description" field.
 	Description string `json:"description,omitempty"`
@@ -49,7 +49,11 @@ type Campaign struct {
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
-	CreatedAt    time.Time `json:"created_at,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitempty"`
+	// PublishedAt holds the value of the "published_at" field.
+	PublishedAt *time.Time `json:"published_at,omitempty"`
+	// When staff ended it.
+	EndedEarlyAt *time.Time `json:"ended_early_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -66,7 +70,7 @@ func (*Campaign) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullInt64)
 		case campaign.FieldPhase, campaign.FieldAllocation, campaign.FieldExternalID, campaign.FieldName, campaign.FieldSearchName, campaign.FieldDescription, campaign.FieldTimeZone, campaign.FieldCheckoutURL:
 			values[i] = new(sql.NullString)
-		case campaign.FieldStartsAt, campaign.FieldEndsAt, campaign.FieldDrawAt, campaign.FieldCreatedAt:
+		case campaign.FieldStartsAt, campaign.FieldEndsAt, campaign.FieldDrawAt, campaign.FieldCreatedAt, campaign.FieldPublishedAt, campaign.FieldEndedEarlyAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -188,6 +192,20 @@ func (_m *Campaign) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.CreatedAt = value.Time
 			}
+		case campaign.FieldPublishedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field published_at", values[i])
+			} else if value.Valid {
+				_m.PublishedAt = new(time.Time)
+				*_m.PublishedAt = value.Time
+			}
+		case campaign.FieldEndedEarlyAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field ended_early_at", values[i])
+			} else if value.Valid {
+				_m.EndedEarlyAt = new(time.Time)
+				*_m.EndedEarlyAt = value.Time
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -276,6 +294,16 @@ func (_m *Campaign) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")
 	builder.WriteString(_m.CreatedAt.Format(time.ANSIC))
+	builder.WriteString(", ")
+	if v := _m.PublishedAt; v != nil {
+		builder.WriteString("published_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.EndedEarlyAt; v != nil {
+		builder.WriteString("ended_early_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

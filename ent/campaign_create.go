@@ -149,6 +149,34 @@ func (_c *CampaignCreate) SetCreatedAt(v time.Time) *CampaignCreate {
 	return _c
 }
 
+// SetPublishedAt sets the "published_at" field.
+func (_c *CampaignCreate) SetPublishedAt(v time.Time) *CampaignCreate {
+	_c.mutation.SetPublishedAt(v)
+	return _c
+}
+
+// SetNillablePublishedAt sets the "published_at" field if the given value is not nil.
+func (_c *CampaignCreate) SetNillablePublishedAt(v *time.Time) *CampaignCreate {
+	if v != nil {
+		_c.SetPublishedAt(*v)
+	}
+	return _c
+}
+
+// SetEndedEarlyAt sets the "ended_early_at" field.
+func (_c *CampaignCreate) SetEndedEarlyAt(v time.Time) *CampaignCreate {
+	_c.mutation.SetEndedEarlyAt(v)
+	return _c
+}
+
+// SetNillableEndedEarlyAt sets the "ended_early_at" field if the given value is not nil.
+func (_c *CampaignCreate) SetNillableEndedEarlyAt(v *time.Time) *CampaignCreate {
+	if v != nil {
+		_c.SetEndedEarlyAt(*v)
+	}
+	return _c
+}
+
 // Mutation returns the CampaignMutation object of the builder.
 func (_c *CampaignCreate) Mutation() *CampaignMutation {
 	return _c.mutation
@@ -327,6 +355,14 @@ func (_c *CampaignCreate) createSpec() (*Campaign, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(campaign.FieldCreatedAt, field.TypeTime, value)
 		_node.CreatedAt = value
+	}
+	if value, ok := _c.mutation.PublishedAt(); ok {
+		_spec.SetField(campaign.FieldPublishedAt, field.TypeTime, value)
+		_node.PublishedAt = &value
+	}
+	if value, ok := _c.mutation.EndedEarlyAt(); ok {
+		_spec.SetField(campaign.FieldEndedEarlyAt, field.TypeTime, value)
+		_node.EndedEarlyAt = &value
 	}
 	return _node, _spec
 }

@@ -277,6 +277,46 @@ func (_u *CampaignUpdate) SetNillableCreatedAt(v *time.Time) *CampaignUpdate {
 	return _u
 }
 
+// SetPublishedAt sets the "published_at" field.
+func (_u *CampaignUpdate) SetPublishedAt(v time.Time) *CampaignUpdate {
+	_u.mutation.SetPublishedAt(v)
+	return _u
+}
+
+// SetNillablePublishedAt sets the "published_at" field if the given value is not nil.
+func (_u *CampaignUpdate) SetNillablePublishedAt(v *time.Time) *CampaignUpdate {
+	if v != nil {
+		_u.SetPublishedAt(*v)
+	}
+	return _u
+}
+
+// ClearPublishedAt clears the value of the "published_at" field.
+func (_u *CampaignUpdate) ClearPublishedAt() *CampaignUpdate {
+	_u.mutation.ClearPublishedAt()
+	return _u
+}
+
+// SetEndedEarlyAt sets the "ended_early_at" field.
+func (_u *CampaignUpdate) SetEndedEarlyAt(v time.Time) *CampaignUpdate {
+	_u.mutation.SetEndedEarlyAt(v)
+	return _u
+}
+
+// SetNillableEndedEarlyAt sets the "ended_early_at" field if the given value is not nil.
+func (_u *CampaignUpdate) SetNillableEndedEarlyAt(v *time.Time) *CampaignUpdate {
+	if v != nil {
+		_u.SetEndedEarlyAt(*v)
+	}
+	return _u
+}
+
+// ClearEndedEarlyAt clears the value of the "ended_early_at" field.
+func (_u *CampaignUpdate) ClearEndedEarlyAt() *CampaignUpdate {
+	_u.mutation.ClearEndedEarlyAt()
+	return _u
+}
+
 // Mutation returns the CampaignMutation object of the builder.
 func (_u *CampaignUpdate) Mutation() *CampaignMutation {
 	return _u.mutation
@@ -404,6 +444,18 @@ func (_u *CampaignUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(campaign.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.PublishedAt(); ok {
+		_spec.SetField(campaign.FieldPublishedAt, field.TypeTime, value)
+	}
+	if _u.mutation.PublishedAtCleared() {
+		_spec.ClearField(campaign.FieldPublishedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.EndedEarlyAt(); ok {
+		_spec.SetField(campaign.FieldEndedEarlyAt, field.TypeTime, value)
+	}
+	if _u.mutation.EndedEarlyAtCleared() {
+		_spec.ClearField(campaign.FieldEndedEarlyAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -674,6 +726,46 @@ func (_u *CampaignUpdateOne) SetNillableCreatedAt(v *time.Time) *CampaignUpdateO
 	return _u
 }
 
+// SetPublishedAt sets the "published_at" field.
+func (_u *CampaignUpdateOne) SetPublishedAt(v time.Time) *CampaignUpdateOne {
+	_u.mutation.SetPublishedAt(v)
+	return _u
+}
+
+// SetNillablePublishedAt sets the "published_at" field if the given value is not nil.
+func (_u *CampaignUpdateOne) SetNillablePublishedAt(v *time.Time) *CampaignUpdateOne {
+	if v != nil {
+		_u.SetPublishedAt(*v)
+	}
+	return _u
+}
+
+// ClearPublishedAt clears the value of the "published_at" field.
+func (_u *CampaignUpdateOne) ClearPublishedAt() *CampaignUpdateOne {
+	_u.mutation.ClearPublishedAt()
+	return _u
+}
+
+// SetEndedEarlyAt sets the "ended_early_at" field.
+func (_u *CampaignUpdateOne) SetEndedEarlyAt(v time.Time) *CampaignUpdateOne {
+	_u.mutation.SetEndedEarlyAt(v)
+	return _u
+}
+
+// SetNillableEndedEarlyAt sets the "ended_early_at" field if the given value is not nil.
+func (_u *CampaignUpdateOne) SetNillableEndedEarlyAt(v *time.Time) *CampaignUpdateOne {
+	if v != nil {
+		_u.SetEndedEarlyAt(*v)
+	}
+	return _u
+}
+
+// ClearEndedEarlyAt clears the value of the "ended_early_at" field.
+func (_u *CampaignUpdateOne) ClearEndedEarlyAt() *CampaignUpdateOne {
+	_u.mutation.ClearEndedEarlyAt()
+	return _u
+}
+
 // Mutation returns the CampaignMutation object of the builder.
 func (_u *CampaignUpdateOne) Mutation() *CampaignMutation {
 	return _u.mutation
@@ -831,6 +923,18 @@ func (_u *CampaignUpdateOne) sqlSave(ctx context.Context) (_node *Campaign, err 
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(campaign.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.PublishedAt(); ok {
+		_spec.SetField(campaign.FieldPublishedAt, field.TypeTime, value)
+	}
+	if _u.mutation.PublishedAtCleared() {
+		_spec.ClearField(campaign.FieldPublishedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.EndedEarlyAt(); ok {
+		_spec.SetField(campaign.FieldEndedEarlyAt, field.TypeTime, value)
+	}
+	if _u.mutation.EndedEarlyAtCleared() {
+		_spec.ClearField(campaign.FieldEndedEarlyAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Campaign{config: _u.config}

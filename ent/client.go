@@ -15,6 +15,7 @@ import (
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -52,6 +53,8 @@ type Client struct {
 	AuditEntry *AuditEntryClient
 	// Campaign is the client for interacting with the Campaign builders.
 	Campaign *CampaignClient
+	// CampaignSave is the client for interacting with the CampaignSave builders.
+	CampaignSave *CampaignSaveClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
 	// Entry is the client for interacting with the Entry builders.
@@ -97,6 +100,7 @@ func (c *Client) init() {
 	c.Account = NewAccountClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Campaign = NewCampaignClient(c.config)
+	c.CampaignSave = NewCampaignSaveClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
@@ -208,6 +212,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
+		CampaignSave:    NewCampaignSaveClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -246,6 +251,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
+		CampaignSave:    NewCampaignSaveClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -290,9 +296,10 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.Delivery, c.Entry, c.Invite,
-		c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode, c.Secret, c.Session,
-		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
+		c.Entry, c.Invite, c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode,
+		c.Secret, c.Session, c.StockAdjustment, c.Tally, c.Upload, c.Voucher,
+		c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -302,9 +309,10 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.Delivery, c.Entry, c.Invite,
-		c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode, c.Secret, c.Session,
-		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
+		c.Entry, c.Invite, c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode,
+		c.Secret, c.Session, c.StockAdjustment, c.Tally, c.Upload, c.Voucher,
+		c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -321,6 +329,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.AuditEntry.mutate(ctx, m)
 	case *CampaignMutation:
 		return c.Campaign.mutate(ctx, m)
+	case *CampaignSaveMutation:
+		return c.CampaignSave.mutate(ctx, m)
 	case *DeliveryMutation:
 		return c.Delivery.mutate(ctx, m)
 	case *EntryMutation:
@@ -917,6 +927,155 @@ func (c *CampaignClient) mutate(ctx context.Context, m *CampaignMutation) (Value
 		return (&CampaignDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Campaign mutation op: %q", m.Op())
+	}
+}
+
+// CampaignSaveClient is a client for the CampaignSave schema.
+type CampaignSaveClient struct {
+	config
+}
+
+// NewCampaignSaveClient returns a client for the CampaignSave from the given config.
+func NewCampaignSaveClient(c config) *CampaignSaveClient {
+	return &CampaignSaveClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `campaignsave.Hooks(f(g(h())))`.
+func (c *CampaignSaveClient) Use(hooks ...Hook) {
+	c.hooks.CampaignSave = append(c.hooks.CampaignSave, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `campaignsave.Intercept(f(g(h())))`.
+func (c *CampaignSaveClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CampaignSave = append(c.inters.CampaignSave, interceptors...)
+}
+
+// Create returns a builder for creating a CampaignSave entity.
+func (c *CampaignSaveClient) Create() *CampaignSaveCreate {
+	mutation := newCampaignSaveMutation(c.config, OpCreate)
+	return &CampaignSaveCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CampaignSave entities.
+func (c *CampaignSaveClient) CreateBulk(builders ...*CampaignSaveCreate) *CampaignSaveCreateBulk {
+	return &CampaignSaveCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CampaignSaveClient) MapCreateBulk(slice any, setFunc func(*CampaignSaveCreate, int)) *CampaignSaveCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CampaignSaveCreateBulk{err: fmt.Errorf("calling to CampaignSaveClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CampaignSaveCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CampaignSaveCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CampaignSave.
+func (c *CampaignSaveClient) Update() *CampaignSaveUpdate {
+	mutation := newCampaignSaveMutation(c.config, OpUpdate)
+	return &CampaignSaveUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CampaignSaveClient) UpdateOne(_m *CampaignSave) *CampaignSaveUpdateOne {
+	mutation := newCampaignSaveMutation(c.config, OpUpdateOne, withCampaignSave(_m))
+	return &CampaignSaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CampaignSaveClient) UpdateOneID(id int64) *CampaignSaveUpdateOne {
+	mutation := newCampaignSaveMutation(c.config, OpUpdateOne, withCampaignSaveID(id))
+	return &CampaignSaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CampaignSave.
+func (c *CampaignSaveClient) Delete() *CampaignSaveDelete {
+	mutation := newCampaignSaveMutation(c.config, OpDelete)
+	return &CampaignSaveDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CampaignSaveClient) DeleteOne(_m *CampaignSave) *CampaignSaveDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CampaignSaveClient) DeleteOneID(id int64) *CampaignSaveDeleteOne {
+	builder := c.Delete().Where(campaignsave.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CampaignSaveDeleteOne{builder}
+}
+
+// Query returns a query builder for CampaignSave.
+func (c *CampaignSaveClient) Query() *CampaignSaveQuery {
+	return &CampaignSaveQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCampaignSave},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CampaignSave entity by its id.
+func (c *CampaignSaveClient) Get(ctx context.Context, id int64) (*CampaignSave, error) {
+	return c.Query().Where(campaignsave.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CampaignSaveClient) GetX(ctx context.Context, id int64) *CampaignSave {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryCampaign queries the campaign edge of a CampaignSave.
+func (c *CampaignSaveClient) QueryCampaign(_m *CampaignSave) *CampaignQuery {
+	query := (&CampaignClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(campaignsave.Table, campaignsave.FieldID, id),
+			sqlgraph.To(campaign.Table, campaign.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, campaignsave.CampaignTable, campaignsave.CampaignColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *CampaignSaveClient) Hooks() []Hook {
+	return c.hooks.CampaignSave
+}
+
+// Interceptors returns the client interceptors.
+func (c *CampaignSaveClient) Interceptors() []Interceptor {
+	return c.inters.CampaignSave
+}
+
+func (c *CampaignSaveClient) mutate(ctx context.Context, m *CampaignSaveMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CampaignSaveCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CampaignSaveUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CampaignSaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CampaignSaveDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown CampaignSave mutation op: %q", m.Op())
 	}
 }
 
@@ -2966,14 +3125,14 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, AuditEntry, Campaign, Delivery, Entry, Invite, Link, Merchant,
-		Order, Payment, PoolCode, Secret, Session, StockAdjustment, Tally, Upload,
-		Voucher, Webhook []ent.Hook
+		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
+		Link, Merchant, Order, Payment, PoolCode, Secret, Session, StockAdjustment,
+		Tally, Upload, Voucher, Webhook []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, AuditEntry, Campaign, Delivery, Entry, Invite, Link, Merchant,
-		Order, Payment, PoolCode, Secret, Session, StockAdjustment, Tally, Upload,
-		Voucher, Webhook []ent.Interceptor
+		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
+		Link, Merchant, Order, Payment, PoolCode, Secret, Session, StockAdjustment,
+		Tally, Upload, Voucher, Webhook []ent.Interceptor
 	}
 )
 

@@ -8,6 +8,7 @@ import (
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -95,6 +96,7 @@ func checkColumn(t, c string) error {
 			account.Table:         account.ValidColumn,
 			auditentry.Table:      auditentry.ValidColumn,
 			campaign.Table:        campaign.ValidColumn,
+			campaignsave.Table:    campaignsave.ValidColumn,
 			delivery.Table:        delivery.ValidColumn,
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,

@@ -13,9 +13,53 @@ func (c *Campaign) StatusAt(now time.Time) domain.CampaignStatus {
 	return domain.StatusAt(now, c.Phase, c.StartsAt, c.EndsAt)
 }
 
-// SaleAt is where the voucher's campaign stands.
+// EndedAt is when the campaign really ended, or nil if it has not.
+func (c *Campaign) EndedAt(now time.Time) *time.Time {
+	switch {
+	case c.StatusAt(now) != domain.CampaignEnded:
+		return nil
+	case c.EndedEarlyAt != nil:
+		return c.EndedEarlyAt
+	}
+	return &c.EndsAt
+}
+
+// OpenedAt is the first instant at which the campaign could sell. A start before publication means "at once".
+func (c *Campaign) OpenedAt() time.Time {
+	public := c.CreatedAt
+	if c.PublishedAt != nil {
+		public = *c.PublishedAt
+	}
+	if public.After(c.StartsAt) {
+		return public
+	}
+	return c.StartsAt
+}
+
+// SaleAt is where the voucher's sale stands. It follows the campaign, but ends early if the codes' validity does.
 func (v *Voucher) SaleAt(now time.Time) domain.CampaignStatus {
+	if v.Phase != domain.PhaseDraft && v.LapsedAt(now) {
+		return domain.CampaignEnded
+	}
 	return domain.StatusAt(now, v.Phase, v.StartsAt, v.EndsAt)
+}
+
+// LapsedAt reports whether a code that was sold now could never be used.
+func (v *Voucher) LapsedAt(now time.Time) bool {
+	return v.ValidUntil != nil && !now.Before(*v.ValidUntil)
+}
+
+// LapsedAt reports whether the order's validity is over.
+func (o *Order) LapsedAt(now time.Time) bool {
+	return o.ValidUntil != nil && !now.Before(*o.ValidUntil)
+}
+
+// InitialStock is the stock that was set up: what a draft has now, and what any other had when it became public.
+func (v *Voucher) InitialStock() int {
+	if v.PublishedStock != nil {
+		return *v.PublishedStock
+	}
+	return v.Stock
 }
 
 // StatusAt is where the voucher stands. One that takes entries to a draw is on sale, whatever its stock.
@@ -52,13 +96,14 @@ func (o *Order) FaceValue() *domain.Money { return domain.MoneyOrNil(o.FaceMinor
 
 // Code is the order's code as its buyer sees it, or nil while it has none that counts.
 func (o *Order) Code() *string {
-	switch {
-	case !o.Status.HasCode() || o.CodeKey == nil:
+	if !o.Status.HasCode() || o.CodeKey == nil {
 		return nil
-	case o.CodeText != nil:
-		return o.CodeText
 	}
-	return new(domain.FormatCode(*o.CodeKey))
+	var imported string
+	if o.CodeText != nil {
+		imported = *o.CodeText
+	}
+	return new(domain.DisplayCode(*o.CodeKey, imported))
 }
 
 // ExpiresAt is when a pending order loses its unit, or when an expired one lost it.

@@ -8,6 +8,7 @@ import (
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -47,6 +48,7 @@ const (
 	TypeAccount         = "Account"
 	TypeAuditEntry      = "AuditEntry"
 	TypeCampaign        = "Campaign"
+	TypeCampaignSave    = "CampaignSave"
 	TypeDelivery        = "Delivery"
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
@@ -2696,30 +2698,32 @@ func (m *AuditEntryMutation) ResetEdge(name string) error {
 // CampaignMutation represents an operation that mutates the Campaign nodes in the graph.
 type CampaignMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *int64
-	phase         *domain.Phase
-	starts_at     *time.Time
-	ends_at       *time.Time
-	allocation    *domain.Allocation
-	draw_at       *time.Time
-	seed          *[]byte
-	waiting_list  *bool
-	invited_only  *bool
-	external_id   *string
-	name          *string
-	search_name   *string
-	description   *string
-	time_zone     *string
-	checkout_url  *string
-	version       *int
-	addversion    *int
-	created_at    *time.Time
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*Campaign, error)
-	predicates    []predicate.Campaign
+	op             Op
+	typ            string
+	id             *int64
+	phase          *domain.Phase
+	starts_at      *time.Time
+	ends_at        *time.Time
+	allocation     *domain.Allocation
+	draw_at        *time.Time
+	seed           *[]byte
+	waiting_list   *bool
+	invited_only   *bool
+	external_id    *string
+	name           *string
+	search_name    *string
+	description    *string
+	time_zone      *string
+	checkout_url   *string
+	version        *int
+	addversion     *int
+	created_at     *time.Time
+	published_at   *time.Time
+	ended_early_at *time.Time
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Campaign, error)
+	predicates     []predicate.Campaign
 }
 
 var _ ent.Mutation = (*CampaignMutation)(nil)
@@ -3468,6 +3472,104 @@ func (m *CampaignMutation) ResetCreatedAt() {
 	m.created_at = nil
 }
 
+// SetPublishedAt sets the "published_at" field.
+func (m *CampaignMutation) SetPublishedAt(t time.Time) {
+	m.published_at = &t
+}
+
+// PublishedAt returns the value of the "published_at" field in the mutation.
+func (m *CampaignMutation) PublishedAt() (r time.Time, exists bool) {
+	v := m.published_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublishedAt returns the old "published_at" field's value of the Campaign entity.
+// If the Campaign object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignMutation) OldPublishedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublishedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublishedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublishedAt: %w", err)
+	}
+	return oldValue.PublishedAt, nil
+}
+
+// ClearPublishedAt clears the value of the "published_at" field.
+func (m *CampaignMutation) ClearPublishedAt() {
+	m.published_at = nil
+	m.clearedFields[campaign.FieldPublishedAt] = struct{}{}
+}
+
+// PublishedAtCleared returns if the "published_at" field was cleared in this mutation.
+func (m *CampaignMutation) PublishedAtCleared() bool {
+	_, ok := m.clearedFields[campaign.FieldPublishedAt]
+	return ok
+}
+
+// ResetPublishedAt resets all changes to the "published_at" field.
+func (m *CampaignMutation) ResetPublishedAt() {
+	m.published_at = nil
+	delete(m.clearedFields, campaign.FieldPublishedAt)
+}
+
+// SetEndedEarlyAt sets the "ended_early_at" field.
+func (m *CampaignMutation) SetEndedEarlyAt(t time.Time) {
+	m.ended_early_at = &t
+}
+
+// EndedEarlyAt returns the value of the "ended_early_at" field in the mutation.
+func (m *CampaignMutation) EndedEarlyAt() (r time.Time, exists bool) {
+	v := m.ended_early_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEndedEarlyAt returns the old "ended_early_at" field's value of the Campaign entity.
+// If the Campaign object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignMutation) OldEndedEarlyAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEndedEarlyAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEndedEarlyAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEndedEarlyAt: %w", err)
+	}
+	return oldValue.EndedEarlyAt, nil
+}
+
+// ClearEndedEarlyAt clears the value of the "ended_early_at" field.
+func (m *CampaignMutation) ClearEndedEarlyAt() {
+	m.ended_early_at = nil
+	m.clearedFields[campaign.FieldEndedEarlyAt] = struct{}{}
+}
+
+// EndedEarlyAtCleared returns if the "ended_early_at" field was cleared in this mutation.
+func (m *CampaignMutation) EndedEarlyAtCleared() bool {
+	_, ok := m.clearedFields[campaign.FieldEndedEarlyAt]
+	return ok
+}
+
+// ResetEndedEarlyAt resets all changes to the "ended_early_at" field.
+func (m *CampaignMutation) ResetEndedEarlyAt() {
+	m.ended_early_at = nil
+	delete(m.clearedFields, campaign.FieldEndedEarlyAt)
+}
+
 // Where appends a list predicates to the CampaignMutation builder.
 func (m *CampaignMutation) Where(ps ...predicate.Campaign) {
 	m.predicates = append(m.predicates, ps...)
@@ -3502,7 +3604,7 @@ func (m *CampaignMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CampaignMutation) Fields() []string {
-	fields := make([]string, 0, 16)
+	fields := make([]string, 0, 18)
 	if m.phase != nil {
 		fields = append(fields, campaign.FieldPhase)
 	}
@@ -3551,6 +3653,12 @@ func (m *CampaignMutation) Fields() []string {
 	if m.created_at != nil {
 		fields = append(fields, campaign.FieldCreatedAt)
 	}
+	if m.published_at != nil {
+		fields = append(fields, campaign.FieldPublishedAt)
+	}
+	if m.ended_early_at != nil {
+		fields = append(fields, campaign.FieldEndedEarlyAt)
+	}
 	return fields
 }
 
@@ -3591,6 +3699,10 @@ func (m *CampaignMutation) Field(name string) (ent.Value, bool) {
 		return m.Version()
 	case campaign.FieldCreatedAt:
 		return m.CreatedAt()
+	case campaign.FieldPublishedAt:
+		return m.PublishedAt()
+	case campaign.FieldEndedEarlyAt:
+		return m.EndedEarlyAt()
 	}
 	return nil, false
 }
@@ -3632,6 +3744,10 @@ func (m *CampaignMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldVersion(ctx)
 	case campaign.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
+	case campaign.FieldPublishedAt:
+		return m.OldPublishedAt(ctx)
+	case campaign.FieldEndedEarlyAt:
+		return m.OldEndedEarlyAt(ctx)
 	}
 	return nil, fmt.Errorf("unknown Campaign field %s", name)
 }
@@ -3753,6 +3869,20 @@ func (m *CampaignMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCreatedAt(v)
 		return nil
+	case campaign.FieldPublishedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublishedAt(v)
+		return nil
+	case campaign.FieldEndedEarlyAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEndedEarlyAt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Campaign field %s", name)
 }
@@ -3810,6 +3940,12 @@ func (m *CampaignMutation) ClearedFields() []string {
 	if m.FieldCleared(campaign.FieldCheckoutURL) {
 		fields = append(fields, campaign.FieldCheckoutURL)
 	}
+	if m.FieldCleared(campaign.FieldPublishedAt) {
+		fields = append(fields, campaign.FieldPublishedAt)
+	}
+	if m.FieldCleared(campaign.FieldEndedEarlyAt) {
+		fields = append(fields, campaign.FieldEndedEarlyAt)
+	}
 	return fields
 }
 
@@ -3835,6 +3971,12 @@ func (m *CampaignMutation) ClearField(name string) error {
 		return nil
 	case campaign.FieldCheckoutURL:
 		m.ClearCheckoutURL()
+		return nil
+	case campaign.FieldPublishedAt:
+		m.ClearPublishedAt()
+		return nil
+	case campaign.FieldEndedEarlyAt:
+		m.ClearEndedEarlyAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Campaign nullable field %s", name)
@@ -3892,6 +4034,12 @@ func (m *CampaignMutation) ResetField(name string) error {
 	case campaign.FieldCreatedAt:
 		m.ResetCreatedAt()
 		return nil
+	case campaign.FieldPublishedAt:
+		m.ResetPublishedAt()
+		return nil
+	case campaign.FieldEndedEarlyAt:
+		m.ResetEndedEarlyAt()
+		return nil
 	}
 	return fmt.Errorf("unknown Campaign field %s", name)
 }
@@ -3942,6 +4090,607 @@ func (m *CampaignMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *CampaignMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Campaign edge %s", name)
+}
+
+// CampaignSaveMutation represents an operation that mutates the CampaignSave nodes in the graph.
+type CampaignSaveMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	idempotency_key *string
+	request_hash    *string
+	voucher_id      *int64
+	addvoucher_id   *int64
+	clearedFields   map[string]struct{}
+	campaign        *int64
+	clearedcampaign bool
+	done            bool
+	oldValue        func(context.Context) (*CampaignSave, error)
+	predicates      []predicate.CampaignSave
+}
+
+var _ ent.Mutation = (*CampaignSaveMutation)(nil)
+
+// campaignsaveOption allows management of the mutation configuration using functional options.
+type campaignsaveOption func(*CampaignSaveMutation)
+
+// newCampaignSaveMutation creates new mutation for the CampaignSave entity.
+func newCampaignSaveMutation(c config, op Op, opts ...campaignsaveOption) *CampaignSaveMutation {
+	m := &CampaignSaveMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCampaignSave,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCampaignSaveID sets the ID field of the mutation.
+func withCampaignSaveID(id int64) campaignsaveOption {
+	return func(m *CampaignSaveMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *CampaignSave
+		)
+		m.oldValue = func(ctx context.Context) (*CampaignSave, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().CampaignSave.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCampaignSave sets the old CampaignSave of the mutation.
+func withCampaignSave(node *CampaignSave) campaignsaveOption {
+	return func(m *CampaignSaveMutation) {
+		m.oldValue = func(context.Context) (*CampaignSave, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CampaignSaveMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CampaignSaveMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CampaignSaveMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CampaignSaveMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().CampaignSave.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (m *CampaignSaveMutation) SetIdempotencyKey(s string) {
+	m.idempotency_key = &s
+}
+
+// IdempotencyKey returns the value of the "idempotency_key" field in the mutation.
+func (m *CampaignSaveMutation) IdempotencyKey() (r string, exists bool) {
+	v := m.idempotency_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIdempotencyKey returns the old "idempotency_key" field's value of the CampaignSave entity.
+// If the CampaignSave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignSaveMutation) OldIdempotencyKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIdempotencyKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIdempotencyKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIdempotencyKey: %w", err)
+	}
+	return oldValue.IdempotencyKey, nil
+}
+
+// ResetIdempotencyKey resets all changes to the "idempotency_key" field.
+func (m *CampaignSaveMutation) ResetIdempotencyKey() {
+	m.idempotency_key = nil
+}
+
+// SetRequestHash sets the "request_hash" field.
+func (m *CampaignSaveMutation) SetRequestHash(s string) {
+	m.request_hash = &s
+}
+
+// RequestHash returns the value of the "request_hash" field in the mutation.
+func (m *CampaignSaveMutation) RequestHash() (r string, exists bool) {
+	v := m.request_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRequestHash returns the old "request_hash" field's value of the CampaignSave entity.
+// If the CampaignSave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignSaveMutation) OldRequestHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRequestHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRequestHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRequestHash: %w", err)
+	}
+	return oldValue.RequestHash, nil
+}
+
+// ResetRequestHash resets all changes to the "request_hash" field.
+func (m *CampaignSaveMutation) ResetRequestHash() {
+	m.request_hash = nil
+}
+
+// SetCampaignID sets the "campaign_id" field.
+func (m *CampaignSaveMutation) SetCampaignID(i int64) {
+	m.campaign = &i
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *CampaignSaveMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the CampaignSave entity.
+// If the CampaignSave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignSaveMutation) OldCampaignID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *CampaignSaveMutation) ResetCampaignID() {
+	m.campaign = nil
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (m *CampaignSaveMutation) SetVoucherID(i int64) {
+	m.voucher_id = &i
+	m.addvoucher_id = nil
+}
+
+// VoucherID returns the value of the "voucher_id" field in the mutation.
+func (m *CampaignSaveMutation) VoucherID() (r int64, exists bool) {
+	v := m.voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoucherID returns the old "voucher_id" field's value of the CampaignSave entity.
+// If the CampaignSave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignSaveMutation) OldVoucherID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoucherID: %w", err)
+	}
+	return oldValue.VoucherID, nil
+}
+
+// AddVoucherID adds i to the "voucher_id" field.
+func (m *CampaignSaveMutation) AddVoucherID(i int64) {
+	if m.addvoucher_id != nil {
+		*m.addvoucher_id += i
+	} else {
+		m.addvoucher_id = &i
+	}
+}
+
+// AddedVoucherID returns the value that was added to the "voucher_id" field in this mutation.
+func (m *CampaignSaveMutation) AddedVoucherID() (r int64, exists bool) {
+	v := m.addvoucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearVoucherID clears the value of the "voucher_id" field.
+func (m *CampaignSaveMutation) ClearVoucherID() {
+	m.voucher_id = nil
+	m.addvoucher_id = nil
+	m.clearedFields[campaignsave.FieldVoucherID] = struct{}{}
+}
+
+// VoucherIDCleared returns if the "voucher_id" field was cleared in this mutation.
+func (m *CampaignSaveMutation) VoucherIDCleared() bool {
+	_, ok := m.clearedFields[campaignsave.FieldVoucherID]
+	return ok
+}
+
+// ResetVoucherID resets all changes to the "voucher_id" field.
+func (m *CampaignSaveMutation) ResetVoucherID() {
+	m.voucher_id = nil
+	m.addvoucher_id = nil
+	delete(m.clearedFields, campaignsave.FieldVoucherID)
+}
+
+// ClearCampaign clears the "campaign" edge to the Campaign entity.
+func (m *CampaignSaveMutation) ClearCampaign() {
+	m.clearedcampaign = true
+	m.clearedFields[campaignsave.FieldCampaignID] = struct{}{}
+}
+
+// CampaignCleared reports if the "campaign" edge to the Campaign entity was cleared.
+func (m *CampaignSaveMutation) CampaignCleared() bool {
+	return m.clearedcampaign
+}
+
+// CampaignIDs returns the "campaign" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// CampaignID instead. It exists only for internal usage by the builders.
+func (m *CampaignSaveMutation) CampaignIDs() (ids []int64) {
+	if id := m.campaign; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetCampaign resets all changes to the "campaign" edge.
+func (m *CampaignSaveMutation) ResetCampaign() {
+	m.campaign = nil
+	m.clearedcampaign = false
+}
+
+// Where appends a list predicates to the CampaignSaveMutation builder.
+func (m *CampaignSaveMutation) Where(ps ...predicate.CampaignSave) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CampaignSaveMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CampaignSaveMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.CampaignSave, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CampaignSaveMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CampaignSaveMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (CampaignSave).
+func (m *CampaignSaveMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CampaignSaveMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.idempotency_key != nil {
+		fields = append(fields, campaignsave.FieldIdempotencyKey)
+	}
+	if m.request_hash != nil {
+		fields = append(fields, campaignsave.FieldRequestHash)
+	}
+	if m.campaign != nil {
+		fields = append(fields, campaignsave.FieldCampaignID)
+	}
+	if m.voucher_id != nil {
+		fields = append(fields, campaignsave.FieldVoucherID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CampaignSaveMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case campaignsave.FieldIdempotencyKey:
+		return m.IdempotencyKey()
+	case campaignsave.FieldRequestHash:
+		return m.RequestHash()
+	case campaignsave.FieldCampaignID:
+		return m.CampaignID()
+	case campaignsave.FieldVoucherID:
+		return m.VoucherID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CampaignSaveMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case campaignsave.FieldIdempotencyKey:
+		return m.OldIdempotencyKey(ctx)
+	case campaignsave.FieldRequestHash:
+		return m.OldRequestHash(ctx)
+	case campaignsave.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case campaignsave.FieldVoucherID:
+		return m.OldVoucherID(ctx)
+	}
+	return nil, fmt.Errorf("unknown CampaignSave field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CampaignSaveMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case campaignsave.FieldIdempotencyKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIdempotencyKey(v)
+		return nil
+	case campaignsave.FieldRequestHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequestHash(v)
+		return nil
+	case campaignsave.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case campaignsave.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoucherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CampaignSaveMutation) AddedFields() []string {
+	var fields []string
+	if m.addvoucher_id != nil {
+		fields = append(fields, campaignsave.FieldVoucherID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CampaignSaveMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case campaignsave.FieldVoucherID:
+		return m.AddedVoucherID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CampaignSaveMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case campaignsave.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVoucherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CampaignSaveMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(campaignsave.FieldVoucherID) {
+		fields = append(fields, campaignsave.FieldVoucherID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CampaignSaveMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CampaignSaveMutation) ClearField(name string) error {
+	switch name {
+	case campaignsave.FieldVoucherID:
+		m.ClearVoucherID()
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CampaignSaveMutation) ResetField(name string) error {
+	switch name {
+	case campaignsave.FieldIdempotencyKey:
+		m.ResetIdempotencyKey()
+		return nil
+	case campaignsave.FieldRequestHash:
+		m.ResetRequestHash()
+		return nil
+	case campaignsave.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case campaignsave.FieldVoucherID:
+		m.ResetVoucherID()
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CampaignSaveMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.campaign != nil {
+		edges = append(edges, campaignsave.EdgeCampaign)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CampaignSaveMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case campaignsave.EdgeCampaign:
+		if id := m.campaign; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CampaignSaveMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CampaignSaveMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CampaignSaveMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedcampaign {
+		edges = append(edges, campaignsave.EdgeCampaign)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CampaignSaveMutation) EdgeCleared(name string) bool {
+	switch name {
+	case campaignsave.EdgeCampaign:
+		return m.clearedcampaign
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CampaignSaveMutation) ClearEdge(name string) error {
+	switch name {
+	case campaignsave.EdgeCampaign:
+		m.ClearCampaign()
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CampaignSaveMutation) ResetEdge(name string) error {
+	switch name {
+	case campaignsave.EdgeCampaign:
+		m.ResetCampaign()
+		return nil
+	}
+	return fmt.Errorf("unknown CampaignSave edge %s", name)
 }
 
 // DeliveryMutation represents an operation that mutates the Delivery nodes in the graph.
@@ -13933,6 +14682,8 @@ type VoucherMutation struct {
 	addrevision        *int64
 	stock              *int
 	addstock           *int
+	published_stock    *int
+	addpublished_stock *int
 	remaining          *int
 	addremaining       *int
 	pending            *int
@@ -15161,6 +15912,76 @@ func (m *VoucherMutation) ResetStock() {
 	m.addstock = nil
 }
 
+// SetPublishedStock sets the "published_stock" field.
+func (m *VoucherMutation) SetPublishedStock(i int) {
+	m.published_stock = &i
+	m.addpublished_stock = nil
+}
+
+// PublishedStock returns the value of the "published_stock" field in the mutation.
+func (m *VoucherMutation) PublishedStock() (r int, exists bool) {
+	v := m.published_stock
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublishedStock returns the old "published_stock" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldPublishedStock(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublishedStock is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublishedStock requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublishedStock: %w", err)
+	}
+	return oldValue.PublishedStock, nil
+}
+
+// AddPublishedStock adds i to the "published_stock" field.
+func (m *VoucherMutation) AddPublishedStock(i int) {
+	if m.addpublished_stock != nil {
+		*m.addpublished_stock += i
+	} else {
+		m.addpublished_stock = &i
+	}
+}
+
+// AddedPublishedStock returns the value that was added to the "published_stock" field in this mutation.
+func (m *VoucherMutation) AddedPublishedStock() (r int, exists bool) {
+	v := m.addpublished_stock
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPublishedStock clears the value of the "published_stock" field.
+func (m *VoucherMutation) ClearPublishedStock() {
+	m.published_stock = nil
+	m.addpublished_stock = nil
+	m.clearedFields[voucher.FieldPublishedStock] = struct{}{}
+}
+
+// PublishedStockCleared returns if the "published_stock" field was cleared in this mutation.
+func (m *VoucherMutation) PublishedStockCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldPublishedStock]
+	return ok
+}
+
+// ResetPublishedStock resets all changes to the "published_stock" field.
+func (m *VoucherMutation) ResetPublishedStock() {
+	m.published_stock = nil
+	m.addpublished_stock = nil
+	delete(m.clearedFields, voucher.FieldPublishedStock)
+}
+
 // SetRemaining sets the "remaining" field.
 func (m *VoucherMutation) SetRemaining(i int) {
 	m.remaining = &i
@@ -15992,7 +16813,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 38)
+	fields := make([]string, 0, 39)
 	if m.phase != nil {
 		fields = append(fields, voucher.FieldPhase)
 	}
@@ -16064,6 +16885,9 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.stock != nil {
 		fields = append(fields, voucher.FieldStock)
+	}
+	if m.published_stock != nil {
+		fields = append(fields, voucher.FieldPublishedStock)
 	}
 	if m.remaining != nil {
 		fields = append(fields, voucher.FieldRemaining)
@@ -16163,6 +16987,8 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.Revision()
 	case voucher.FieldStock:
 		return m.Stock()
+	case voucher.FieldPublishedStock:
+		return m.PublishedStock()
 	case voucher.FieldRemaining:
 		return m.Remaining()
 	case voucher.FieldPending:
@@ -16248,6 +17074,8 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldRevision(ctx)
 	case voucher.FieldStock:
 		return m.OldStock(ctx)
+	case voucher.FieldPublishedStock:
+		return m.OldPublishedStock(ctx)
 	case voucher.FieldRemaining:
 		return m.OldRemaining(ctx)
 	case voucher.FieldPending:
@@ -16453,6 +17281,13 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetStock(v)
 		return nil
+	case voucher.FieldPublishedStock:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublishedStock(v)
+		return nil
 	case voucher.FieldRemaining:
 		v, ok := value.(int)
 		if !ok {
@@ -16580,6 +17415,9 @@ func (m *VoucherMutation) AddedFields() []string {
 	if m.addstock != nil {
 		fields = append(fields, voucher.FieldStock)
 	}
+	if m.addpublished_stock != nil {
+		fields = append(fields, voucher.FieldPublishedStock)
+	}
 	if m.addremaining != nil {
 		fields = append(fields, voucher.FieldRemaining)
 	}
@@ -16632,6 +17470,8 @@ func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedRevision()
 	case voucher.FieldStock:
 		return m.AddedStock()
+	case voucher.FieldPublishedStock:
+		return m.AddedPublishedStock()
 	case voucher.FieldRemaining:
 		return m.AddedRemaining()
 	case voucher.FieldPending:
@@ -16709,6 +17549,13 @@ func (m *VoucherMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddStock(v)
+		return nil
+	case voucher.FieldPublishedStock:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPublishedStock(v)
 		return nil
 	case voucher.FieldRemaining:
 		v, ok := value.(int)
@@ -16809,6 +17656,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldValidUntil) {
 		fields = append(fields, voucher.FieldValidUntil)
 	}
+	if m.FieldCleared(voucher.FieldPublishedStock) {
+		fields = append(fields, voucher.FieldPublishedStock)
+	}
 	if m.FieldCleared(voucher.FieldRevenue) {
 		fields = append(fields, voucher.FieldRevenue)
 	}
@@ -16852,6 +17702,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldValidUntil:
 		m.ClearValidUntil()
+		return nil
+	case voucher.FieldPublishedStock:
+		m.ClearPublishedStock()
 		return nil
 	case voucher.FieldRevenue:
 		m.ClearRevenue()
@@ -16941,6 +17794,9 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldStock:
 		m.ResetStock()
+		return nil
+	case voucher.FieldPublishedStock:
+		m.ResetPublishedStock()
 		return nil
 	case voucher.FieldRemaining:
 		m.ResetRemaining()

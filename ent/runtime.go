@@ -47,43 +47,43 @@ func init() {
 	// voucher.DefaultRevision holds the default value on creation for the revision field.
 	voucher.DefaultRevision = voucherDescRevision.Default.(int64)
 	// voucherDescPending is the schema descriptor for pending field.
-	voucherDescPending := voucherFields[17].Descriptor()
+	voucherDescPending := voucherFields[18].Descriptor()
 	// voucher.DefaultPending holds the default value on creation for the pending field.
 	voucher.DefaultPending = voucherDescPending.Default.(int)
 	// voucherDescConfirmed is the schema descriptor for confirmed field.
-	voucherDescConfirmed := voucherFields[18].Descriptor()
+	voucherDescConfirmed := voucherFields[19].Descriptor()
 	// voucher.DefaultConfirmed holds the default value on creation for the confirmed field.
 	voucher.DefaultConfirmed = voucherDescConfirmed.Default.(int)
 	// voucherDescRedeemed is the schema descriptor for redeemed field.
-	voucherDescRedeemed := voucherFields[19].Descriptor()
+	voucherDescRedeemed := voucherFields[20].Descriptor()
 	// voucher.DefaultRedeemed holds the default value on creation for the redeemed field.
 	voucher.DefaultRedeemed = voucherDescRedeemed.Default.(int)
 	// voucherDescCancelled is the schema descriptor for cancelled field.
-	voucherDescCancelled := voucherFields[20].Descriptor()
+	voucherDescCancelled := voucherFields[21].Descriptor()
 	// voucher.DefaultCancelled holds the default value on creation for the cancelled field.
 	voucher.DefaultCancelled = voucherDescCancelled.Default.(int)
 	// voucherDescExpired is the schema descriptor for expired field.
-	voucherDescExpired := voucherFields[21].Descriptor()
+	voucherDescExpired := voucherFields[22].Descriptor()
 	// voucher.DefaultExpired holds the default value on creation for the expired field.
 	voucher.DefaultExpired = voucherDescExpired.Default.(int)
 	// voucherDescEntered is the schema descriptor for entered field.
-	voucherDescEntered := voucherFields[25].Descriptor()
+	voucherDescEntered := voucherFields[26].Descriptor()
 	// voucher.DefaultEntered holds the default value on creation for the entered field.
 	voucher.DefaultEntered = voucherDescEntered.Default.(int)
 	// voucherDescWaiting is the schema descriptor for waiting field.
-	voucherDescWaiting := voucherFields[26].Descriptor()
+	voucherDescWaiting := voucherFields[27].Descriptor()
 	// voucher.DefaultWaiting holds the default value on creation for the waiting field.
 	voucher.DefaultWaiting = voucherDescWaiting.Default.(int)
 	// voucherDescQueueHead is the schema descriptor for queue_head field.
-	voucherDescQueueHead := voucherFields[27].Descriptor()
+	voucherDescQueueHead := voucherFields[28].Descriptor()
 	// voucher.DefaultQueueHead holds the default value on creation for the queue_head field.
 	voucher.DefaultQueueHead = voucherDescQueueHead.Default.(int)
 	// voucherDescQueueTail is the schema descriptor for queue_tail field.
-	voucherDescQueueTail := voucherFields[28].Descriptor()
+	voucherDescQueueTail := voucherFields[29].Descriptor()
 	// voucher.DefaultQueueTail holds the default value on creation for the queue_tail field.
 	voucher.DefaultQueueTail = voucherDescQueueTail.Default.(int)
 	// voucherDescDrawn is the schema descriptor for drawn field.
-	voucherDescDrawn := voucherFields[29].Descriptor()
+	voucherDescDrawn := voucherFields[30].Descriptor()
 	// voucher.DefaultDrawn holds the default value on creation for the drawn field.
 	voucher.DefaultDrawn = voucherDescDrawn.Default.(bool)
 }

@@ -69,6 +69,8 @@ type Voucher struct {
 	Revision int64 `json:"revision,omitempty"`
 	// Stock holds the value of the "stock" field.
 	Stock int `json:"stock,omitempty"`
+	// The stock when it became public.
+	PublishedStock *int `json:"published_stock,omitempty"`
 	// Remaining holds the value of the "remaining" field.
 	Remaining int `json:"remaining,omitempty"`
 	// Pending holds the value of the "pending" field.
@@ -145,7 +147,7 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case voucher.FieldWaitingList, voucher.FieldInvitedOnly, voucher.FieldDrawn:
 			values[i] = new(sql.NullBool)
-		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
+		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
 			values[i] = new(sql.NullInt64)
 		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldCodeSource:
 			values[i] = new(sql.NullString)
@@ -321,6 +323,13 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field stock", values[i])
 			} else if value.Valid {
 				_m.Stock = int(value.Int64)
+			}
+		case voucher.FieldPublishedStock:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field published_stock", values[i])
+			} else if value.Valid {
+				_m.PublishedStock = new(int)
+				*_m.PublishedStock = int(value.Int64)
 			}
 		case voucher.FieldRemaining:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -538,6 +547,11 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("stock=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Stock))
+	builder.WriteString(", ")
+	if v := _m.PublishedStock; v != nil {
+		builder.WriteString("published_stock=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteString(", ")
 	builder.WriteString("remaining=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Remaining))

@@ -231,6 +231,20 @@ func (_c *VoucherCreate) SetStock(v int) *VoucherCreate {
 	return _c
 }
 
+// SetPublishedStock sets the "published_stock" field.
+func (_c *VoucherCreate) SetPublishedStock(v int) *VoucherCreate {
+	_c.mutation.SetPublishedStock(v)
+	return _c
+}
+
+// SetNillablePublishedStock sets the "published_stock" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillablePublishedStock(v *int) *VoucherCreate {
+	if v != nil {
+		_c.SetPublishedStock(*v)
+	}
+	return _c
+}
+
 // SetRemaining sets the "remaining" field.
 func (_c *VoucherCreate) SetRemaining(v int) *VoucherCreate {
 	_c.mutation.SetRemaining(v)
@@ -723,6 +737,10 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Stock(); ok {
 		_spec.SetField(voucher.FieldStock, field.TypeInt, value)
 		_node.Stock = value
+	}
+	if value, ok := _c.mutation.PublishedStock(); ok {
+		_spec.SetField(voucher.FieldPublishedStock, field.TypeInt, value)
+		_node.PublishedStock = &value
 	}
 	if value, ok := _c.mutation.Remaining(); ok {
 		_spec.SetField(voucher.FieldRemaining, field.TypeInt, value)

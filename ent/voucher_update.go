@@ -451,6 +451,33 @@ func (_u *VoucherUpdate) AddStock(v int) *VoucherUpdate {
 	return _u
 }
 
+// SetPublishedStock sets the "published_stock" field.
+func (_u *VoucherUpdate) SetPublishedStock(v int) *VoucherUpdate {
+	_u.mutation.ResetPublishedStock()
+	_u.mutation.SetPublishedStock(v)
+	return _u
+}
+
+// SetNillablePublishedStock sets the "published_stock" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillablePublishedStock(v *int) *VoucherUpdate {
+	if v != nil {
+		_u.SetPublishedStock(*v)
+	}
+	return _u
+}
+
+// AddPublishedStock adds value to the "published_stock" field.
+func (_u *VoucherUpdate) AddPublishedStock(v int) *VoucherUpdate {
+	_u.mutation.AddPublishedStock(v)
+	return _u
+}
+
+// ClearPublishedStock clears the value of the "published_stock" field.
+func (_u *VoucherUpdate) ClearPublishedStock() *VoucherUpdate {
+	_u.mutation.ClearPublishedStock()
+	return _u
+}
+
 // SetRemaining sets the "remaining" field.
 func (_u *VoucherUpdate) SetRemaining(v int) *VoucherUpdate {
 	_u.mutation.ResetRemaining()
@@ -926,6 +953,15 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedStock(); ok {
 		_spec.AddField(voucher.FieldStock, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.PublishedStock(); ok {
+		_spec.SetField(voucher.FieldPublishedStock, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPublishedStock(); ok {
+		_spec.AddField(voucher.FieldPublishedStock, field.TypeInt, value)
+	}
+	if _u.mutation.PublishedStockCleared() {
+		_spec.ClearField(voucher.FieldPublishedStock, field.TypeInt)
 	}
 	if value, ok := _u.mutation.Remaining(); ok {
 		_spec.SetField(voucher.FieldRemaining, field.TypeInt, value)
@@ -1507,6 +1543,33 @@ func (_u *VoucherUpdateOne) AddStock(v int) *VoucherUpdateOne {
 	return _u
 }
 
+// SetPublishedStock sets the "published_stock" field.
+func (_u *VoucherUpdateOne) SetPublishedStock(v int) *VoucherUpdateOne {
+	_u.mutation.ResetPublishedStock()
+	_u.mutation.SetPublishedStock(v)
+	return _u
+}
+
+// SetNillablePublishedStock sets the "published_stock" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillablePublishedStock(v *int) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetPublishedStock(*v)
+	}
+	return _u
+}
+
+// AddPublishedStock adds value to the "published_stock" field.
+func (_u *VoucherUpdateOne) AddPublishedStock(v int) *VoucherUpdateOne {
+	_u.mutation.AddPublishedStock(v)
+	return _u
+}
+
+// ClearPublishedStock clears the value of the "published_stock" field.
+func (_u *VoucherUpdateOne) ClearPublishedStock() *VoucherUpdateOne {
+	_u.mutation.ClearPublishedStock()
+	return _u
+}
+
 // SetRemaining sets the "remaining" field.
 func (_u *VoucherUpdateOne) SetRemaining(v int) *VoucherUpdateOne {
 	_u.mutation.ResetRemaining()
@@ -2012,6 +2075,15 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.AddedStock(); ok {
 		_spec.AddField(voucher.FieldStock, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.PublishedStock(); ok {
+		_spec.SetField(voucher.FieldPublishedStock, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPublishedStock(); ok {
+		_spec.AddField(voucher.FieldPublishedStock, field.TypeInt, value)
+	}
+	if _u.mutation.PublishedStockCleared() {
+		_spec.ClearField(voucher.FieldPublishedStock, field.TypeInt)
 	}
 	if value, ok := _u.mutation.Remaining(); ok {
 		_spec.SetField(voucher.FieldRemaining, field.TypeInt, value)

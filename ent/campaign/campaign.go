@@ -46,6 +46,10 @@ const (
 	FieldVersion = "version"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
+	// FieldPublishedAt holds the string denoting the published_at field in the database.
+	FieldPublishedAt = "published_at"
+	// FieldEndedEarlyAt holds the string denoting the ended_early_at field in the database.
+	FieldEndedEarlyAt = "ended_early_at"
 	// Table holds the table name of the campaign in the database.
 	Table = "campaigns"
 )
@@ -69,6 +73,8 @@ var Columns = []string{
 	FieldCheckoutURL,
 	FieldVersion,
 	FieldCreatedAt,
+	FieldPublishedAt,
+	FieldEndedEarlyAt,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -187,4 +193,14 @@ func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 // ByCreatedAt orders the results by the created_at field.
 func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCreatedAt, opts...).ToFunc()
+}
+
+// ByPublishedAt orders the results by the published_at field.
+func ByPublishedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublishedAt, opts...).ToFunc()
+}
+
+// ByEndedEarlyAt orders the results by the ended_early_at field.
+func ByEndedEarlyAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldEndedEarlyAt, opts...).ToFunc()
 }

@@ -125,6 +125,16 @@ func CreatedAt(v time.Time) predicate.Campaign {
 	return predicate.Campaign(sql.FieldEQ(FieldCreatedAt, v))
 }
 
+// PublishedAt applies equality check predicate on the "published_at" field. It's identical to PublishedAtEQ.
+func PublishedAt(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPublishedAt, v))
+}
+
+// EndedEarlyAt applies equality check predicate on the "ended_early_at" field. It's identical to EndedEarlyAtEQ.
+func EndedEarlyAt(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldEndedEarlyAt, v))
+}
+
 // PhaseEQ applies the EQ predicate on the "phase" field.
 func PhaseEQ(v domain.Phase) predicate.Campaign {
 	vc := v
@@ -873,6 +883,106 @@ func CreatedAtLT(v time.Time) predicate.Campaign {
 // CreatedAtLTE applies the LTE predicate on the "created_at" field.
 func CreatedAtLTE(v time.Time) predicate.Campaign {
 	return predicate.Campaign(sql.FieldLTE(FieldCreatedAt, v))
+}
+
+// PublishedAtEQ applies the EQ predicate on the "published_at" field.
+func PublishedAtEQ(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPublishedAt, v))
+}
+
+// PublishedAtNEQ applies the NEQ predicate on the "published_at" field.
+func PublishedAtNEQ(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNEQ(FieldPublishedAt, v))
+}
+
+// PublishedAtIn applies the In predicate on the "published_at" field.
+func PublishedAtIn(vs ...time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldIn(FieldPublishedAt, vs...))
+}
+
+// PublishedAtNotIn applies the NotIn predicate on the "published_at" field.
+func PublishedAtNotIn(vs ...time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotIn(FieldPublishedAt, vs...))
+}
+
+// PublishedAtGT applies the GT predicate on the "published_at" field.
+func PublishedAtGT(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGT(FieldPublishedAt, v))
+}
+
+// PublishedAtGTE applies the GTE predicate on the "published_at" field.
+func PublishedAtGTE(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGTE(FieldPublishedAt, v))
+}
+
+// PublishedAtLT applies the LT predicate on the "published_at" field.
+func PublishedAtLT(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLT(FieldPublishedAt, v))
+}
+
+// PublishedAtLTE applies the LTE predicate on the "published_at" field.
+func PublishedAtLTE(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLTE(FieldPublishedAt, v))
+}
+
+// PublishedAtIsNil applies the IsNil predicate on the "published_at" field.
+func PublishedAtIsNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldIsNull(FieldPublishedAt))
+}
+
+// PublishedAtNotNil applies the NotNil predicate on the "published_at" field.
+func PublishedAtNotNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotNull(FieldPublishedAt))
+}
+
+// EndedEarlyAtEQ applies the EQ predicate on the "ended_early_at" field.
+func EndedEarlyAtEQ(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtNEQ applies the NEQ predicate on the "ended_early_at" field.
+func EndedEarlyAtNEQ(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNEQ(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtIn applies the In predicate on the "ended_early_at" field.
+func EndedEarlyAtIn(vs ...time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldIn(FieldEndedEarlyAt, vs...))
+}
+
+// EndedEarlyAtNotIn applies the NotIn predicate on the "ended_early_at" field.
+func EndedEarlyAtNotIn(vs ...time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotIn(FieldEndedEarlyAt, vs...))
+}
+
+// EndedEarlyAtGT applies the GT predicate on the "ended_early_at" field.
+func EndedEarlyAtGT(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGT(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtGTE applies the GTE predicate on the "ended_early_at" field.
+func EndedEarlyAtGTE(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGTE(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtLT applies the LT predicate on the "ended_early_at" field.
+func EndedEarlyAtLT(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLT(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtLTE applies the LTE predicate on the "ended_early_at" field.
+func EndedEarlyAtLTE(v time.Time) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLTE(FieldEndedEarlyAt, v))
+}
+
+// EndedEarlyAtIsNil applies the IsNil predicate on the "ended_early_at" field.
+func EndedEarlyAtIsNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldIsNull(FieldEndedEarlyAt))
+}
+
+// EndedEarlyAtNotNil applies the NotNil predicate on the "ended_early_at" field.
+func EndedEarlyAtNotNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotNull(FieldEndedEarlyAt))
 }
 
 // And groups predicates with the AND operator between them.

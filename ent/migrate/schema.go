@@ -133,12 +133,36 @@ var (
 		{Name: "checkout_url", Type: field.TypeString, Nullable: true},
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "created_at", Type: field.TypeTime},
+		{Name: "published_at", Type: field.TypeTime, Nullable: true},
+		{Name: "ended_early_at", Type: field.TypeTime, Nullable: true},
 	}
 	// CampaignsTable holds the schema information for the "campaigns" table.
 	CampaignsTable = &schema.Table{
 		Name:       "campaigns",
 		Columns:    CampaignsColumns,
 		PrimaryKey: []*schema.Column{CampaignsColumns[0]},
+	}
+	// CampaignSavesColumns holds the columns for the "campaign_saves" table.
+	CampaignSavesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "idempotency_key", Type: field.TypeString, Unique: true},
+		{Name: "request_hash", Type: field.TypeString},
+		{Name: "voucher_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "campaign_id", Type: field.TypeInt64},
+	}
+	// CampaignSavesTable holds the schema information for the "campaign_saves" table.
+	CampaignSavesTable = &schema.Table{
+		Name:       "campaign_saves",
+		Columns:    CampaignSavesColumns,
+		PrimaryKey: []*schema.Column{CampaignSavesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "campaign_saves_campaigns_campaign",
+				Columns:    []*schema.Column{CampaignSavesColumns[4]},
+				RefColumns: []*schema.Column{CampaignsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
 	}
 	// DeliveriesColumns holds the columns for the "deliveries" table.
 	DeliveriesColumns = []*schema.Column{
@@ -554,6 +578,7 @@ var (
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "revision", Type: field.TypeInt64, Default: 1},
 		{Name: "stock", Type: field.TypeInt},
+		{Name: "published_stock", Type: field.TypeInt, Nullable: true},
 		{Name: "remaining", Type: field.TypeInt},
 		{Name: "pending", Type: field.TypeInt, Default: 0},
 		{Name: "confirmed", Type: field.TypeInt, Default: 0},
@@ -579,13 +604,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_campaigns_campaign",
-				Columns:    []*schema.Column{VouchersColumns[37]},
+				Columns:    []*schema.Column{VouchersColumns[38]},
 				RefColumns: []*schema.Column{CampaignsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "vouchers_merchants_merchant",
-				Columns:    []*schema.Column{VouchersColumns[38]},
+				Columns:    []*schema.Column{VouchersColumns[39]},
 				RefColumns: []*schema.Column{MerchantsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -594,7 +619,7 @@ var (
 			{
 				Name:    "voucher_campaign_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[37]},
+				Columns: []*schema.Column{VouchersColumns[38]},
 			},
 		},
 	}
@@ -624,6 +649,7 @@ var (
 		AccountsTable,
 		AuditEntriesTable,
 		CampaignsTable,
+		CampaignSavesTable,
 		DeliveriesTable,
 		EntriesTable,
 		InvitesTable,
@@ -645,6 +671,7 @@ var (
 func init() {
 	APIKeysTable.ForeignKeys[0].RefTable = MerchantsTable
 	AccountsTable.ForeignKeys[0].RefTable = MerchantsTable
+	CampaignSavesTable.ForeignKeys[0].RefTable = CampaignsTable
 	OrdersTable.Annotation = &entsql.Annotation{}
 	OrdersTable.Annotation.Checks = map[string]string{
 		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",

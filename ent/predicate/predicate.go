@@ -18,6 +18,9 @@ type AuditEntry func(*sql.Selector)
 // Campaign is the predicate function for campaign builders.
 type Campaign func(*sql.Selector)
 
+// CampaignSave is the predicate function for campaignsave builders.
+type CampaignSave func(*sql.Selector)
+
 // Delivery is the predicate function for delivery builders.
 type Delivery func(*sql.Selector)
 

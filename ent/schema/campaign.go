@@ -3,6 +3,8 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/mixin"
 
@@ -35,17 +37,40 @@ func (Campaign) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("external_id").Optional().Nillable().Unique(),
 		field.String("name"),
-		field.String("search_name").Comment("The name in lower case, since SQLite can fold ASCII only."),
+		field.String("search_name").Comment("The name as domain.SearchKey gives it."),
 		field.String("description"),
 		field.String("time_zone"),
 		field.String("checkout_url").Optional().Nillable(),
 		field.Int("version").Default(1),
 		field.Time("created_at"),
+		field.Time("published_at").Optional().Nillable(),
+		field.Time("ended_early_at").Optional().Nillable().Comment("When staff ended it."),
 	}
 }
 
 // Mixin adds the terms of the sale.
 func (Campaign) Mixin() []ent.Mixin { return []ent.Mixin{SaleTerms{}} }
+
+// CampaignSave remembers the idempotency key of a request that made or changed a campaign.
+type CampaignSave struct{ ent.Schema }
+
+// Fields lists the columns.
+func (CampaignSave) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("idempotency_key").Unique().Comment("Starts with its caller, so that two callers cannot clash."),
+		field.String("request_hash"),
+		field.Int64("campaign_id"),
+		field.Int64("voucher_id").Optional().Nillable().Comment("The first voucher that the request made."),
+	}
+}
+
+// Edges lists the foreign keys.
+func (CampaignSave) Edges() []ent.Edge {
+	return []ent.Edge{
+		edge.To("campaign", Campaign.Type).Field("campaign_id").Unique().Required().
+			Annotations(entsql.OnDelete(entsql.Cascade)),
+	}
+}
 
 // Merchant is a business that redeems vouchers.
 type Merchant struct{ ent.Schema }

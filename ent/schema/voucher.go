@@ -34,6 +34,7 @@ func (Voucher) Fields() []ent.Field {
 		field.Int64("revision").Default(1).Comment("Rises with every write, which orders copies of the row."),
 
 		field.Int("stock"),
+		field.Int("published_stock").Optional().Nillable().Comment("The stock when it became public."),
 		field.Int("remaining"),
 		field.Int("pending").Default(0),
 		field.Int("confirmed").Default(0),

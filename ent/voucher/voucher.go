@@ -63,6 +63,8 @@ const (
 	FieldRevision = "revision"
 	// FieldStock holds the string denoting the stock field in the database.
 	FieldStock = "stock"
+	// FieldPublishedStock holds the string denoting the published_stock field in the database.
+	FieldPublishedStock = "published_stock"
 	// FieldRemaining holds the string denoting the remaining field in the database.
 	FieldRemaining = "remaining"
 	// FieldPending holds the string denoting the pending field in the database.
@@ -140,6 +142,7 @@ var Columns = []string{
 	FieldVersion,
 	FieldRevision,
 	FieldStock,
+	FieldPublishedStock,
 	FieldRemaining,
 	FieldPending,
 	FieldConfirmed,
@@ -344,6 +347,11 @@ func ByRevision(opts ...sql.OrderTermOption) OrderOption {
 // ByStock orders the results by the stock field.
 func ByStock(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldStock, opts...).ToFunc()
+}
+
+// ByPublishedStock orders the results by the published_stock field.
+func ByPublishedStock(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPublishedStock, opts...).ToFunc()
 }
 
 // ByRemaining orders the results by the remaining field.

@@ -161,6 +161,11 @@ func Stock(v int) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldStock, v))
 }
 
+// PublishedStock applies equality check predicate on the "published_stock" field. It's identical to PublishedStockEQ.
+func PublishedStock(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldPublishedStock, v))
+}
+
 // Remaining applies equality check predicate on the "remaining" field. It's identical to RemainingEQ.
 func Remaining(v int) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldRemaining, v))
@@ -1224,6 +1229,56 @@ func StockLT(v int) predicate.Voucher {
 // StockLTE applies the LTE predicate on the "stock" field.
 func StockLTE(v int) predicate.Voucher {
 	return predicate.Voucher(sql.FieldLTE(FieldStock, v))
+}
+
+// PublishedStockEQ applies the EQ predicate on the "published_stock" field.
+func PublishedStockEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldPublishedStock, v))
+}
+
+// PublishedStockNEQ applies the NEQ predicate on the "published_stock" field.
+func PublishedStockNEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldPublishedStock, v))
+}
+
+// PublishedStockIn applies the In predicate on the "published_stock" field.
+func PublishedStockIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldPublishedStock, vs...))
+}
+
+// PublishedStockNotIn applies the NotIn predicate on the "published_stock" field.
+func PublishedStockNotIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldPublishedStock, vs...))
+}
+
+// PublishedStockGT applies the GT predicate on the "published_stock" field.
+func PublishedStockGT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldPublishedStock, v))
+}
+
+// PublishedStockGTE applies the GTE predicate on the "published_stock" field.
+func PublishedStockGTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldPublishedStock, v))
+}
+
+// PublishedStockLT applies the LT predicate on the "published_stock" field.
+func PublishedStockLT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldPublishedStock, v))
+}
+
+// PublishedStockLTE applies the LTE predicate on the "published_stock" field.
+func PublishedStockLTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldPublishedStock, v))
+}
+
+// PublishedStockIsNil applies the IsNil predicate on the "published_stock" field.
+func PublishedStockIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldPublishedStock))
+}
+
+// PublishedStockNotNil applies the NotNil predicate on the "published_stock" field.
+func PublishedStockNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldPublishedStock))
 }
 
 // RemainingEQ applies the EQ predicate on the "remaining" field.
