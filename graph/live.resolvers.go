@@ -20,23 +20,16 @@ func (r *queryResolver) CampaignStats(ctx context.Context, id int64) (*model.Cam
 }
 
 func (r *subscriptionResolver) VoucherChanged(ctx context.Context, id int64) (<-chan *ent.Voucher, error) {
-	return r.Live.WatchVoucher(ctx, callerOf(ctx), id)
+	readings, err := r.Live.WatchVoucher(ctx, callerOf(ctx), id, eventsOf(ctx).audience)
+	return relay(ctx, readings, unchanged), err
+}
+
+func (r *subscriptionResolver) SaleChanged(ctx context.Context, campaignID int64) (<-chan *ent.Campaign, error) {
+	readings, err := r.Live.WatchSale(ctx, callerOf(ctx), campaignID, eventsOf(ctx).audience)
+	return relay(ctx, readings, unchanged), err
 }
 
 func (r *subscriptionResolver) CampaignStatsChanged(ctx context.Context, id int64) (<-chan *model.CampaignStats, error) {
-	updates, err := r.Live.WatchStats(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	converted := make(chan *model.CampaignStats)
-	go func() {
-		defer close(converted)
-		for stats := range updates {
-			select {
-			case converted <- statsOf(stats):
-			case <-ctx.Done():
-			}
-		}
-	}()
-	return converted, nil
+	readings, err := r.Live.WatchStats(ctx, id, eventsOf(ctx).audience)
+	return relay(ctx, readings, statsOf), err
 }

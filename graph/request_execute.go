@@ -65,18 +65,27 @@ func (r *request) subscribe(ctx context.Context, c call, send func(response)) (f
 	defer cancel()
 	ctx, size := r.begin(ctx, c)
 	defer size.end()
-	next := r.handler.schema.Exec(ctx)
+	next := shareEvents(ctx, func(ctx context.Context) graphql.ResponseHandler {
+		render := r.handler.schema.Exec(ctx)
+		return func(ctx context.Context) *graphql.Response {
+			ctx = graphql.WithFreshResponseContext(ctx)
+			event := render(ctx)
+			if event != nil {
+				event.Errors = graphql.GetErrors(ctx)
+			}
+			return event
+		}
+	})
 	if failed := graphql.GetErrors(ctx); failed != nil {
 		return failed
 	}
 	for {
-		eventCtx := graphql.WithFreshResponseContext(ctx)
-		event := next(eventCtx)
+		event := next(ctx)
 		size.end() // Before sending, which a slow client can hold up.
 		if event == nil || ctx.Err() != nil {
 			return nil
 		}
-		send(response{event.Data, graphql.GetErrors(eventCtx)})
+		send(response{event.Data, event.Errors})
 	}
 }
 

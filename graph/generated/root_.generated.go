@@ -552,6 +552,8 @@ type RedeemCodePayload @access(to: [ANYONE]) {
 extend type Subscription {
   "The voucher as it is, and again after changes on any server, up to five times a second."
   voucherChanged(id: ID!): Voucher! @access(to: [ANYONE])
+  "The campaign as it is, and again after it or any of its vouchers changes on any server, up to five times a second."
+  saleChanged(campaignId: ID!): Campaign! @access(to: [ANYONE])
   "A campaign's figures as they are, and again when they move, up to twice a second."
   campaignStatsChanged(id: ID!): CampaignStats! @access(to: [MANAGER, SHOP, VIEWER])
 }

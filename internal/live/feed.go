@@ -19,25 +19,26 @@ const (
 	maxFirstReadIDs = 1000
 )
 
-// reading is something as it was at one moment. Watchers share its value, and must not change it.
-type reading[T any] struct {
-	value T
-	// sequence orders the readings of one thing, so that no watcher is taken back in time.
-	sequence int64
-	// status can change by the clock alone.
-	status string
-	// digest differs when anything else does.
-	digest int64
+// pace is the most that one pass does about a change. Beyond it the watchers take turns, so that watching costs the
+// sale the same however many watch.
+type pace struct {
+	watchers int
+	// renderings counts topics: to send bytes again costs far less than to make them.
+	renderings int
+}
+
+// topic is the same for watchers who share a rendering.
+type topic struct {
+	id       int64
+	audience Audience
 }
 
 // feed reads all that is watched in one go, and passes each change on.
 type feed[T any] struct {
 	// read leaves out what no longer exists.
-	read  func(ctx context.Context, ids []int64) (map[int64]*reading[T], error)
-	first *coalesce.Group[int64, *reading[T]]
-	// perPass is the most watchers that one pass tells of a change. In a larger audience they take turns, so that
-	// watching costs the sale the same however many watch.
-	perPass int
+	read    func(ctx context.Context, ids []int64) (map[int64]*Reading[T], error)
+	first   *coalesce.Group[int64, *Reading[T]]
+	perPass pace
 
 	mu       sync.Mutex
 	watchers map[int64]map[*watcher[T]]bool
@@ -45,14 +46,14 @@ type feed[T any] struct {
 }
 
 type watcher[T any] struct {
-	id int64
-	// updates holds the latest value only.
-	updates chan T
-	sent    *reading[T]
+	topic
+	// updates holds the latest reading only.
+	updates chan *Reading[T]
+	sent    *Reading[T]
 	turn    int64
 }
 
-func newFeed[T any](perPass int, read func(context.Context, []int64) (map[int64]*reading[T], error)) *feed[T] {
+func newFeed[T any](perPass pace, read func(context.Context, []int64) (map[int64]*Reading[T], error)) *feed[T] {
 	return &feed[T]{
 		read:     read,
 		perPass:  perPass,
@@ -62,14 +63,14 @@ func newFeed[T any](perPass int, read func(context.Context, []int64) (map[int64]
 }
 
 // current reads one thing afresh, together with whoever else is asking. It is nil if there is no such thing.
-func (f *feed[T]) current(id int64) (*reading[T], error) {
+func (f *feed[T]) current(id int64) (*Reading[T], error) {
 	found, err := f.first.Do(id)
 	return found, database.Explain(err)
 }
 
 // watch gives start and then each change. The channel closes when ctx ends or the thing is deleted.
-func (f *feed[T]) watch(ctx context.Context, id int64, start *reading[T]) <-chan T {
-	w := &watcher[T]{id: id, updates: make(chan T, 1)}
+func (f *feed[T]) watch(ctx context.Context, id int64, audience Audience, start *Reading[T]) <-chan *Reading[T] {
+	w := &watcher[T]{topic: topic{id, audience}, updates: make(chan *Reading[T], 1)}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.send(w, start)
@@ -112,7 +113,7 @@ func (f *feed[T]) refresh(ctx context.Context) error {
 }
 
 // publish tells as many watchers as one pass may: first those with a new status, then those who have waited longest.
-func (f *feed[T]) publish(ids []int64, found map[int64]*reading[T]) {
+func (f *feed[T]) publish(ids []int64, found map[int64]*Reading[T]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var urgent, behind []*watcher[T]
@@ -130,24 +131,34 @@ func (f *feed[T]) publish(ids []int64, found map[int64]*reading[T]) {
 			}
 		}
 	}
-	for _, w := range slices.Concat(nextUp(urgent, urgency*f.perPass), nextUp(behind, f.perPass)) {
+	faster := pace{watchers: urgency * f.perPass.watchers, renderings: urgency * f.perPass.renderings}
+	for _, w := range slices.Concat(nextUp(urgent, faster), nextUp(behind, f.perPass)) {
 		f.send(w, found[w.id])
 	}
 }
 
-// nextUp picks up to n watchers, by how long ago they last heard.
-func nextUp[T any](watchers []*watcher[T], n int) []*watcher[T] {
+// nextUp picks as many watchers as a pace allows, by how long ago they last heard.
+func nextUp[T any](watchers []*watcher[T], limit pace) (picked []*watcher[T]) {
 	slices.SortFunc(watchers, func(a, b *watcher[T]) int { return cmp.Compare(a.turn, b.turn) })
-	return watchers[:min(n, len(watchers))]
+	rendered := map[topic]bool{}
+	for _, w := range watchers {
+		if len(picked) == limit.watchers {
+			break
+		}
+		if rendered[w.topic] || len(rendered) < limit.renderings {
+			rendered[w.topic], picked = true, append(picked, w)
+		}
+	}
+	return picked
 }
 
 // send never blocks: it replaces a value that the watcher has not taken, and there is no other sender.
-func (f *feed[T]) send(w *watcher[T], r *reading[T]) {
+func (f *feed[T]) send(w *watcher[T], r *Reading[T]) {
 	select {
 	case <-w.updates:
 	default:
 	}
-	w.updates <- r.value
+	w.updates <- r
 	f.turns++
 	w.sent, w.turn = r, f.turns
 }

@@ -13,7 +13,7 @@ import (
 type board struct {
 	*feed[int64]
 	t     *testing.T
-	shown *reading[int64]
+	shown *Reading[int64]
 	err   error
 	reads int
 }
@@ -21,36 +21,36 @@ type board struct {
 const boardID = 1
 
 func newBoard(t *testing.T, perPass int) *board {
-	b := &board{t: t, shown: &reading[int64]{}}
-	b.feed = newFeed(perPass, func(context.Context, []int64) (map[int64]*reading[int64], error) {
+	b := &board{t: t, shown: &Reading[int64]{}}
+	b.feed = newFeed(pace{watchers: perPass, renderings: 2}, func(context.Context, []int64) (map[int64]*Reading[int64], error) {
 		b.reads++
-		return map[int64]*reading[int64]{boardID: b.shown}, b.err
+		return map[int64]*Reading[int64]{boardID: b.shown}, b.err
 	})
 	return b
 }
 
 // show changes the number and runs one pass.
 func (b *board) show(n int64, status string) {
-	b.shown = &reading[int64]{value: n, sequence: n, digest: n, status: status}
+	b.shown = &Reading[int64]{Value: n, sequence: n, digest: n, status: status}
 	require.NoError(b.t, b.refresh(b.t.Context()))
 }
 
 // crowd adds watchers who have taken their first value.
-func (b *board) crowd(n int) []<-chan int64 {
-	watchers := make([]<-chan int64, n)
+func (b *board) crowd(n int) []<-chan *Reading[int64] {
+	watchers := make([]<-chan *Reading[int64], n)
 	for i := range watchers {
-		watchers[i] = b.watch(b.t.Context(), boardID, b.shown)
+		watchers[i] = b.watch(b.t.Context(), boardID, nil, b.shown)
 		<-watchers[i]
 	}
 	return watchers
 }
 
 // told takes what waits for each watcher, by the watcher's place.
-func told(watchers []<-chan int64) map[int]int64 {
+func told(watchers []<-chan *Reading[int64]) map[int]int64 {
 	values := map[int]int64{}
 	for i, updates := range watchers {
 		if len(updates) > 0 {
-			values[i] = <-updates
+			values[i] = (<-updates).Value
 		}
 	}
 	return values
@@ -71,12 +71,12 @@ func TestWatchersShareOneReadAndNobodyCostsNone(t *testing.T) {
 
 func TestASlowWatcherHoldsNobodyUpAndGetsTheLatest(t *testing.T) {
 	b := newBoard(t, 10)
-	slow, quick := b.watch(t.Context(), boardID, b.shown), b.crowd(1)
+	slow, quick := b.watch(t.Context(), boardID, nil, b.shown), b.crowd(1)
 	for n := int64(1); n <= 100; n++ {
 		b.show(n, "")
 		require.Equal(t, map[int]int64{0: n}, told(quick))
 	}
-	assert.EqualValues(t, 100, <-slow)
+	assert.EqualValues(t, 100, (<-slow).Value)
 	assert.Empty(t, slow)
 }
 
@@ -97,6 +97,27 @@ func TestALargeAudienceTakesTurnsAndAllEndUpToDate(t *testing.T) {
 		b.show(pass.n, "")
 		require.Equal(t, pass.want, told(watchers))
 	}
+}
+
+func TestAPassRendersForFewAudiencesAndTellsAllOfThose(t *testing.T) {
+	b := newBoard(t, 10)
+	var watchers []<-chan *Reading[int64]
+	for _, audience := range []string{"a", "b", "c", "a", "b"} {
+		watchers = append(watchers, b.watch(t.Context(), boardID, audience, b.shown))
+	}
+	told(watchers)
+	b.show(1, "")
+	assert.Equal(t, map[int]int64{0: 1, 1: 1, 3: 1, 4: 1}, told(watchers))
+	b.show(1, "")
+	assert.Equal(t, map[int]int64{2: 1}, told(watchers))
+}
+
+func TestAReadingIsRenderedOnceForEachAudience(t *testing.T) {
+	var reading Reading[int64]
+	as := func(text string) func() []byte { return func() []byte { return []byte(text) } }
+	assert.EqualValues(t, "first", reading.Rendered("staff", as("first")))
+	assert.EqualValues(t, "first", reading.Rendered("staff", as("second")))
+	assert.EqualValues(t, "third", reading.Rendered("public", as("third")))
 }
 
 func TestANewStatusGoesRoundFaster(t *testing.T) {
@@ -129,7 +150,7 @@ func TestWatchersOutlastAFailedRead(t *testing.T) {
 func TestAWatcherWhoLeavesIsForgotten(t *testing.T) {
 	b := newBoard(t, 10)
 	ctx, leave := context.WithCancel(t.Context())
-	updates := b.watch(ctx, boardID, b.shown)
+	updates := b.watch(ctx, boardID, nil, b.shown)
 	<-updates
 	leave()
 	_, open := <-updates

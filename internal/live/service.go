@@ -22,13 +22,16 @@ const (
 	statsInterval = 500 * time.Millisecond
 	pruneInterval = time.Minute
 
-	// A voucher costs about half a purchase to send, and a campaign's figures ten purchases. Either way 1,000 watchers
-	// take a small share of one core, and those of a voucher each hear within a second.
-	vouchersPerPass = 250
-	statsPerPass    = 25
-
 	// passTimeout is also how long a hung database can hold updates up after it has come back.
 	passTimeout = 2500 * time.Millisecond
+)
+
+// To render a voucher costs about half a purchase, a sale two and a campaign's figures ten. To send any of them costs
+// far less. At these paces watchers take a small share of one core, and 1,000 of them each hear within a second.
+var (
+	voucherPace = pace{watchers: 250, renderings: 250}
+	salePace    = pace{watchers: 250, renderings: 25}
+	statsPace   = pace{watchers: 500, renderings: 25}
 )
 
 // Config is what a Service needs.
@@ -44,16 +47,19 @@ type Service struct {
 	Config
 
 	vouchers *feed[*ent.Voucher]
+	sales    *feed[*ent.Campaign]
 	stats    *feed[*Stats]
-	// statsReads numbers the readings of stats, which have no revision of their own.
-	statsReads atomic.Int64
-	counts     counts
+	// reads numbers the readings of sales and stats, which have no revision of their own.
+	reads  atomic.Int64
+	counts counts
 }
 
 // New makes a Service.
 func New(cfg Config) *Service {
 	s := &Service{Config: cfg}
-	s.vouchers, s.stats = newFeed(vouchersPerPass, s.readVouchers), newFeed(statsPerPass, s.readStats)
+	s.vouchers = newFeed(voucherPace, s.readVouchers)
+	s.sales = newFeed(salePace, s.readSales)
+	s.stats = newFeed(statsPace, s.readStats)
 	return s
 }
 
@@ -61,6 +67,7 @@ func New(cfg Config) *Service {
 func (s *Service) Run(ctx context.Context) error {
 	var loops sync.WaitGroup
 	loops.Go(func() { s.repeat(ctx, voucherInterval, "cannot read the watched vouchers", s.vouchers.refresh) })
+	loops.Go(func() { s.repeat(ctx, voucherInterval, "cannot read the watched sales", s.sales.refresh) })
 	loops.Go(func() { s.repeat(ctx, statsInterval, "cannot read the watched campaigns", s.stats.refresh) })
 	loops.Go(func() { s.repeat(ctx, flushInterval, "cannot store the live counts", s.flush) })
 	loops.Go(func() { s.repeat(ctx, pruneInterval, "cannot prune the live counts", s.prune) })

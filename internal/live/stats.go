@@ -52,11 +52,11 @@ func (s *Service) Stats(id int64) (*Stats, error) {
 	if found == nil {
 		return nil, err
 	}
-	return found.value, nil
+	return found.Value, nil
 }
 
 // WatchStats is to a campaign's figures what WatchVoucher is to a voucher.
-func (s *Service) WatchStats(ctx context.Context, id int64) (<-chan *Stats, error) {
+func (s *Service) WatchStats(ctx context.Context, id int64, audience Audience) (<-chan *Reading[*Stats], error) {
 	start, err := s.stats.current(id)
 	if err != nil {
 		return nil, err
@@ -64,16 +64,16 @@ func (s *Service) WatchStats(ctx context.Context, id int64) (<-chan *Stats, erro
 	if start == nil {
 		return nil, domain.NoCampaign("id")
 	}
-	return s.stats.watch(ctx, id, start), nil
+	return s.stats.watch(ctx, id, audience, start), nil
 }
 
-func (s *Service) readStats(ctx context.Context, ids []int64) (map[int64]*reading[*Stats], error) {
-	sequence, now := s.statsReads.Add(1), s.Clock.Now()
+func (s *Service) readStats(ctx context.Context, ids []int64) (map[int64]*Reading[*Stats], error) {
+	sequence, now := s.reads.Add(1), s.Clock.Now()
 	campaigns, err := s.DB.Campaign.Query().Where(database.In(campaign.FieldID, ids)).All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found := make(map[int64]*reading[*Stats], len(campaigns))
+	found := make(map[int64]*Reading[*Stats], len(campaigns))
 	for _, c := range campaigns {
 		vouchers, err := s.DB.Voucher.Query().Where(voucher.CampaignID(c.ID)).Order(voucher.ByID()).All(ctx)
 		if err != nil {
@@ -83,7 +83,7 @@ func (s *Service) readStats(ctx context.Context, ids []int64) (map[int64]*readin
 		if err := s.addActivity(ctx, stats, now); err != nil {
 			return nil, err
 		}
-		found[c.ID] = &reading[*Stats]{value: stats, sequence: sequence, status: string(c.StatusAt(now)), digest: digestOf(stats, vouchers)}
+		found[c.ID] = &Reading[*Stats]{Value: stats, sequence: sequence, status: string(c.StatusAt(now)), digest: digestOf(stats, vouchers)}
 	}
 	return found, nil
 }
