@@ -130,3 +130,18 @@ func TestRedisBatchIsOneIncrement(t *testing.T) {
 		t.Errorf("want one INCRBY in:\n%s", stats)
 	}
 }
+
+func TestWithoutRedisIDsStayInTheCountersUpperHalf(t *testing.T) {
+	conn, err := redisconn.Open(t.Context(), "")
+	if err != nil || conn.Close() != nil {
+		t.Fatal("cannot make a closed connection", err)
+	}
+	generator := NewRedis(conn, "order", fixedClock(at(t, "2026-01-01T00:00:00Z")))
+	generator.localLast = maxCounter - 3
+	if ids := take(t, generator, 3); ids[2] != maxCounter {
+		t.Errorf("got %v, want the counter's last three", ids)
+	}
+	if ids := take(t, generator, 2); ids[0] != upperHalf+1 || ids[1] != upperHalf+2 {
+		t.Errorf("got %v, want the first of the upper half", ids)
+	}
+}

@@ -3,57 +3,99 @@ package redisconn
 import (
 	"context"
 	"crypto/rand"
-	"reflect"
+	"sync"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
+	"github.com/alicebob/miniredis/v2/server"
 
 	"doorbuster/internal/platform/periodic"
 )
 
-// expiryInterval is how often the embedded server's clock moves, and so how exactly its keys expire.
-const expiryInterval = 100 * time.Millisecond
+const (
+	// expiryInterval is how often the embedded server's clock moves, and so how exactly its keys expire.
+	expiryInterval = 100 * time.Millisecond
+	// commandsPerStore keeps the names of dead keys to a few megabytes.
+	commandsPerStore = 50_000
+	loopback         = "127.0.0.1:0"
+)
 
+// embedded is a Redis inside this process. For WATCH, miniredis keeps the name of every key that has ever existed,
+// which here is a lock for each buyer of each voucher, and it cannot drop them. So clients connect to a listener
+// that passes commands on, and the miniredis behind it is replaced from time to time. Only strings are carried over.
 type embedded struct {
-	server  *miniredis.Miniredis
-	url     string
-	stop    context.CancelFunc
-	stopped chan struct{}
+	listener *server.Server
+	password string // Other users of this machine can reach loopback.
+	url      string
+	stop     context.CancelFunc
+	stopped  chan struct{}
+
+	mu    sync.RWMutex
+	store *miniredis.Miniredis
 }
 
-func startEmbedded() (*embedded, error) {
-	server := miniredis.NewMiniRedis()
-	password := rand.Text() // Other users of this machine can reach loopback.
-	server.RequireAuth(password)
-	if err := server.StartAddr("127.0.0.1:0"); err != nil {
+func startEmbedded() (e *embedded, err error) {
+	e = &embedded{password: rand.Text(), stopped: make(chan struct{})}
+	if e.store, err = e.newStore(); err != nil {
 		return nil, err
 	}
+	if e.listener, err = server.NewServer(loopback); err != nil {
+		e.store.Close()
+		return nil, err
+	}
+	e.listener.SetPreHook(e.forward)
+	e.url = "redis://:" + e.password + "@" + e.listener.Addr().String()
 	ctx, stop := context.WithCancel(context.Background())
-	e := &embedded{server: server, url: "redis://:" + password + "@" + server.Addr(), stop: stop, stopped: make(chan struct{})}
-	go e.expireKeys(ctx)
+	e.stop = stop
+	go e.maintain(ctx)
 	return e, nil
 }
 
-// expireKeys moves the server's clock: left alone, miniredis expires nothing.
-func (e *embedded) expireKeys(ctx context.Context) {
+func (e *embedded) newStore() (*miniredis.Miniredis, error) {
+	store := miniredis.NewMiniRedis()
+	store.RequireAuth(e.password)
+	return store, store.StartAddr(loopback)
+}
+
+func (e *embedded) forward(client *server.Peer, command string, args ...string) (handled bool) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	e.store.Server().Dispatch(client, append([]string{command}, args...))
+	return true
+}
+
+// maintain moves the store's clock, since left alone miniredis expires nothing, and replaces a well-used store.
+func (e *embedded) maintain(ctx context.Context) {
 	defer close(e.stopped)
 	last := time.Now()
 	periodic.Job{Every: expiryInterval, Pass: func(context.Context) error {
 		now := time.Now()
-		e.server.FastForward(now.Sub(last))
+		e.store.FastForward(now.Sub(last))
 		last = now
-		e.forgetKeyVersions()
+		if e.store.CommandCount() >= commandsPerStore {
+			_ = e.replaceStore() // The old one still works, and the next pass tries again.
+		}
 		return nil
 	}}.Run(ctx)
 }
 
-// forgetKeyVersions plugs a leak. For WATCH, miniredis keeps the name of every key that has ever existed, which
-// here is a lock for each buyer of each voucher, and it offers no way to drop them. So WATCH must not be used.
-func (e *embedded) forgetKeyVersions() {
-	field := reflect.ValueOf(e.server.DB(0)).Elem().FieldByName("keyVersion")
-	e.server.Lock()
-	defer e.server.Unlock()
-	reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().Set(reflect.MakeMap(field.Type()))
+func (e *embedded) replaceStore() error {
+	fresh, err := e.newStore()
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, key := range e.store.Keys() {
+		if value, err := e.store.Get(key); err == nil && fresh.Set(key, value) == nil {
+			if ttl := e.store.TTL(key); ttl > 0 {
+				fresh.SetTTL(key, ttl)
+			}
+		}
+	}
+	e.store.Close()
+	e.store = fresh
+	return nil
 }
 
 func (e *embedded) close() {
@@ -62,5 +104,6 @@ func (e *embedded) close() {
 	}
 	e.stop()
 	<-e.stopped
-	e.server.Close()
+	e.listener.Close()
+	e.store.Close()
 }

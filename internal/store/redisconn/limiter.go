@@ -24,9 +24,12 @@ return {count, redis.call('PTTL', KEYS[1])}`
 
 // Limiter counts attempts in fixed windows that all servers share. A key's window opens with its first attempt,
 // and refused attempts do not lengthen it. Emptying Redis forgets the counts.
+//
+// When Redis fails, each server counts for itself, so a method fails only if its context has ended.
 type Limiter struct {
 	client redis.UniversalClient
 	script *redis.Script
+	local  *localCounts
 }
 
 // Verdict says whether an attempt may go ahead.
@@ -38,7 +41,7 @@ type Verdict struct {
 
 // NewLimiter returns a Limiter. All limiters share one set of keys, so start a key with its purpose.
 func NewLimiter(client redis.UniversalClient) *Limiter {
-	return &Limiter{client: client, script: redis.NewScript(countScript)}
+	return &Limiter{client: client, script: redis.NewScript(countScript), local: &localCounts{windows: map[string]localWindow{}}}
 }
 
 // Allow counts an attempt, and allows the first limit of them in each window.
@@ -58,23 +61,24 @@ func (l *Limiter) Forgive(ctx context.Context, key string) error {
 	return err
 }
 
-// Reset forgets the key's attempts.
-func (l *Limiter) Reset(ctx context.Context, key string) error {
-	if err := l.client.Del(ctx, counterKey(key)).Err(); err != nil {
-		return fmt.Errorf("reset attempts: %w", err)
-	}
-	return nil
-}
-
 func (l *Limiter) count(ctx context.Context, key string, step, limit int, window time.Duration) (Verdict, error) {
-	reply, err := l.script.Run(ctx, l.client, []string{counterKey(key)}, step, max(1, window.Milliseconds())).Int64Slice()
-	if err != nil {
+	key = counterKey(key)
+	reply, err := l.script.Run(ctx, l.client, []string{key}, step, max(1, window.Milliseconds())).Int64Slice()
+	if err == nil {
+		return verdictOf(reply[0] <= int64(limit), time.Duration(reply[1])*time.Millisecond), nil
+	}
+	if ctx.Err() != nil {
 		return Verdict{}, fmt.Errorf("count attempts: %w", err)
 	}
-	if reply[0] <= int64(limit) {
-		return Verdict{Allowed: true}, nil
+	count, left, counted := l.local.add(key, step, window, time.Now())
+	return verdictOf(counted && count <= int64(limit), left), nil
+}
+
+func verdictOf(allowed bool, left time.Duration) Verdict {
+	if allowed {
+		return Verdict{Allowed: true}
 	}
-	return Verdict{RetryAfter: time.Duration(max(1, reply[1])) * time.Millisecond}, nil
+	return Verdict{RetryAfter: max(time.Millisecond, left)}
 }
 
 // counterKey hashes, because keys hold what strangers typed: any length, and sometimes a password.

@@ -2,6 +2,7 @@ package redisconn
 
 import (
 	"errors"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -17,9 +18,33 @@ func TestLimiter(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			conn := open(t, url(t))
 			limiterCountsAcrossServers(t, conn)
-			limiterChecksForgivesAndResets(t, NewLimiter(conn))
+			limiterChecksAndForgives(t, NewLimiter(conn))
 			limiterWindowEndsDespiteRefusedAttempts(t, NewLimiter(conn))
 		})
+	}
+}
+
+func TestLimiterCountsByItselfWithoutRedis(t *testing.T) {
+	t.Parallel()
+	conn := open(t, "")
+	conn.breaker.away.Store(true)
+	limiterChecksAndForgives(t, NewLimiter(conn))
+	limiterWindowEndsDespiteRefusedAttempts(t, NewLimiter(conn))
+}
+
+func TestLocalCountsAreBoundedAndForgetNobody(t *testing.T) {
+	counts, now := NewLimiter(nil).local, time.Now()
+	for i := range maxLocalCounts {
+		counts.add(strconv.Itoa(i), 1, time.Minute, now)
+	}
+	if _, _, ok := counts.add("new", 1, time.Minute, now); ok {
+		t.Error("a key was taken past the bound")
+	}
+	if count, _, _ := counts.add("0", 1, time.Minute, now); count != 2 {
+		t.Errorf("the oldest key counts %d, want 2", count)
+	}
+	if _, _, ok := counts.add("new", 1, time.Minute, now.Add(time.Minute)); !ok {
+		t.Error("ended windows left no room")
 	}
 }
 
@@ -46,7 +71,7 @@ func limiterCountsAcrossServers(t *testing.T, conn *Conn) {
 	}
 }
 
-func limiterChecksForgivesAndResets(t *testing.T, limiter *Limiter) {
+func limiterChecksAndForgives(t *testing.T, limiter *Limiter) {
 	ctx := t.Context()
 	want := func(allowed bool) func(Verdict, error) {
 		return func(verdict Verdict, err error) {
@@ -66,8 +91,6 @@ func limiterChecksForgivesAndResets(t *testing.T, limiter *Limiter) {
 	check(t, limiter.Forgive(ctx, "kim"))
 	want(true)(limiter.Allow(ctx, "kim", 1, time.Hour))
 	want(false)(limiter.Allow(ctx, "kim", 1, time.Hour))
-	check(t, limiter.Reset(ctx, "kim"))
-	want(true)(limiter.Allow(ctx, "kim", 1, time.Hour))
 }
 
 func limiterWindowEndsDespiteRefusedAttempts(t *testing.T, limiter *Limiter) {

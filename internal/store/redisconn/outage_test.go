@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"doorbuster/internal/testing/testenv"
 )
 
@@ -151,6 +153,11 @@ func TestClusterIsUsedWholeAndSurvivesANodeOutage(t *testing.T) {
 	check(t, err)
 	t.Cleanup(group.Close)
 	conn := open(t, group.URL())
+	plain := open(t, group.Nodes[0].URL())
+	eventually(t, "writing through a plain URL", writeAll(t, plain))
+	if _, sharded := plain.UniversalClient.(*redis.ClusterClient); !sharded {
+		t.Error("a plain URL of a cluster's node was not used as a cluster")
+	}
 
 	eventually(t, "writing", writeAll(t, conn))
 	for _, node := range group.Nodes {
@@ -162,6 +169,9 @@ func TestClusterIsUsedWholeAndSurvivesANodeOutage(t *testing.T) {
 
 	check(t, group.Nodes[1].Freeze())
 	allFail(t, conn)
+	if conn.probe(t.Context()) == nil {
+		t.Error("the probe missed a hung node")
+	}
 	check(t, group.Nodes[1].Kill())
 	check(t, group.Nodes[1].Start())
 	eventually(t, "writing again", writeAll(t, conn))

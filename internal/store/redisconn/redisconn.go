@@ -40,6 +40,7 @@ const (
 type Conn struct {
 	redis.UniversalClient
 	embedded *embedded
+	breaker  breaker
 }
 
 // Open connects to the Redis that the URL names and checks that it answers. An empty URL starts an embedded
@@ -51,7 +52,7 @@ type Conn struct {
 //
 // With rediss in place of redis, each uses TLS. The parameters are pool_size; for TLS ca_file, cert_file,
 // key_file and server_name; for Sentinel sentinel_username and sentinel_password.
-// No error contains a password.
+// A redis:// address that turns out to be a cluster is used as one. No error contains a password.
 func Open(ctx context.Context, url string) (*Conn, error) {
 	conn := &Conn{}
 	var err error
@@ -66,13 +67,30 @@ func Open(ctx context.Context, url string) (*Conn, error) {
 		conn.embedded.close()
 		return nil, fmt.Errorf("the Redis URL is not valid: %w", err)
 	}
-	conn.UniversalClient = target.newClient()
-	conn.AddHook(deadlineHook{})
-	if err := conn.awaitAnswer(ctx); err != nil {
+	err = conn.connect(ctx, target)
+	if err == nil && target.topology == single && conn.isCluster(ctx) {
+		_ = conn.UniversalClient.Close()
+		target.topology = cluster
+		err = conn.connect(ctx, target)
+	}
+	if err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("connect to Redis at %s: %w", strings.Join(target.addrs, ","), err)
 	}
 	return conn, nil
+}
+
+func (c *Conn) connect(ctx context.Context, t *target) error {
+	c.UniversalClient = t.newClient()
+	c.AddHook(&c.breaker)
+	c.AddHook(deadlineHook{})
+	return c.awaitAnswer(ctx)
+}
+
+// isCluster asks for two keys of different slots. Hosted caches may hide INFO and CLUSTER, but not this refusal.
+func (c *Conn) isCluster(ctx context.Context) bool {
+	err := c.MGet(ctx, probeKey+":a", probeKey+":b").Err()
+	return redis.HasErrorPrefix(err, "CROSSSLOT") || redis.HasErrorPrefix(err, "CLUSTERDOWN")
 }
 
 // Embedded reports whether the server runs inside this process.

@@ -2,10 +2,8 @@ package redisconn
 
 import (
 	"bytes"
-	"fmt"
 	"log/slog"
 	"net/url"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -55,24 +53,41 @@ func eventually(t *testing.T, what string, condition func() error) {
 	t.Logf("%s after %s", what, time.Since(start).Round(time.Millisecond))
 }
 
-func TestEmbeddedServerExpiresKeysAndKeepsNoTraceOfThem(t *testing.T) {
+func TestEmbeddedServerKeepsLiveKeysWhenItsStoreIsReplaced(t *testing.T) {
 	t.Parallel()
-	conn := open(t, "")
-	check(t, conn.Set(t.Context(), "lock", "1", 50*time.Millisecond).Err())
-	db := reflect.ValueOf(conn.embedded.server.DB(0)).Elem()
-	eventually(t, "the key is gone", func() error {
-		conn.embedded.server.Lock()
-		defer conn.embedded.server.Unlock()
-		if keys, versions := db.FieldByName("keys").Len(), db.FieldByName("keyVersion").Len(); keys+versions > 0 {
-			return fmt.Errorf("%d keys and %d versions are left", keys, versions)
+	conn, ctx := open(t, ""), t.Context()
+	store := func() any {
+		conn.embedded.mu.RLock()
+		defer conn.embedded.mu.RUnlock()
+		return conn.embedded.store
+	}
+	check(t, conn.Set(ctx, "lock", "1", time.Hour).Err())
+	check(t, conn.Set(ctx, "brief", "1", 50*time.Millisecond).Err())
+	var sent int64
+	for first := store(); store() == first; {
+		if sent > 100*commandsPerStore {
+			t.Fatal("the store was never replaced")
 		}
-		return nil
-	})
+		pipeline := conn.Pipeline()
+		for range 200 {
+			pipeline.Incr(ctx, "count")
+			sent++
+		}
+		_, err := pipeline.Exec(ctx)
+		check(t, err)
+	}
+	if count, ttl := conn.Incr(ctx, "count").Val(), conn.TTL(ctx, "lock").Val(); count != sent+1 || ttl < time.Minute {
+		t.Errorf("the count is %d of %d, and the lock lasts %s", count, sent+1, ttl)
+	}
+	if conn.Exists(ctx, "brief").Val() != 0 {
+		t.Error("a key outlived its expiry")
+	}
+	limiterCountsAcrossServers(t, conn)
 }
 
 func TestEmbeddedServerNeedsItsPassword(t *testing.T) {
 	t.Parallel()
-	_, err := Open(t.Context(), "redis://"+open(t, "").embedded.server.Addr())
+	_, err := Open(t.Context(), "redis://"+open(t, "").embedded.listener.Addr().String())
 	if !redis.IsAuthError(err) {
 		t.Errorf("got %v, want a refusal", err)
 	}
