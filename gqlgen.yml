@@ -54,6 +54,7 @@ models:
   QueueKind: { model: doorbuster/internal/domain.QueueKind }
   Role: { model: doorbuster/internal/domain.Role }
   VoucherInput: { model: doorbuster/internal/domain.VoucherInput }
+  VoucherStock: { model: doorbuster/internal/catalog.VoucherStock }
   VoucherStatus: { model: doorbuster/internal/domain.VoucherStatus }
 
   ApiKey:
@@ -62,7 +63,7 @@ models:
   AuditEntry: { model: doorbuster/ent.AuditEntry }
   Campaign:
     model: doorbuster/ent.Campaign
-    fields: { externalId: { resolver: true } }
+    fields: { externalId: { resolver: true }, endedAt: { resolver: true } }
   Delivery: { model: doorbuster/ent.Delivery }
   Entry:
     model: doorbuster/ent.Entry
@@ -99,6 +100,7 @@ models:
   CampaignChanges:
     fields:
       name: &omittable { omittable: true }
+      externalId: *omittable
       description: *omittable
       startsAt: *omittable
       endsAt: *omittable

@@ -16,7 +16,7 @@ func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
 		Name: patchOf(c.Name), Description: patchOf(c.Description), CheckoutURL: patchOf(c.CheckoutURL),
 		StartsAt: patchOf(c.StartsAt), EndsAt: patchOf(c.EndsAt), TimeZone: patchOf(c.TimeZone),
 		Allocation: patchOf(c.Allocation), DrawAt: patchOf(c.DrawAt),
-		WaitingList: patchOf(c.WaitingList), InvitedOnly: patchOf(c.InvitedOnly),
+		WaitingList: patchOf(c.WaitingList), InvitedOnly: patchOf(c.InvitedOnly), ExternalID: patchOf(c.ExternalID),
 	}
 }
 

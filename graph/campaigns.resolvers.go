@@ -26,6 +26,10 @@ func (r *campaignResolver) Status(ctx context.Context, obj *ent.Campaign) (domai
 	return obj.StatusAt(r.Clock.Now()), nil
 }
 
+func (r *campaignResolver) EndedAt(ctx context.Context, obj *ent.Campaign) (*time.Time, error) {
+	return obj.EndedAt(r.Clock.Now()), nil
+}
+
 func (r *campaignResolver) DrawCommitment(ctx context.Context, obj *ent.Campaign) (*string, error) {
 	return catalog.Commitment(obj), nil
 }
@@ -46,13 +50,13 @@ func (r *campaignResolver) Vouchers(ctx context.Context, obj *ent.Campaign) ([]*
 	return r.load.vouchersOf.Do(obj.ID)
 }
 
-func (r *mutationResolver) CreateCampaign(ctx context.Context, input domain.CampaignInput) (*model.CampaignPayload, error) {
-	campaign, err := r.Catalog.CreateCampaign(ctx, callerOf(ctx), input)
+func (r *mutationResolver) CreateCampaign(ctx context.Context, input domain.CampaignInput, idempotencyKey *string) (*model.CampaignPayload, error) {
+	campaign, err := r.Catalog.CreateCampaign(ctx, callerOf(ctx), input, idempotencyKey)
 	return campaignPayload(ctx, campaign, err)
 }
 
-func (r *mutationResolver) UpdateCampaign(ctx context.Context, id int64, changes model.CampaignChanges, ifVersion *int, vouchers *model.VoucherEdits) (*model.CampaignPayload, error) {
-	campaign, err := r.Catalog.UpdateCampaign(ctx, callerOf(ctx), id, campaignChanges(changes), ifVersion, voucherEdits(vouchers))
+func (r *mutationResolver) UpdateCampaign(ctx context.Context, id int64, changes model.CampaignChanges, ifVersion *int, vouchers *model.VoucherEdits, idempotencyKey *string) (*model.CampaignPayload, error) {
+	campaign, err := r.Catalog.UpdateCampaign(ctx, callerOf(ctx), id, campaignChanges(changes), ifVersion, voucherEdits(vouchers), idempotencyKey)
 	return campaignPayload(ctx, campaign, err)
 }
 
@@ -76,8 +80,9 @@ func (r *mutationResolver) EndCampaign(ctx context.Context, id int64) (*model.Ca
 	return campaignPayload(ctx, campaign, err)
 }
 
-func (r *mutationResolver) DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string) (*model.CampaignPayload, error) {
-	campaign, err := r.Catalog.Duplicate(ctx, callerOf(ctx), id, startsAt, externalID)
+func (r *mutationResolver) DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string, name *string, stocks []*catalog.VoucherStock, idempotencyKey *string) (*model.CampaignPayload, error) {
+	wanted := catalog.Copy{StartsAt: startsAt, ExternalID: externalID, Name: name, Stocks: stocks}
+	campaign, err := r.Catalog.Duplicate(ctx, callerOf(ctx), id, wanted, idempotencyKey)
 	return campaignPayload(ctx, campaign, err)
 }
 

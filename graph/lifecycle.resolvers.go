@@ -41,6 +41,10 @@ func (r *orderResolver) Cancellable(ctx context.Context, obj *ent.Order) (bool, 
 	return sales.MayCancel(callerOf(ctx), obj), nil
 }
 
+func (r *orderResolver) SharedPaymentReference(ctx context.Context, obj *ent.Order) (bool, error) {
+	return r.Services.Orders.SharesPaymentReference(obj.ID)
+}
+
 func (r *queryResolver) OrderByCode(ctx context.Context, code string) (*ent.Order, error) {
 	return r.Sales.OrderByCode(ctx, callerOf(ctx), code)
 }

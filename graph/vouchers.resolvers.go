@@ -14,8 +14,8 @@ import (
 	"doorbuster/internal/domain"
 )
 
-func (r *mutationResolver) CreateVoucher(ctx context.Context, campaignID int64, input domain.VoucherInput) (*model.VoucherPayload, error) {
-	voucher, err := r.Catalog.CreateVoucher(ctx, callerOf(ctx), campaignID, input)
+func (r *mutationResolver) CreateVoucher(ctx context.Context, campaignID int64, input domain.VoucherInput, idempotencyKey *string) (*model.VoucherPayload, error) {
+	voucher, err := r.Catalog.CreateVoucher(ctx, callerOf(ctx), campaignID, input, idempotencyKey)
 	userErrors, err := refusals(ctx, err)
 	return &model.VoucherPayload{Voucher: voucher, UserErrors: userErrors}, err
 }

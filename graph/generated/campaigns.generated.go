@@ -6,6 +6,7 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
 	"math"
 	"strconv"
@@ -22,6 +23,8 @@ type CampaignResolver interface {
 	ExternalID(ctx context.Context, obj *ent.Campaign) (*string, error)
 
 	Status(ctx context.Context, obj *ent.Campaign) (domain.CampaignStatus, error)
+
+	EndedAt(ctx context.Context, obj *ent.Campaign) (*time.Time, error)
 
 	DrawCommitment(ctx context.Context, obj *ent.Campaign) (*string, error)
 	DrawSeed(ctx context.Context, obj *ent.Campaign) (*string, error)
@@ -195,6 +198,52 @@ func (ec *executionContext) _Campaign_endsAt(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Campaign_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Campaign", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Campaign_endedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Campaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Campaign_endedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Campaign().EndedAt(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Campaign_endedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Campaign", field, true, true, "DateTime")
+}
+
+func (ec *executionContext) _Campaign_publishedAt(ctx context.Context, field graphql.CollectedField, obj *ent.Campaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Campaign_publishedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PublishedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Campaign_publishedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Campaign", field, false, false, "DateTime")
 }
 
@@ -690,13 +739,20 @@ func (ec *executionContext) unmarshalInputCampaignChanges(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl"}
+	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
 			continue
 		}
 		switch k {
+		case "externalId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("externalId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExternalID = graphql.OmittableOf(data)
 		case "name":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -988,6 +1044,55 @@ func UnmarshalVoucherEdits(ctx context.Context, raw any) (model.VoucherEdits, er
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputVoucherStock(ctx context.Context, obj any) (catalog.VoucherStock, error) {
+	var it catalog.VoucherStock
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"voucherId", "stock"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "voucherId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("voucherId"))
+			data, err := ec.unmarshalNID2int64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VoucherID = data
+		case "stock":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stock"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stock = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalVoucherStock unmarshals raw into the VoucherStock input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalVoucherStock(ctx context.Context, raw any) (catalog.VoucherStock, error) {
+	var out catalog.VoucherStock
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "VoucherStock", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputVoucherUpdate(ctx context.Context, obj any) (model.VoucherUpdate, error) {
 	var it model.VoucherUpdate
 	if obj == nil {
@@ -1098,6 +1203,17 @@ func (ec *executionContext) _Campaign(ctx context.Context, sel ast.SelectionSet,
 		case "endsAt":
 			out.Values[i] = ec._Campaign_endsAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "endedAt":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Campaign_endedAt(ctx, field, obj)
+				})
+		case "publishedAt":
+			out.Values[i] = ec._Campaign_publishedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "timeZone":
@@ -1403,6 +1519,11 @@ func (ec *executionContext) marshalNCampaignStatus2doorbusterᚋinternalᚋdomai
 	return res
 }
 
+func (ec *executionContext) unmarshalNVoucherStock2ᚖdoorbusterᚋinternalᚋcatalogᚐVoucherStock(ctx context.Context, v any) (*catalog.VoucherStock, error) {
+	res, err := ec.unmarshalInputVoucherStock(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNVoucherUpdate2ᚕᚖdoorbusterᚋgraphᚋmodelᚐVoucherUpdateᚄ(ctx context.Context, v any) ([]*model.VoucherUpdate, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
@@ -1490,6 +1611,23 @@ func (ec *executionContext) unmarshalOVoucherEdits2ᚖdoorbusterᚋgraphᚋmodel
 	}
 	res, err := ec.unmarshalInputVoucherEdits(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOVoucherStock2ᚕᚖdoorbusterᚋinternalᚋcatalogᚐVoucherStockᚄ(ctx context.Context, v any) ([]*catalog.VoucherStock, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*catalog.VoucherStock, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNVoucherStock2ᚖdoorbusterᚋinternalᚋcatalogᚐVoucherStock(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 // endregion ***************************** type.gotpl *****************************

@@ -28,6 +28,7 @@ type OrderResolver interface {
 	History(ctx context.Context, obj *ent.Order) ([]*model.OrderEvent, error)
 
 	Cancellable(ctx context.Context, obj *ent.Order) (bool, error)
+	SharedPaymentReference(ctx context.Context, obj *ent.Order) (bool, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -566,6 +567,29 @@ func (ec *executionContext) fieldContext_Order_cancellable(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Order", field, true, true, "Boolean")
 }
 
+func (ec *executionContext) _Order_sharedPaymentReference(ctx context.Context, field graphql.CollectedField, obj *ent.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_sharedPaymentReference(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().SharedPaymentReference(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Order_sharedPaymentReference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Order", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _OrderConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*ent.Order]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -957,7 +981,7 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"campaignId", "voucherId", "merchantId", "buyerId", "status", "refundDue", "paymentReference", "paidFrom", "paidUntil", "redeemedFrom", "redeemedUntil"}
+	fieldsInOrder := [...]string{"campaignId", "voucherId", "merchantId", "buyerId", "status", "refundDue", "paymentReference", "paidFrom", "paidUntil", "redeemedFrom", "redeemedUntil", "sharedPaymentReference"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1041,6 +1065,13 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 				return it, err
 			}
 			it.RedeemedUntil = data
+		case "sharedPaymentReference":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sharedPaymentReference"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SharedPaymentReference = data
 		}
 	}
 	return it, nil
@@ -1186,6 +1217,12 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Order_cancellable(ctx, field, obj)
+				})
+		case "sharedPaymentReference":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Order_sharedPaymentReference(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

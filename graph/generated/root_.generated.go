@@ -66,6 +66,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("VoucherChanges", ec.unmarshalInputVoucherChanges),
 			graphql.NewInputUnmarshaler("VoucherEdits", ec.unmarshalInputVoucherEdits),
 			graphql.NewInputUnmarshaler("VoucherInput", ec.unmarshalInputVoucherInput),
+			graphql.NewInputUnmarshaler("VoucherStock", ec.unmarshalInputVoucherStock),
 			graphql.NewInputUnmarshaler("VoucherUpdate", ec.unmarshalInputVoucherUpdate),
 		)
 	}
@@ -220,18 +221,21 @@ type AuditEntryConnection @access(to: [ANYONE]) {
 	{Name: "../campaigns.graphqls", Input: `extend type Query {
   "One campaign. A draft is null to all but staff."
   campaign(id: ID!): Campaign @access(to: [ANYONE]) @shared
-  "Campaigns, newest first. ` + "`" + `search` + "`" + ` looks in the name. ` + "`" + `first` + "`" + ` is at most 500, as on every list."
+  "Campaigns, newest first. ` + "`" + `search` + "`" + ` looks in the name, whatever its case and accents. ` + "`" + `first` + "`" + ` is at most 500, as on every list."
   campaigns(first: Int! = 20, after: String, status: [CampaignStatus!], search: String, externalId: String): CampaignConnection!
     @access(to: [ANYONE]) @shared
 }
 
 extend type Mutation {
-  "Makes a draft with up to 500 vouchers, whole or not at all. An ` + "`" + `externalId` + "`" + ` in use is ALREADY_EXISTS."
-  createCampaign(input: CampaignInput!): CampaignPayload! @access(to: [MANAGER])
-  "Edits a campaign, and with ` + "`" + `vouchers` + "`" + ` its vouchers too, whole or not at all."
-  updateCampaign(id: ID!, changes: CampaignChanges!, ifVersion: Int, vouchers: VoucherEdits): CampaignPayload!
+  """
+  Makes a draft with up to 500 vouchers, whole or not at all. An ` + "`" + `externalId` + "`" + ` in use is ALREADY_EXISTS.
+  A repeat with the same ` + "`" + `idempotencyKey` + "`" + ` gives the first draft, and another request with that key is ALREADY_EXISTS.
+  """
+  createCampaign(input: CampaignInput!, idempotencyKey: String): CampaignPayload! @access(to: [MANAGER])
+  "Edits a campaign, and with ` + "`" + `vouchers` + "`" + ` its vouchers too, whole or not at all. A repeat of the key changes nothing."
+  updateCampaign(id: ID!, changes: CampaignChanges!, ifVersion: Int, vouchers: VoucherEdits, idempotencyKey: String): CampaignPayload!
     @access(to: [MANAGER])
-  "Makes a draft public. It sells from ` + "`" + `startsAt` + "`" + `."
+  "Makes a draft public. It sells from ` + "`" + `startsAt` + "`" + `. A voucher whose validity ends before it could sell is INVALID_STATE."
   publishCampaign(id: ID!): CampaignPayload! @access(to: [MANAGER])
   "Stops the sale. From the answer on, no server makes an order for the campaign."
   pauseCampaign(id: ID!): CampaignPayload! @access(to: [MANAGER])
@@ -239,8 +243,19 @@ extend type Mutation {
   resumeCampaign(id: ID!): CampaignPayload! @access(to: [MANAGER])
   "Ends the sale for good. Its orders can still be paid and redeemed."
   endCampaign(id: ID!): CampaignPayload! @access(to: [MANAGER])
-  "Copies a campaign and its vouchers into a new draft. With ` + "`" + `startsAt` + "`" + `, every date moves by the same step."
-  duplicateCampaign(id: ID!, startsAt: DateTime, externalId: String): CampaignPayload! @access(to: [MANAGER])
+  """
+  Copies a campaign and its vouchers into a new draft. With ` + "`" + `startsAt` + "`" + `, every date moves as far on the clocks of the
+  campaign's time zone. A voucher that ` + "`" + `stocks` + "`" + ` leaves out is copied with its present stock. A repeat of the key gives
+  the first copy.
+  """
+  duplicateCampaign(
+    id: ID!
+    startsAt: DateTime
+    externalId: String
+    name: String
+    stocks: [VoucherStock!]
+    idempotencyKey: String
+  ): CampaignPayload! @access(to: [MANAGER])
   "Deletes a campaign that has no orders."
   deleteCampaign(id: ID!): DeletePayload! @access(to: [MANAGER])
 }
@@ -281,8 +296,12 @@ type Campaign @access(to: [ANYONE]) {
   status: CampaignStatus! @shared
   "The first instant of the sale."
   startsAt: DateTime!
-  "The first instant after the sale."
+  "The first instant after the sale, as planned."
   endsAt: DateTime!
+  "When it really ended: ` + "`" + `endsAt` + "`" + `, or earlier if staff ended it. Null until then."
+  endedAt: DateTime @shared
+  "When it was made public."
+  publishedAt: DateTime
   "The IANA zone in which staff enter and read its times."
   timeZone: String!
   "How its units are handed out."
@@ -335,6 +354,8 @@ input CampaignInput {
 
 "Edits to a campaign. A field left out keeps its value, and null clears an optional one."
 input CampaignChanges {
+  "The shop's own unique name for it, up to 255 characters."
+  externalId: String
   "1 to 200 characters."
   name: String
   "Up to 5,000 characters."
@@ -375,6 +396,14 @@ input VoucherUpdate {
   changes: VoucherChanges!
   "Refuse with STALE_VERSION unless the voucher is at this version."
   ifVersion: Int
+}
+
+"The stock that the copy of a voucher starts with."
+input VoucherStock {
+  "The original voucher."
+  voucherId: ID!
+  "0 to 1,000,000,000. With imported codes it must be 0."
+  stock: Int!
 }
 
 "The answer to a change to a campaign."
@@ -492,6 +521,11 @@ type InvitedBuyerConnection @access(to: [ANYONE]) {
   totalCount: Int
 }
 `, BuiltIn: false},
+	{Name: "../health.graphqls", Input: `extend type Query {
+  "False while the server that answers cannot use Redis. It then works from the database alone, and keeps every promise."
+  redisAvailable: Boolean! @access(to: [MANAGER, SHOP, VIEWER, CASHIER])
+}
+`, BuiltIn: false},
 	{Name: "../lifecycle.graphqls", Input: `extend type Query {
   "Looks a code up without using it. Null for another merchant's code. Wrong guesses are rate limited."
   orderByCode(code: String!): Order @access(to: [MANAGER, SHOP, CASHIER])
@@ -502,6 +536,8 @@ extend type Mutation {
   Reports money received. Every report is kept, and a repeated ` + "`" + `reference` + "`" + ` gets its first outcome again.
   An expired order is confirmed all the same if its buyer could take a unit now, leaving the sale's end aside.
   A payment refused with PAYMENT_TOO_LATE, ALREADY_PAID or AMOUNT_MISMATCH sets ` + "`" + `refundDue` + "`" + `.
+  A report of zero is refused too, but goes to the audit log instead, and makes no refund due.
+  An order that is past its ` + "`" + `validUntil` + "`" + ` is PAYMENT_TOO_LATE.
   """
   confirmPayment(orderId: ID!, reference: String!, amount: MoneyInput!): ConfirmPaymentPayload! @access(to: [MANAGER, SHOP])
   """
@@ -518,6 +554,13 @@ extend type Mutation {
 extend type Order {
   "Whether the caller may cancel it now."
   cancellable: Boolean!
+  "Whether the payment reference that confirmed it confirmed another order too: one basket, or a mistake."
+  sharedPaymentReference: Boolean! @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+extend input OrderFilter {
+  "With, or without, a payment reference that confirmed another order too."
+  sharedPaymentReference: Boolean
 }
 
 "The answer to a change to an order."
@@ -1198,8 +1241,8 @@ type BuyerTokenPayload @access(to: [ANYONE]) {
 }
 
 extend type Mutation {
-  "Adds a voucher to a campaign."
-  createVoucher(campaignId: ID!, input: VoucherInput!): VoucherPayload! @access(to: [MANAGER])
+  "Adds a voucher to a campaign. A repeat with the same key gives the first voucher."
+  createVoucher(campaignId: ID!, input: VoucherInput!, idempotencyKey: String): VoucherPayload! @access(to: [MANAGER])
   "Edits a voucher's terms, never its stock. Existing orders keep their terms, and once there are any the limit cannot fall."
   updateVoucher(id: ID!, changes: VoucherChanges!, ifVersion: Int): VoucherPayload! @access(to: [MANAGER])
   "Deletes a voucher that has no orders."
@@ -1218,7 +1261,7 @@ enum VoucherStatus {
   SOLD_OUT
   "Its campaign is paused."
   PAUSED
-  "Its sale is over."
+  "Its sale is over, or its ` + "`" + `validUntil` + "`" + ` has passed."
   ENDED
 }
 
@@ -1254,6 +1297,8 @@ type Voucher @access(to: [ANYONE]) {
   endsAt: DateTime!
   "` + "`" + `remaining` + "`" + ` plus the pending, confirmed and redeemed orders."
   stock: Int!
+  "The stock that was set up: ` + "`" + `stock` + "`" + ` in a draft, and afterwards what it was when the voucher became public."
+  initialStock: Int! @access(to: [MANAGER, SHOP, VIEWER])
   "The units that no order holds."
   remaining: Int!
   "How many pending, confirmed and redeemed orders one buyer may have."
@@ -1605,6 +1650,10 @@ func (ec *executionContext) childFields_Campaign(ctx context.Context, field grap
 		return ec.fieldContext_Campaign_startsAt(ctx, field)
 	case "endsAt":
 		return ec.fieldContext_Campaign_endsAt(ctx, field)
+	case "endedAt":
+		return ec.fieldContext_Campaign_endedAt(ctx, field)
+	case "publishedAt":
+		return ec.fieldContext_Campaign_publishedAt(ctx, field)
 	case "timeZone":
 		return ec.fieldContext_Campaign_timeZone(ctx, field)
 	case "allocation":
@@ -2001,6 +2050,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_version(ctx, field)
 	case "cancellable":
 		return ec.fieldContext_Order_cancellable(ctx, field)
+	case "sharedPaymentReference":
+		return ec.fieldContext_Order_sharedPaymentReference(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
 }
@@ -2203,6 +2254,8 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_endsAt(ctx, field)
 	case "stock":
 		return ec.fieldContext_Voucher_stock(ctx, field)
+	case "initialStock":
+		return ec.fieldContext_Voucher_initialStock(ctx, field)
 	case "remaining":
 		return ec.fieldContext_Voucher_remaining(ctx, field)
 	case "perBuyerLimit":

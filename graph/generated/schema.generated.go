@@ -6,6 +6,7 @@ import (
 	"context"
 	"doorbuster/ent"
 	"doorbuster/graph/model"
+	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
 	"errors"
 	"math"
@@ -21,13 +22,13 @@ import (
 // region    ************************** generated!.gotpl **************************
 
 type MutationResolver interface {
-	CreateCampaign(ctx context.Context, input domain.CampaignInput) (*model.CampaignPayload, error)
-	UpdateCampaign(ctx context.Context, id int64, changes model.CampaignChanges, ifVersion *int, vouchers *model.VoucherEdits) (*model.CampaignPayload, error)
+	CreateCampaign(ctx context.Context, input domain.CampaignInput, idempotencyKey *string) (*model.CampaignPayload, error)
+	UpdateCampaign(ctx context.Context, id int64, changes model.CampaignChanges, ifVersion *int, vouchers *model.VoucherEdits, idempotencyKey *string) (*model.CampaignPayload, error)
 	PublishCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error)
 	PauseCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error)
 	ResumeCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error)
 	EndCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error)
-	DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string) (*model.CampaignPayload, error)
+	DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string, name *string, stocks []*catalog.VoucherStock, idempotencyKey *string) (*model.CampaignPayload, error)
 	DeleteCampaign(ctx context.Context, id int64) (*model.DeletePayload, error)
 	ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error)
 	ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error)
@@ -57,7 +58,7 @@ type MutationResolver interface {
 	RevokeAPIKey(ctx context.Context, id int64) (*model.APIKeyPayload, error)
 	IssueBuyerToken(ctx context.Context, buyerID string, ttlSeconds int) (*model.BuyerTokenPayload, error)
 	IssueTestBuyerToken(ctx context.Context, campaignID int64) (*model.BuyerTokenPayload, error)
-	CreateVoucher(ctx context.Context, campaignID int64, input domain.VoucherInput) (*model.VoucherPayload, error)
+	CreateVoucher(ctx context.Context, campaignID int64, input domain.VoucherInput, idempotencyKey *string) (*model.VoucherPayload, error)
 	UpdateVoucher(ctx context.Context, id int64, changes model.VoucherChanges, ifVersion *int) (*model.VoucherPayload, error)
 	DeleteVoucher(ctx context.Context, id int64) (*model.DeletePayload, error)
 	CreateWebhook(ctx context.Context, url string, events []string) (*model.WebhookPayload, error)
@@ -74,6 +75,7 @@ type QueryResolver interface {
 	Campaigns(ctx context.Context, first int, after *string, status []domain.CampaignStatus, search *string, externalID *string) (*model.Connection[*ent.Campaign], error)
 	InvitedBuyers(ctx context.Context, campaignID int64, first int, after *string, search *string) (*model.Connection[*ent.Invite], error)
 	ImportProgress(ctx context.Context, progressKey string) (*model.ImportProgress, error)
+	RedisAvailable(ctx context.Context) (bool, error)
 	OrderByCode(ctx context.Context, code string) (*ent.Order, error)
 	CampaignStats(ctx context.Context, id int64) (*model.CampaignStats, error)
 	Merchants(ctx context.Context) ([]*ent.Merchant, error)
@@ -284,6 +286,14 @@ func (ec *executionContext) field_Mutation_createCampaign_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -358,6 +368,14 @@ func (ec *executionContext) field_Mutation_createVoucher_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -466,6 +484,30 @@ func (ec *executionContext) field_Mutation_duplicateCampaign_args(ctx context.Co
 		return nil, err
 	}
 	args["externalId"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "stocks",
+		func(ctx context.Context, v any) ([]*catalog.VoucherStock, error) {
+			return ec.unmarshalOVoucherStock2ᚕᚖdoorbusterᚋinternalᚋcatalogᚐVoucherStockᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["stocks"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg5
 	return args, nil
 }
 
@@ -1008,6 +1050,14 @@ func (ec *executionContext) field_Mutation_updateCampaign_args(ctx context.Conte
 		return nil, err
 	}
 	args["vouchers"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg4
 	return args, nil
 }
 
@@ -1576,7 +1626,7 @@ func (ec *executionContext) _Mutation_createCampaign(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CreateCampaign(ctx, fc.Args["input"].(domain.CampaignInput))
+			return ec.Resolvers.Mutation().CreateCampaign(ctx, fc.Args["input"].(domain.CampaignInput), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CampaignPayload) graphql.Marshaler {
@@ -1620,7 +1670,7 @@ func (ec *executionContext) _Mutation_updateCampaign(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().UpdateCampaign(ctx, fc.Args["id"].(int64), fc.Args["changes"].(model.CampaignChanges), fc.Args["ifVersion"].(*int), fc.Args["vouchers"].(*model.VoucherEdits))
+			return ec.Resolvers.Mutation().UpdateCampaign(ctx, fc.Args["id"].(int64), fc.Args["changes"].(model.CampaignChanges), fc.Args["ifVersion"].(*int), fc.Args["vouchers"].(*model.VoucherEdits), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CampaignPayload) graphql.Marshaler {
@@ -1840,7 +1890,7 @@ func (ec *executionContext) _Mutation_duplicateCampaign(ctx context.Context, fie
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DuplicateCampaign(ctx, fc.Args["id"].(int64), fc.Args["startsAt"].(*time.Time), fc.Args["externalId"].(*string))
+			return ec.Resolvers.Mutation().DuplicateCampaign(ctx, fc.Args["id"].(int64), fc.Args["startsAt"].(*time.Time), fc.Args["externalId"].(*string), fc.Args["name"].(*string), fc.Args["stocks"].([]*catalog.VoucherStock), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.CampaignPayload) graphql.Marshaler {
@@ -3148,7 +3198,7 @@ func (ec *executionContext) _Mutation_createVoucher(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CreateVoucher(ctx, fc.Args["campaignId"].(int64), fc.Args["input"].(domain.VoucherInput))
+			return ec.Resolvers.Mutation().CreateVoucher(ctx, fc.Args["campaignId"].(int64), fc.Args["input"].(domain.VoucherInput), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.VoucherPayload) graphql.Marshaler {
@@ -3867,6 +3917,29 @@ func (ec *executionContext) fieldContext_Query_importProgress(ctx context.Contex
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Query_redisAvailable(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_redisAvailable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().RedisAvailable(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_redisAvailable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Query_orderByCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -5349,6 +5422,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_importProgress(ctx, field)
+				})
+		case "redisAvailable":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_redisAvailable(ctx, field)
 				})
 		case "orderByCode":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

@@ -36,6 +36,8 @@ type BuyerTokenPayload struct {
 
 // Edits to a campaign. A field left out keeps its value, and null clears an optional one.
 type CampaignChanges struct {
+	// The shop's own unique name for it, up to 255 characters.
+	ExternalID graphql.Omittable[*string] `json:"externalId,omitempty"`
 	// 1 to 200 characters.
 	Name graphql.Omittable[*string] `json:"name,omitempty"`
 	// Up to 5,000 characters.

@@ -124,10 +124,14 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	a.Orders = orders.New(db)
 	a.Live = live.New(live.Config{DB: db, Orders: a.Orders, Clock: clock, Log: log})
 	a.Sales = sales.New(sales.Config{
-		DB: db, Redis: redis, IDs: a.IDs, Clock: clock, Log: log, Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
+		DB: db, Redis: redis, RedisAvailable: a.Redis.Available, IDs: a.IDs, Clock: clock, Log: log,
+		Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
 	})
 	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate, Crowded: a.Sales.Crowded})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
+	if err := a.Catalog.RefreshSearchNames(ctx); err != nil {
+		return err
+	}
 	a.Invitations = invitations.New(db, clock)
 	a.Imports = imports.New(imports.Config{DB: db, Sales: a.Sales, Clock: clock, Log: log})
 	a.exports = exports.New(exports.Config{DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL})
@@ -139,6 +143,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	a.Metrics.Watch(metrics.Sources{
 		Pools: db.Pools(), QueueDepth: a.Sales.QueueDepth, Subscriptions: a.api.Subscriptions, WebhookBacklog: a.Webhooks.Backlog,
 	})
+	a.Metrics.WatchRedis(a.Redis.Available)
 	a.handler = a.routes()
 	return nil
 }
@@ -149,6 +154,10 @@ func (a *App) Handler() http.Handler { return a.handler }
 // Run does the background work until ctx ends. Serve calls it.
 func (a *App) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		a.Redis.Monitor(ctx, a.Config.Log)
+		return nil
+	})
 	for _, run := range []func(context.Context) error{a.Auth.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"time"
 
 	"doorbuster/ent"
@@ -32,6 +33,7 @@ func (p Patch[T]) required(r report, field string, target *T) {
 // CampaignChanges is an edit to a campaign.
 type CampaignChanges struct {
 	Name, Description, TimeZone, CheckoutURL Patch[string]
+	ExternalID                               Patch[string]
 	StartsAt, EndsAt, DrawAt                 Patch[time.Time]
 	Allocation                               Patch[domain.Allocation]
 	WaitingList, InvitedOnly                 Patch[bool]
@@ -52,6 +54,7 @@ func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
 	changes.WaitingList.required(r, "waitingList", &c.WaitingList)
 	changes.InvitedOnly.required(r, "invitedOnly", &c.InvitedOnly)
 	changes.CheckoutURL.optional(&c.CheckoutURL)
+	changes.ExternalID.optional(&c.ExternalID)
 	return &c
 }
 
@@ -69,7 +72,7 @@ func (changes VoucherChanges) applied(r report, v ent.Voucher) *ent.Voucher {
 	changes.MerchantID.optional(&v.MerchantID)
 	changes.Title.required(r, "title", &v.Title)
 	changes.Description.required(r, "description", &v.Description)
-	price, face := domain.MoneyOf(v.PriceMinor, v.Currency), domain.MoneyOrNil(v.FaceMinor, v.FaceCurrency)
+	price, face := v.Price(), v.FaceValue()
 	changes.Price.required(r, "price", &price)
 	changes.FaceValue.optional(&face)
 	setMoney(r, &v, price, face)
@@ -80,11 +83,22 @@ func (changes VoucherChanges) applied(r report, v ent.Voucher) *ent.Voucher {
 	return &v
 }
 
+// setMoney lets a voucher keep a currency that has been withdrawn since it was stored.
 func setMoney(r report, v *ent.Voucher, price domain.Money, face *domain.Money) {
-	v.PriceMinor, v.Currency = r.minor("price", price), price.Currency
+	stored := []*string{new(v.Currency), v.FaceCurrency}
+	minor := func(field string, sum domain.Money) int64 {
+		read := sum.Minor
+		if slices.ContainsFunc(stored, func(code *string) bool { return code != nil && *code != "" && *code == sum.Currency }) {
+			read = sum.MinorInAnyCurrency
+		}
+		units, problem := read()
+		r.under(field).add(problem)
+		return units
+	}
+	v.PriceMinor, v.Currency = minor("price", price), price.Currency
 	v.FaceMinor, v.FaceCurrency = nil, nil
 	if face != nil {
-		v.FaceMinor, v.FaceCurrency = new(r.minor("faceValue", *face)), &face.Currency
+		v.FaceMinor, v.FaceCurrency = new(minor("faceValue", *face)), &face.Currency
 	}
 }
 
@@ -99,7 +113,7 @@ type VoucherEdits struct {
 type VoucherUpdate struct {
 	ID        int64
 	Changes   VoucherChanges
-	IfVersion *int
+	IfVersion *int `json:"-"` // A repeat of a save may name a newer version.
 }
 
 // value is a field as the API names it and the audit log shows it.

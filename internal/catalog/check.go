@@ -28,13 +28,6 @@ func (r report) add(problem *domain.Error) { r.all.Add(problem, r.path...) }
 
 func (r report) err() error { return r.all.Err() }
 
-// minor reads a sum in minor units.
-func (r report) minor(field string, sum domain.Money) int64 {
-	minor, problem := sum.Minor()
-	r.under(field).add(problem)
-	return minor
-}
-
 // checkCampaign checks a campaign as it would be stored.
 func checkCampaign(r report, c *ent.Campaign) {
 	r.add(checkName("name", c.Name))
@@ -74,6 +67,13 @@ func checkVoucher(r report, v *ent.Voucher, merchants map[int64]string) {
 	if v.ValidFrom != nil && v.ValidUntil != nil && !v.ValidUntil.After(*v.ValidFrom) {
 		r.add(domain.Invalid("validUntil", "catalog.validityReversed"))
 	}
+}
+
+func checkFirstStock(source domain.CodeSource, stock int) *domain.Error {
+	if source == domain.Imported && stock != 0 {
+		return domain.Invalid("stock", "catalog.importedStockNotZero")
+	}
+	return domain.CheckRange("stock", stock, 0, domain.MaxStockUnits)
 }
 
 func checkName(field, name string) *domain.Error {

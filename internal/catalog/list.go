@@ -16,7 +16,7 @@ import (
 // CampaignFilter narrows a list of campaigns. A nil or empty field lets all through.
 type CampaignFilter struct {
 	Status []domain.CampaignStatus
-	// Search is looked for in the name, letter for letter but for case and width.
+	// Search is looked for in the name, whatever its case, width and accents.
 	Search     *string
 	ExternalID *string
 }
@@ -60,13 +60,13 @@ func (s *Service) campaigns(who domain.Caller, filter CampaignFilter) (*ent.Camp
 	}
 	if len(filter.Status) > 0 {
 		now := s.Clock.Now()
-		query.Where(campaign.Or(each(filter.Status, func(is domain.CampaignStatus) predicate.Campaign { return campaignIs(now, is) })...))
+		query.Where(campaign.Or(conditionsFor(filter.Status, func(is domain.CampaignStatus) predicate.Campaign { return campaignIs(now, is) })...))
 	}
 	if filter.Search != nil {
 		if problem := domain.CheckText("search", *filter.Search, 0, domain.MaxNameChars); problem != nil {
 			return nil, problem
 		}
-		query.Where(campaign.SearchNameContains(fold(strings.TrimSpace(*filter.Search))))
+		query.Where(campaign.SearchNameContains(domain.SearchKey(strings.TrimSpace(*filter.Search))))
 	}
 	if filter.ExternalID != nil {
 		if !who.IsStaff() {
@@ -78,6 +78,25 @@ func (s *Service) campaigns(who domain.Caller, filter CampaignFilter) (*ent.Camp
 		query.Where(campaign.ExternalID(*filter.ExternalID))
 	}
 	return query, nil
+}
+
+// RefreshSearchNames corrects the names that were stored for searching under other rules, or other Unicode tables.
+func (s *Service) RefreshSearchNames(ctx context.Context) error {
+	all, err := s.DB.Campaign.Query().Select(campaign.FieldName, campaign.FieldSearchName).All(ctx)
+	if err != nil {
+		return err
+	}
+	all = slices.DeleteFunc(all, func(c *ent.Campaign) bool { return c.SearchName == domain.SearchKey(c.Name) })
+	for _, c := range all {
+		err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+			unrenamed := tx.Campaign.Update().Where(campaign.ID(c.ID), campaign.Name(c.Name))
+			return unrenamed.SetSearchName(domain.SearchKey(c.Name)).Exec(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Vouchers gives a page of vouchers, newest first.
@@ -120,13 +139,13 @@ func (s *Service) vouchers(who domain.Caller, filter VoucherFilter) (*ent.Vouche
 	}
 	if len(filter.Status) > 0 {
 		now := s.Clock.Now()
-		query.Where(voucher.Or(each(filter.Status, func(is domain.VoucherStatus) predicate.Voucher { return voucherIs(now, is) })...))
+		query.Where(voucher.Or(conditionsFor(filter.Status, func(is domain.VoucherStatus) predicate.Voucher { return voucherIs(now, is) })...))
 	}
 	return query, nil
 }
 
-// each gives a condition for each distinct status, so that repeating one cannot lengthen the statement.
-func each[S ~string, P any](statuses []S, condition func(S) P) (conditions []P) {
+// conditionsFor gives a condition for each distinct status, so that repeating one cannot lengthen the statement.
+func conditionsFor[S ~string, P any](statuses []S, condition func(S) P) (conditions []P) {
 	for _, status := range slices.Compact(slices.Sorted(slices.Values(statuses))) {
 		conditions = append(conditions, condition(status))
 	}

@@ -18,7 +18,7 @@ import (
 func (s *Service) Merchants(ctx context.Context) ([]*ent.Merchant, error) {
 	all, err := s.DB.Merchant.Query().All(ctx)
 	slices.SortFunc(all, func(a, b *ent.Merchant) int {
-		return cmp.Or(strings.Compare(fold(a.Name), fold(b.Name)), strings.Compare(a.Name, b.Name))
+		return cmp.Or(strings.Compare(domain.SearchKey(a.Name), domain.SearchKey(b.Name)), strings.Compare(a.Name, b.Name))
 	})
 	return all, database.Explain(err)
 }

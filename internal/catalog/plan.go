@@ -70,11 +70,7 @@ func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
 	checkVoucher(r, v, p.merchants)
 	setMoney(r, v, input.Price, input.FaceValue)
 	r.add(domain.CheckEnum("codeSource", v.CodeSource))
-	if v.CodeSource == domain.Imported && v.Stock != 0 {
-		r.add(domain.Invalid("stock", "catalog.importedStockNotZero"))
-	} else {
-		r.add(domain.CheckRange("stock", v.Stock, 0, domain.MaxStockUnits))
-	}
+	r.add(checkFirstStock(v.CodeSource, v.Stock))
 	p.creates = append(p.creates, v)
 }
 

@@ -39,9 +39,10 @@ func New(cfg Config) *Service {
 
 // edit is one transaction's work on one campaign.
 type edit struct {
-	db  *database.DB
-	tx  *ent.Tx
-	now time.Time
+	db    *database.DB
+	tx    *ent.Tx
+	clock domain.Clock
+	now   time.Time
 
 	campaign *ent.Campaign
 	// vouchers are all of the campaign's, oldest first, as they were when locked.
@@ -49,12 +50,13 @@ type edit struct {
 
 	entries []audit.Entry
 	touched []int64
+	created []*ent.Voucher
 	removed []*ent.Voucher
 }
 
 // transact runs work, audits it in the same transaction, and then tells of the change.
 func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*edit) error) (*ent.Campaign, error) {
-	e := &edit{db: s.DB}
+	e := &edit{db: s.DB, clock: s.Clock}
 	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
 		e.tx, e.now = tx, s.Clock.Now()
 		if err := work(e); err != nil {
@@ -82,16 +84,23 @@ func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*ed
 
 // change is transact with a campaign and its vouchers locked. Missing is the answer if there is no such campaign.
 func (s *Service) change(ctx context.Context, who domain.Caller, id int64, missing *domain.Error, work func(*edit) error) (*ent.Campaign, error) {
-	return s.transact(ctx, who, func(e *edit) (err error) {
-		if e.campaign, e.vouchers, err = s.DB.LockCampaign(ctx, e.tx, id); err != nil {
+	return s.transact(ctx, who, func(e *edit) error {
+		if err := e.lock(ctx, id, missing); err != nil {
 			return err
 		}
-		if e.campaign == nil {
-			return missing
-		}
-		e.now = s.Clock.Now() // The campaign may have ended during the wait for its locks.
 		return work(e)
 	})
+}
+
+func (e *edit) lock(ctx context.Context, campaignID int64, missing *domain.Error) (err error) {
+	if e.campaign, e.vouchers, err = e.db.LockCampaign(ctx, e.tx, campaignID); err != nil {
+		return err
+	}
+	if e.campaign == nil {
+		return missing
+	}
+	e.now = e.clock.Now() // The campaign may have ended during the wait for its locks.
+	return nil
 }
 
 func (e *edit) status() domain.CampaignStatus { return e.campaign.StatusAt(e.now) }

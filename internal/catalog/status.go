@@ -31,7 +31,8 @@ func campaignIs(now time.Time, status domain.CampaignStatus) predicate.Campaign 
 
 // voucherIs is Voucher.StatusAt as a condition.
 func voucherIs(now time.Time, status domain.VoucherStatus) predicate.Voucher {
-	open := voucher.And(voucher.PhaseEQ(domain.PhasePublished), voucher.EndsAtGT(now))
+	inTime := voucher.And(voucher.EndsAtGT(now), voucher.Or(voucher.ValidUntilIsNil(), voucher.ValidUntilGT(now)))
+	open := voucher.And(voucher.PhaseEQ(domain.PhasePublished), inTime)
 	offered := voucher.Or(
 		voucher.And(voucher.DrawAtNotNil(), voucher.DrawAtGT(now)),
 		voucher.And(voucher.RemainingGT(0), voucher.Waiting(0)))
@@ -45,9 +46,9 @@ func voucherIs(now time.Time, status domain.VoucherStatus) predicate.Voucher {
 	case domain.VoucherSoldOut:
 		return voucher.And(open, voucher.StartsAtLTE(now), voucher.Not(offered))
 	case domain.VoucherPaused:
-		return voucher.And(voucher.PhaseEQ(domain.PhasePaused), voucher.EndsAtGT(now))
+		return voucher.And(voucher.PhaseEQ(domain.PhasePaused), inTime)
 	}
-	return voucher.Or(voucher.PhaseEQ(domain.PhaseEnded), voucher.And(voucher.PhaseNEQ(domain.PhaseDraft), voucher.EndsAtLTE(now)))
+	return voucher.Or(voucher.PhaseEQ(domain.PhaseEnded), voucher.And(voucher.PhaseNEQ(domain.PhaseDraft), voucher.Not(inTime)))
 }
 
 // Visible reports whether something in this phase exists for the caller.
@@ -70,8 +71,9 @@ func DrawDue(now time.Time, c *ent.Campaign) bool {
 }
 
 // RevealedSeed is the seed in hex, once the draw is over for every one of the campaign's vouchers.
+// One whose validity has run out has no draw to wait for.
 func RevealedSeed(now time.Time, c *ent.Campaign, vouchers []*ent.Voucher) *string {
-	if !DrawDue(now, c) || slices.ContainsFunc(vouchers, func(v *ent.Voucher) bool { return !v.Drawn }) {
+	if !DrawDue(now, c) || slices.ContainsFunc(vouchers, func(v *ent.Voucher) bool { return !v.Drawn && !v.LapsedAt(now) }) {
 		return nil
 	}
 	return new(hex.EncodeToString(c.Seed))

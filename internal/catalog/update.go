@@ -6,19 +6,28 @@ import (
 	"strconv"
 	"time"
 
+	entsql "entgo.io/ent/dialect/sql"
+
 	"doorbuster/ent"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 )
 
 // UpdateCampaign edits a campaign and its vouchers, whole or not at all. An edit that changes nothing writes nothing.
-func (s *Service) UpdateCampaign(ctx context.Context, who domain.Caller, id int64, changes CampaignChanges, ifVersion *int, edits VoucherEdits) (*ent.Campaign, error) {
+// A repeat of the key, which may be nil, succeeds and changes nothing, whatever versions it names.
+func (s *Service) UpdateCampaign(
+	ctx context.Context, who domain.Caller, id int64, changes CampaignChanges, ifVersion *int, edits VoucherEdits, key *string,
+) (*ent.Campaign, error) {
 	if n := max(len(edits.Create), len(edits.Update), len(edits.Delete)); n > MaxVouchers {
 		return nil, tooManyVouchers(n).At("vouchers")
 	}
-	return s.change(ctx, who, id, domain.NoCampaign("id"), func(e *edit) error {
+	saved, err := s.saveOnce(ctx, who, key, []any{"update", id, changes, edits}, func(e *edit) error {
+		if err := e.lock(ctx, id, domain.NoCampaign("id")); err != nil {
+			return err
+		}
 		if stale := checkVersion(ifVersion, e.campaign.Version); stale != nil {
 			return stale
 		}
@@ -49,7 +58,7 @@ func (s *Service) UpdateCampaign(ctx context.Context, who domain.Caller, id int6
 		if err := e.saveCampaign(ctx, next); err != nil {
 			return err
 		}
-		if _, err := e.saveVouchers(ctx, plan); err != nil {
+		if err := e.saveVouchers(ctx, plan); err != nil {
 			return err
 		}
 		if len(changed) > 0 {
@@ -57,6 +66,7 @@ func (s *Service) UpdateCampaign(ctx context.Context, who domain.Caller, id int6
 		}
 		return nil
 	})
+	return saved.campaign, err
 }
 
 // checkFixedTerms refuses changes that would reopen a sale, or alter a draw that buyers already rely on.
@@ -84,16 +94,26 @@ func hasEnded() *domain.Error {
 func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	c.Version++
 	row := e.tx.Campaign.Update().Where(campaign.ID(c.ID)).SetVersion(c.Version).
-		SetName(c.Name).SetSearchName(fold(c.Name)).SetDescription(c.Description).SetTimeZone(c.TimeZone).SetNillableCheckoutURL(c.CheckoutURL)
+		SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).SetDescription(c.Description).SetTimeZone(c.TimeZone).
+		SetNillableCheckoutURL(c.CheckoutURL).SetNillableExternalID(c.ExternalID).
+		SetNillablePublishedAt(c.PublishedAt).SetNillableEndedEarlyAt(c.EndedEarlyAt)
+	if c.ExternalID == nil {
+		row.ClearExternalID()
+	}
 	if c.CheckoutURL == nil {
 		row.ClearCheckoutURL()
 	}
 	setTerms(row.Mutation(), c)
-	if err := row.Exec(ctx); err != nil {
+	if err := row.Exec(ctx); database.IsDuplicate(err) {
+		return errExternalIDTaken.At("changes")
+	} else if err != nil {
 		return err
 	}
 	copies := e.tx.Voucher.Update().Where(voucher.CampaignID(c.ID)).AddRevision(1)
 	setTerms(copies.Mutation(), c)
+	if e.campaign.Phase == domain.PhaseDraft && c.Phase != domain.PhaseDraft {
+		copies.Modify(func(u *entsql.UpdateBuilder) { u.Set(voucher.FieldPublishedStock, entsql.Expr(voucher.FieldStock)) })
+	}
 	e.campaign = c
 	for _, v := range e.vouchers {
 		e.touched = append(e.touched, v.ID)

@@ -11,10 +11,14 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-// CreateVoucher adds a voucher to a campaign.
-func (s *Service) CreateVoucher(ctx context.Context, who domain.Caller, campaignID int64, input domain.VoucherInput) (*ent.Voucher, error) {
-	var created []*ent.Voucher
-	_, err := s.change(ctx, who, campaignID, domain.NoCampaign("campaignId"), func(e *edit) error {
+// CreateVoucher adds a voucher to a campaign. A repeat of the key, which may be nil, gives the first voucher.
+func (s *Service) CreateVoucher(
+	ctx context.Context, who domain.Caller, campaignID int64, input domain.VoucherInput, key *string,
+) (*ent.Voucher, error) {
+	saved, err := s.saveOnce(ctx, who, key, []any{"add voucher", campaignID, input}, func(e *edit) error {
+		if err := e.lock(ctx, campaignID, domain.NoCampaign("campaignId")); err != nil {
+			return err
+		}
 		plan, err := e.planVouchers(ctx, VoucherEdits{Create: []*domain.VoucherInput{&input}})
 		if err != nil {
 			return err
@@ -25,13 +29,12 @@ func (s *Service) CreateVoucher(ctx context.Context, who domain.Caller, campaign
 		if err := r.err(); err != nil {
 			return err
 		}
-		created, err = e.saveVouchers(ctx, plan)
-		return err
+		return e.saveVouchers(ctx, plan)
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && saved.voucher == nil {
+		return nil, domain.NoVoucher("idempotencyKey") // What the first request made has been deleted.
 	}
-	return created[0], nil
+	return saved.voucher, err
 }
 
 // UpdateVoucher edits a voucher's terms. Orders keep the terms that they were made on.
@@ -47,7 +50,7 @@ func (s *Service) UpdateVoucher(ctx context.Context, who domain.Caller, update V
 		if err := r.err(); err != nil {
 			return err
 		}
-		if _, err := e.saveVouchers(ctx, plan); err != nil {
+		if err := e.saveVouchers(ctx, plan); err != nil {
 			return err
 		}
 		saved, err = e.tx.Voucher.Get(ctx, update.ID)
@@ -93,14 +96,15 @@ var editableColumns = []voucherColumn{
 }
 
 // saveVouchers carries out a plan, in the same few statements for any number of vouchers.
-func (e *edit) saveVouchers(ctx context.Context, plan *voucherPlan) (created []*ent.Voucher, err error) {
+func (e *edit) saveVouchers(ctx context.Context, plan *voucherPlan) (err error) {
 	if err := e.updateVouchers(ctx, plan); err != nil {
-		return nil, err
+		return err
 	}
 	if err := e.deleteVouchers(ctx, plan); err != nil {
-		return nil, err
+		return err
 	}
-	return e.insertVouchers(ctx, plan)
+	e.created, err = e.insertVouchers(ctx, plan)
+	return err
 }
 
 func (e *edit) updateVouchers(ctx context.Context, plan *voucherPlan) error {
@@ -132,6 +136,12 @@ func (e *edit) insertVouchers(ctx context.Context, plan *voucherPlan) ([]*ent.Vo
 		column(voucher.FieldCodeSource, func(v *ent.Voucher) any { return (*string)(&v.CodeSource) }),
 		column(voucher.FieldStock, func(v *ent.Voucher) any { return &v.Stock }),
 		column(voucher.FieldRemaining, func(v *ent.Voucher) any { return &v.Stock }),
+		column(voucher.FieldPublishedStock, func(v *ent.Voucher) any {
+			if c.Phase == domain.PhaseDraft {
+				return (*int)(nil)
+			}
+			return &v.Stock
+		}),
 		every(voucher.FieldCampaignID, &c.ID),
 		every(voucher.FieldPhase, new(string(c.Phase))),
 		every(voucher.FieldStartsAt, &c.StartsAt),
@@ -158,7 +168,9 @@ func (e *edit) insertVouchers(ctx context.Context, plan *voucherPlan) ([]*ent.Vo
 }
 
 func (e *edit) noteVoucher(verb string, v *ent.Voucher, changes audit.Changes) {
-	e.entries = append(e.entries, audit.Entry{Subject: "voucher", Verb: verb, ID: v.ID, Name: v.Title, Changes: changes})
+	e.entries = append(e.entries, audit.Entry{
+		Subject: "voucher", Verb: verb, ID: v.ID, CampaignID: v.CampaignID, Name: v.Title, Changes: changes,
+	})
 	if !slices.Contains(e.touched, v.ID) {
 		e.touched = append(e.touched, v.ID)
 	}

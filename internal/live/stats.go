@@ -168,11 +168,7 @@ func secondsToSellOut(c *ent.Campaign, vouchers []*ent.Voucher) *float64 {
 	if last.IsZero() {
 		return nil
 	}
-	opened := c.StartsAt
-	if c.CreatedAt.After(opened) { // A start in the past means "at once".
-		opened = c.CreatedAt
-	}
-	return new(max(0, last.Sub(opened).Seconds()))
+	return new(max(0, last.Sub(c.OpenedAt()).Seconds()))
 }
 
 // digestOf covers the totals through the vouchers' revisions.

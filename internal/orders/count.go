@@ -43,7 +43,7 @@ func (s *Service) Count(ctx context.Context, who domain.Caller, filter domain.Or
 	if q.none {
 		return new(0), nil
 	}
-	if q.pinned() || q.refundsDue() || q.byPaid() || q.byRedeemed() {
+	if q.pinned() || q.refundsDue() || q.byPaid() || q.byRedeemed() || q.SharedPaymentReference != nil {
 		return s.counted(ctx, q)
 	}
 	n, err := s.kept(ctx, q)

@@ -29,6 +29,8 @@ type search struct {
 	domain.OrderFilter
 	// none is set when the filter asks for what the caller may not see.
 	none bool
+	// visibleBuyerID is the ID that staff typed without its invisible characters, if it had any.
+	visibleBuyerID string
 }
 
 func newSearch(who domain.Caller, filter domain.OrderFilter) (*search, *domain.Error) {
@@ -53,6 +55,9 @@ func newSearch(who domain.Caller, filter domain.OrderFilter) (*search, *domain.E
 			return nil, problem
 		}
 		q.BuyerID = &id
+		if who.IsStaff() && domain.HasInvisible(id) {
+			q.visibleBuyerID, _ = domain.TypedBuyerID(id) // If nothing is left, only the exact ID can match.
+		}
 	}
 	q.Status = slices.Compact(slices.Sorted(slices.Values(q.Status)))
 
@@ -106,10 +111,24 @@ func (q *search) ofVouchers() predicate.Order {
 	return among(order.FieldVoucherID, voucher.Table, voucher.FieldID, q.vouchers()...)
 }
 
+// ofBuyer takes an ID with invisible characters literally only if such a buyer has orders.
+func (q *search) ofBuyer() predicate.Order {
+	if q.visibleBuyerID == "" {
+		return order.BuyerID(*q.BuyerID)
+	}
+	exactExists := func(s *entsql.Selector) {
+		exact := entsql.Table(order.Table).As("exact")
+		s.Where(entsql.Exists(entsql.Select(exact.C(order.FieldID)).From(exact).Where(entsql.EQ(exact.C(order.FieldBuyerID), *q.BuyerID))))
+	}
+	return order.Or(order.BuyerID(*q.BuyerID), order.And(order.BuyerID(q.visibleBuyerID), order.Not(exactExists)))
+}
+
 func (q *search) refundsDue() bool { return q.RefundDue != nil && *q.RefundDue }
 
-// pinned reports whether the filter names a buyer or a payment, and so has few matches.
-func (q *search) pinned() bool { return q.BuyerID != nil || q.PaymentReference != nil }
+// pinned reports whether the filter names a buyer or some payments, and so has few matches.
+func (q *search) pinned() bool {
+	return q.BuyerID != nil || q.PaymentReference != nil || q.SharedPaymentReference != nil && *q.SharedPaymentReference
+}
 
 // byVoucherIndex is the condition of the index on voucher, status and ID. It is true of every order, and only a
 // statement that says it can use that index.
@@ -135,7 +154,10 @@ func (q *search) where() []predicate.Order {
 	}
 	var where []predicate.Order
 	if q.BuyerID != nil {
-		where = append(where, order.BuyerID(*q.BuyerID))
+		where = append(where, q.ofBuyer())
+	}
+	if q.SharedPaymentReference != nil {
+		where = append(where, sharingReference(*q.SharedPaymentReference))
 	}
 	if q.byVoucher() {
 		where = append(where, q.ofVouchers())

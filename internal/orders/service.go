@@ -4,24 +4,29 @@ package orders
 import (
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/coalesce"
 	"doorbuster/internal/store/database"
 )
 
 // Service reads orders.
-type Service struct{ db *database.DB }
+type Service struct {
+	db      *database.DB
+	sharing *coalesce.Group[int64, bool]
+}
 
 // New makes a Service.
-func New(db *database.DB) *Service { return &Service{db} }
+func New(db *database.DB) *Service {
+	s := &Service{db: db}
+	s.sharing = coalesce.ByKey(sharingLimits, s.readSharing)
+	return s
+}
 
 // Code is what the buyer shows at the till, or nil if the order has none that counts or the caller may not read it.
 func Code(who domain.Caller, o *ent.Order) *string {
-	switch {
-	case !who.SeesCodes() || who.IsBuyer() && who.BuyerID != o.BuyerID || !o.Status.HasCode() || o.CodeKey == nil:
+	if !who.SeesCodes() || who.IsBuyer() && who.BuyerID != o.BuyerID {
 		return nil
-	case o.CodeText != nil:
-		return o.CodeText
 	}
-	return new(domain.FormatCode(*o.CodeKey))
+	return o.Code()
 }
 
 // Visible reports whether an order exists for the caller. It asks for the voucher only if that can matter.

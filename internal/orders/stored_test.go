@@ -132,7 +132,7 @@ func storeCatalogue(t testing.TB, db *database.DB) {
 		}
 		_, err := shop.CreateCampaign(t.Context(), domain.System(), domain.CampaignInput{
 			Name: "Sale", StartsAt: opening, EndsAt: opening.Add(time.Hour), TimeZone: "UTC", Allocation: domain.FirstCome, Vouchers: vouchers,
-		})
+		}, nil)
 		require.NoError(t, err)
 	}
 }

@@ -15,22 +15,23 @@ type amendment struct {
 	orderID int64
 	// mayConfirm reserves an imported code for it.
 	mayConfirm bool
-	rule       func(b *book, o *ent.Order) error
+	rule       func(vs *voucherState, o *ent.Order) error
 	order      *ent.Order
 }
 
-func (a *amendment) need(b *book) {
-	if b.wantOrder(a.orderID); a.mayConfirm {
-		b.codesWanted++
+func (a *amendment) declareReads(vs *voucherState) {
+	vs.wantOrder(a.orderID)
+	if a.mayConfirm {
+		vs.codesWanted++
 	}
 }
 
-func (a *amendment) apply(b *book) error {
-	o := b.orders[a.orderID]
+func (a *amendment) apply(vs *voucherState) error {
+	o := vs.orders[a.orderID]
 	if o == nil {
 		return errNoOrder // This server made it, but the database has since gone back to a backup or a replica.
 	}
-	err := a.rule(b, o)
+	err := a.rule(vs, o)
 	a.order = new(*o) // A later command in the batch may change it again.
 	return err
 }
@@ -38,12 +39,12 @@ func (a *amendment) apply(b *book) error {
 // amend runs an amendment in its voucher's batch.
 func (s *Service) amend(who domain.Caller, a *amendment) (*ent.Order, error) {
 	a.arrived, a.urgent = time.Now(), !who.IsBuyer()
-	if who.IsBuyer() && !s.flood.allow(who.BuyerID, a.arrived) {
-		return nil, errFlood
+	if who.IsBuyer() && !s.buyerRate.allow(who.BuyerID, a.arrived) {
+		return nil, errTooManyRequests
 	}
 	if a.voucherID == 0 {
 		var err error
-		if a.voucherID, err = s.owners.get(a.orderID); err != nil {
+		if a.voucherID, err = s.voucherOfOrder.get(a.orderID); err != nil {
 			return nil, database.Explain(err)
 		} else if a.voucherID == 0 {
 			return nil, errNoOrder

@@ -52,9 +52,9 @@ type lane struct {
 type batch struct {
 	jobs  []*job
 	lanes []*lane
-	// patient makes it wait for rows that are locked. A batch of several vouchers first tries without, so that one
+	// waitsForLocks makes it wait for rows that are locked. A batch of several vouchers first tries without, so that one
 	// stuck row does not stop the rest.
-	patient bool
+	waitsForLocks bool
 }
 
 // batcher makes a batch of whatever queued while the last was committing. It has no timer, so a lone buyer does not wait.
@@ -140,9 +140,9 @@ func (q *batcher) dispatch() {
 
 // take fills a batch from the ready lanes that are as contended as the first, or as free.
 func (q *batcher) take() *batch {
-	b := &batch{patient: q.ready[0].contended}
+	b := &batch{waitsForLocks: q.ready[0].contended}
 	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
-		if l.contended != b.patient || len(b.jobs) == maxBatchCommands {
+		if l.contended != b.waitsForLocks || len(b.jobs) == maxBatchCommands {
 			return false
 		}
 		for _, queue := range []*[]*job{&l.urgent, &l.crowd} {
@@ -152,7 +152,7 @@ func (q *batcher) take() *batch {
 		l.contended, b.lanes = false, append(b.lanes, l)
 		return true
 	})
-	b.patient = b.patient || len(b.lanes) == 1
+	b.waitsForLocks = b.waitsForLocks || len(b.lanes) == 1
 	return b
 }
 
@@ -163,7 +163,8 @@ func (q *batcher) execute(b *batch, slow *time.Timer) {
 	cancel()
 
 	q.mu.Lock()
-	if q.running--; slow.Stop() {
+	q.running--
+	if slow.Stop() {
 		q.quick--
 	}
 	q.failure = err
@@ -191,7 +192,7 @@ func (q *batcher) finish(b *batch, err error) (answered []*job) {
 	slices.Reverse(answered)
 	q.ready = append(q.ready, b.lanes...)
 	for _, l := range q.lanes {
-		answered = q.shed(&l.urgent, q.shed(&l.crowd, answered))
+		answered = q.refuseOverdue(&l.urgent, q.refuseOverdue(&l.crowd, answered))
 	}
 	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
 		if l.size() == 0 {
@@ -202,12 +203,13 @@ func (q *batcher) finish(b *batch, err error) (answered []*job) {
 	return answered
 }
 
-// shed answers the jobs that have waited too long to be given a batch.
-func (q *batcher) shed(queue *[]*job, answered []*job) []*job {
+// refuseOverdue answers the jobs that have waited too long to be given a batch.
+func (q *batcher) refuseOverdue(queue *[]*job, answered []*job) []*job {
 	n := 0
 	for ; n < len(*queue) && time.Since((*queue)[n].arrived) > maxQueueWait; n++ {
 		j := (*queue)[n]
-		if j.result = errBusy; domain.CodeOf(q.failure) == domain.Unavailable {
+		j.result = errBusy
+		if domain.CodeOf(q.failure) == domain.Unavailable {
 			j.result = q.failure
 		}
 		answered = append(answered, j)

@@ -108,11 +108,11 @@ func TestAJobWhoseRowWasLockedIsTriedAgainPatiently(t *testing.T) {
 		d.send(2, false)
 		skipped := d.send(3, false)
 		d.end(nil)
-		assert.False(t, (<-d.batches).patient)
+		assert.False(t, (<-d.batches).waitsForLocks)
 		skipped.result = errContended
 		d.end(nil)
 		again := <-d.batches
-		assert.True(t, again.patient && len(again.jobs) == 1 && again.jobs[0] == skipped)
+		assert.True(t, again.waitsForLocks && len(again.jobs) == 1 && again.jobs[0] == skipped)
 	})
 }
 

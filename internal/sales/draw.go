@@ -27,30 +27,30 @@ func (s *Service) advanceQueue(ctx context.Context, seen *ent.Voucher) error {
 	if seen.AwaitsDraw() && seen.QueueTail+chunkRows < seen.Waiting {
 		orders = 0 // It is still ranking.
 	}
-	return s.alone(ctx, seen.ID, orders, func(tx *ent.Tx, b *book) error {
-		if !queueIsDue(b.Voucher, b.now) {
+	return s.transactOnVoucher(ctx, seen.ID, orders, func(tx *ent.Tx, vs *voucherState) error {
+		if !queueIsDue(vs.Voucher, vs.now) {
 			return nil
 		}
-		if !b.AwaitsDraw() {
-			return s.serve(ctx, tx, b, domain.FromWaitingList)
+		if !vs.AwaitsDraw() {
+			return s.serve(ctx, tx, vs, domain.FromWaitingList)
 		}
-		if err := rank(ctx, tx, b); err != nil || b.changed {
+		if err := rank(ctx, tx, vs); err != nil || vs.changed {
 			return err
 		}
-		err := s.serve(ctx, tx, b, domain.FromDraw)
-		if b.Remaining == 0 || b.Waiting == 0 {
-			b.Drawn, b.changed = true, true
+		err := s.serve(ctx, tx, vs, domain.FromDraw)
+		if vs.Remaining == 0 || vs.Waiting == 0 {
+			vs.Drawn, vs.changed = true, true
 		}
 		return err
 	})
 }
 
 // rank gives places to the lowest tickets that have none.
-func rank(ctx context.Context, tx *ent.Tx, b *book) error {
-	query := tx.Entry.Query().Where(entry.VoucherID(b.ID), entry.PlaceIsNil(), entry.TicketNotNil())
-	if b.QueueTail > 0 {
+func rank(ctx context.Context, tx *ent.Tx, vs *voucherState) error {
+	query := tx.Entry.Query().Where(entry.VoucherID(vs.ID), entry.PlaceIsNil(), entry.TicketNotNil())
+	if vs.QueueTail > 0 {
 		// Starting from the last ticket skips what earlier chunks left dead in the index.
-		last, err := tx.Entry.Query().Where(entry.VoucherID(b.ID), entry.Place(b.QueueTail)).Only(ctx)
+		last, err := tx.Entry.Query().Where(entry.VoucherID(vs.ID), entry.Place(vs.QueueTail)).Only(ctx)
 		if err != nil {
 			return err
 		}
@@ -60,37 +60,38 @@ func rank(ctx context.Context, tx *ent.Tx, b *book) error {
 	}
 	entries, err := query.Order(ent.Asc(entry.FieldTicket)).Limit(chunkRows).Select(entry.FieldID).All(ctx)
 	for _, e := range entries {
-		b.enqueue(e)
+		vs.enqueue(e)
 	}
-	b.changes.ranked = entries
+	vs.changes.ranked = entries
 	return err
 }
 
 // serve makes orders for the head of the queue, as many as there are units and IDs.
-func (s *Service) serve(ctx context.Context, tx *ent.Tx, b *book, source domain.OrderSource) error {
-	n := min(b.Remaining, len(b.ids))
+func (s *Service) serve(ctx context.Context, tx *ent.Tx, vs *voucherState, source domain.OrderSource) error {
+	n := min(vs.Remaining, len(vs.ids))
 	if n == 0 {
 		return nil
 	}
-	entries, err := headOfQueue(ctx, tx.Client(), b.Voucher, n)
+	entries, err := headOfQueue(ctx, tx.Client(), vs.Voucher, n)
 	if err != nil {
 		return err
 	}
 	buyers := make([]*buyer, len(entries))
 	for i, e := range entries {
-		buyers[i] = b.wantBuyer(e.BuyerID, "")
+		buyers[i] = vs.wantBuyer(e.BuyerID, "")
 	}
-	b.codesWanted = len(entries)
-	if err := b.load(ctx, s.DB, tx.Client()); err != nil {
+	vs.codesWanted = len(entries)
+	if err := vs.load(ctx, s.DB, tx.Client()); err != nil {
 		return err
 	}
 	for i, e := range entries {
-		if b.QueueHead = *e.Place; b.bars(buyers[i]) != nil {
-			b.dequeue(e, domain.EntryClosed)
+		vs.QueueHead = *e.Place
+		if vs.refusalForBuyer(buyers[i]) != nil {
+			vs.dequeue(e, domain.EntryClosed)
 			continue
 		}
-		b.dequeue(e, domain.EntryServed)
-		e.OrderID = &b.sell(buyers[i], nil, source).ID
+		vs.dequeue(e, domain.EntryServed)
+		e.OrderID = &vs.sell(buyers[i], nil, source).ID
 	}
 	return nil
 }

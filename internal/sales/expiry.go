@@ -10,36 +10,38 @@ import (
 
 // expire ends one chunk of a voucher's overdue holds, and notes when the next is due.
 func (s *Service) expire(ctx context.Context, seen *ent.Voucher) error {
-	return s.alone(ctx, seen.ID, 0, func(tx *ent.Tx, b *book) error {
-		if b.NextExpiry == nil || b.NextExpiry.After(b.now) {
+	return s.transactOnVoucher(ctx, seen.ID, 0, func(tx *ent.Tx, vs *voucherState) error {
+		if vs.NextExpiry == nil || vs.NextExpiry.After(vs.now) {
 			return nil
 		}
 		// Starting from NextExpiry skips what earlier chunks and payments left dead in the index.
-		holds := tx.Order.Query().Where(order.VoucherID(b.ID), order.HeldUntilGTE(*b.NextExpiry)).Order(order.ByHeldUntil())
-		overdue, err := holds.Clone().Where(order.HeldUntilLTE(b.now)).Limit(chunkRows).All(ctx)
+		holds := tx.Order.Query().Where(order.VoucherID(vs.ID), order.HeldUntilGTE(*vs.NextExpiry)).Order(order.ByHeldUntil())
+		overdue, err := holds.Clone().Where(order.HeldUntilLTE(vs.now)).Limit(chunkRows).All(ctx)
 		if err != nil {
 			return err
 		}
-		b.changed = true
+		vs.changed = true
 		if len(overdue) == chunkRows {
-			b.NextExpiry = overdue[chunkRows-1].HeldUntil
-		} else if next, err := holds.Where(order.HeldUntilGT(b.now)).First(ctx); err == nil {
-			b.NextExpiry = next.HeldUntil
-		} else if b.NextExpiry = nil; !ent.IsNotFound(err) {
+			vs.NextExpiry = overdue[chunkRows-1].HeldUntil
+		} else if next, err := holds.Where(order.HeldUntilGT(vs.now)).First(ctx); err == nil {
+			vs.NextExpiry = next.HeldUntil
+		} else if ent.IsNotFound(err) {
+			vs.NextExpiry = nil
+		} else {
 			return err
 		}
 
-		if b.heard {
+		if vs.hasReceivers {
 			var ids []int64
 			for _, o := range overdue {
 				ids = append(ids, o.ID)
 			}
-			if err := b.readPayments(ctx, tx.Client(), ids); err != nil {
+			if err := vs.readPayments(ctx, tx.Client(), ids); err != nil {
 				return err
 			}
 		}
 		for _, o := range overdue {
-			b.move(o, domain.Expired)
+			vs.setStatus(o, domain.Expired)
 		}
 		return nil
 	})

@@ -14,10 +14,10 @@ import (
 type ledger struct {
 	now time.Time
 	ids []int64 // Unused IDs for new orders and entries.
-	// heard is set when a webhook receiver exists.
-	heard bool
+	// hasReceivers is set when a webhook receiver exists.
+	hasReceivers bool
 
-	books    map[int64]*book
+	vouchers map[int64]*voucherState
 	buyers   map[buyerKey]*buyer
 	orders   map[int64]*ent.Order
 	payments map[int64][]*ent.Payment
@@ -29,17 +29,17 @@ type ledger struct {
 // wants is what load has yet to read.
 type wants struct {
 	orders   []int64
-	holdings []*ask
+	holdings []*orderLookup
 	entrants []*buyer
 }
 
-// ask is for a buyer's live orders, and the one that a key bought.
-type ask struct {
+// orderLookup asks for a buyer's live orders, and the one that a key bought.
+type orderLookup struct {
 	*buyer
 	key string
 }
 
-// changes is what save has to write, besides the books.
+// changes is what save has to write, besides the vouchers.
 type changes struct {
 	newOrders   []*ent.Order
 	orders      map[int64]*ent.Order
@@ -58,14 +58,14 @@ type audited struct {
 	entry audit.Entry
 }
 
-// book is one voucher's part of a ledger.
-type book struct {
+// voucherState is one voucher's part of a ledger.
+type voucherState struct {
 	*ent.Voucher
 	*ledger
-	// opening is Remaining as it was read.
-	opening int
-	changed bool
-	sold    int
+	// remainingAtRead is Remaining as it was read.
+	remainingAtRead int
+	changed         bool
+	sold            int
 
 	codesWanted int
 	pool        []*ent.PoolCode
@@ -95,15 +95,15 @@ type holding struct {
 func newLedger(now time.Time, vouchers []*ent.Voucher, buyers int) *ledger {
 	l := &ledger{
 		now:      now,
-		books:    make(map[int64]*book, len(vouchers)),
+		vouchers: make(map[int64]*voucherState, len(vouchers)),
 		buyers:   make(map[buyerKey]*buyer, buyers),
 		orders:   map[int64]*ent.Order{},
 		payments: map[int64][]*ent.Payment{},
-		wanted:   wants{holdings: make([]*ask, 0, buyers)},
+		wanted:   wants{holdings: make([]*orderLookup, 0, buyers)},
 		changes:  changes{orders: map[int64]*ent.Order{}},
 	}
 	for _, v := range vouchers {
-		l.books[v.ID] = &book{Voucher: v, ledger: l, opening: v.Remaining}
+		l.vouchers[v.ID] = &voucherState{Voucher: v, ledger: l, remainingAtRead: v.Remaining}
 	}
 	return l
 }
@@ -117,36 +117,36 @@ func (l *ledger) nextID() (id int64) {
 func (l *ledger) wantOrder(id int64) { l.wanted.orders = append(l.wanted.orders, id) }
 
 // wantBuyer asks for a buyer's live orders, their invitation, and the order that key bought, if it is not "".
-func (b *book) wantBuyer(id, key string) *buyer {
-	found := b.buyers[buyerKey{b.ID, id}]
+func (vs *voucherState) wantBuyer(id, key string) *buyer {
+	found := vs.buyers[buyerKey{vs.ID, id}]
 	if found == nil {
-		found = &buyer{buyerKey: buyerKey{b.ID, id}, campaignID: b.CampaignID}
-		b.buyers[found.buyerKey] = found
+		found = &buyer{buyerKey: buyerKey{vs.ID, id}, campaignID: vs.CampaignID}
+		vs.buyers[found.buyerKey] = found
 	}
-	b.wanted.holdings = append(b.wanted.holdings, &ask{found, key})
+	vs.wanted.holdings = append(vs.wanted.holdings, &orderLookup{found, key})
 	return found
 }
 
 // wantEntrant is wantBuyer with their newest entry too.
-func (b *book) wantEntrant(id string) *buyer {
-	found := b.wantBuyer(id, "")
-	b.wanted.entrants = append(b.wanted.entrants, found)
+func (vs *voucherState) wantEntrant(id string) *buyer {
+	found := vs.wantBuyer(id, "")
+	vs.wanted.entrants = append(vs.wanted.entrants, found)
 	return found
 }
 
-// announce stores an event with its rows as they are now. The order may be nil.
-func (b *book) announce(event string, o *ent.Order) {
-	if !b.heard {
+// addEvent stores an event with its rows as they are now. The order may be nil.
+func (vs *voucherState) addEvent(event string, o *ent.Order) {
+	if !vs.hasReceivers {
 		return
 	}
-	e := webhooks.Event{Type: event, At: b.now, Voucher: new(*b.Voucher)}
+	e := webhooks.Event{Type: event, At: vs.now, Voucher: new(*vs.Voucher)}
 	if o != nil {
 		e.Order = new(*o)
-		for _, payment := range b.payments[o.ID] {
+		for _, payment := range vs.payments[o.ID] {
 			e.Payments = append(e.Payments, *payment)
 		}
 	}
-	b.changes.events = append(b.changes.events, e)
+	vs.changes.events = append(vs.changes.events, e)
 }
 
 func (l *ledger) audit(who domain.Caller, entry audit.Entry) {

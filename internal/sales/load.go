@@ -8,33 +8,23 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/entry"
-	"doorbuster/ent/invite"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/upload"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/store/database"
 )
 
-var holdingsProbe = database.Probe[*ask]{
+var holdingsProbe = database.Probe[*orderLookup]{
 	Table:  order.Table,
 	Select: "t.id, t.voucher_id, t.buyer_id, coalesce(t.slot, 0) AS slot, coalesce(t.idempotency_key, '') AS idempotency_key",
 	Where:  "t.buyer_id = %[1]s AND t.voucher_id = %[2]s AND (t.slot IS NOT NULL OR t.idempotency_key = %[3]s)",
-	Keys: []database.Column[*ask]{
-		{Cell: func(a *ask) any { return &a.id }},
-		{Cell: func(a *ask) any { return &a.voucherID }},
-		{Cell: func(a *ask) any { return &a.key }},
-	},
-}
-
-var invitesProbe = database.Probe[*buyer]{
-	Table:  invite.Table,
-	Select: "t.campaign_id, t.buyer_id",
-	Where:  "t.buyer_id = %[1]s AND t.campaign_id = %[2]s AND (SELECT state FROM uploads WHERE uploads.id = t.upload_id) = 'ACTIVE'",
-	Keys: []database.Column[*buyer]{
-		{Cell: func(b *buyer) any { return &b.id }},
-		{Cell: func(b *buyer) any { return &b.campaignID }},
+	Keys: []database.Column[*orderLookup]{
+		{Cell: func(a *orderLookup) any { return &a.id }},
+		{Cell: func(a *orderLookup) any { return &a.voucherID }},
+		{Cell: func(a *orderLookup) any { return &a.key }},
 	},
 }
 
@@ -67,7 +57,7 @@ func (l *ledger) loadOrders(ctx context.Context, _ *database.DB, client *ent.Cli
 	}
 	for _, o := range l.orders {
 		if o.Status == domain.Expired {
-			l.books[o.VoucherID].wantBuyer(o.BuyerID, "") // A late payment needs a slot.
+			l.vouchers[o.VoucherID].wantBuyer(o.BuyerID, "") // A late payment needs a slot.
 		}
 	}
 	return l.readPayments(ctx, client, l.wanted.orders)
@@ -90,7 +80,7 @@ func (l *ledger) readPayments(ctx context.Context, client *ent.Client, orderIDs 
 	}
 	rows, err := client.Payment.Query().Where(database.In(payment.FieldOrderID, orderIDs)).All(ctx)
 	// Sorted here, or a planner may walk the whole table in order of ID.
-	slices.SortFunc(rows, func(a, b *ent.Payment) int { return int(a.ID - b.ID) })
+	slices.SortFunc(rows, func(x, y *ent.Payment) int { return int(x.ID - y.ID) })
 	for _, p := range rows {
 		l.payments[p.OrderID] = append(l.payments[p.OrderID], p)
 	}
@@ -122,25 +112,17 @@ func (l *ledger) loadHoldings(ctx context.Context, db *database.DB, client *ent.
 }
 
 func (l *ledger) loadInvites(ctx context.Context, db *database.DB, client *ent.Client) error {
-	type invitation struct {
-		campaignID int64
-		buyerID    string
-	}
-	var guests []*buyer
+	var buyers []*buyer
+	var invitees []invitations.Invitee
 	for _, a := range l.wanted.holdings {
-		if l.books[a.voucherID].InvitedOnly {
-			guests = append(guests, a.buyer)
+		if l.vouchers[a.voucherID].InvitedOnly {
+			buyers = append(buyers, a.buyer)
+			invitees = append(invitees, invitations.Invitee{CampaignID: a.campaignID, BuyerID: a.id})
 		}
 	}
-	listed := make(map[invitation]bool, len(guests))
-	err := invitesProbe.Each(ctx, db, client, guests, func(rows *sql.Rows) error {
-		var found invitation
-		err := rows.Scan(&found.campaignID, &found.buyerID)
-		listed[found] = true
-		return err
-	})
-	for _, guest := range guests {
-		guest.invited = listed[invitation{guest.campaignID, guest.id}]
+	listed, err := invitations.Listed(ctx, db, client, invitees)
+	for i, b := range buyers {
+		b.invited = listed[invitees[i]]
 	}
 	return err
 }
@@ -170,16 +152,16 @@ func readNewestEntries(ctx context.Context, db *database.DB, client *ent.Client,
 }
 
 func (l *ledger) loadCodes(ctx context.Context, _ *database.DB, client *ent.Client) error {
-	for _, b := range l.books {
-		if b.CodeSource != domain.Imported || b.codesWanted == 0 {
+	for _, vs := range l.vouchers {
+		if vs.CodeSource != domain.Imported || vs.codesWanted == 0 {
 			continue
 		}
 		// Rounded up to a power of two, since each limit is another statement to prepare.
-		query, err := unusedCodes(ctx, client, b.ID, 1<<bits.Len(uint(b.codesWanted-1)))
+		query, err := unusedCodes(ctx, client, vs.ID, 1<<bits.Len(uint(vs.codesWanted-1)))
 		if err != nil {
 			return err
 		}
-		if b.pool, err = query.All(ctx); err != nil {
+		if vs.pool, err = query.All(ctx); err != nil {
 			return err
 		}
 	}

@@ -17,105 +17,110 @@ var eventOnEntering = map[domain.OrderStatus]string{
 }
 
 // sell makes an order on the voucher's present terms. The caller has checked that a unit and a slot are free.
-func (b *book) sell(buyer *buyer, key *string, source domain.OrderSource) *ent.Order {
+func (vs *voucherState) sell(buyer *buyer, key *string, source domain.OrderSource) *ent.Order {
 	o := &ent.Order{
-		ID: b.nextID(), VoucherID: b.ID, BuyerID: buyer.id, IdempotencyKey: key, Source: source, CreatedAt: b.now,
-		Title: b.Title, PriceMinor: b.PriceMinor, Currency: b.Currency, FaceMinor: b.FaceMinor, FaceCurrency: b.FaceCurrency,
-		ValidFrom: b.ValidFrom, ValidUntil: b.ValidUntil,
+		ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, IdempotencyKey: key, Source: source, CreatedAt: vs.now,
+		Title: vs.Title, PriceMinor: vs.PriceMinor, Currency: vs.Currency, FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
+		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil,
 	}
-	b.orders[o.ID], b.changes.newOrders = o, append(b.changes.newOrders, o)
-	b.sold++
+	vs.orders[o.ID], vs.changes.newOrders = o, append(vs.changes.newOrders, o)
+	vs.sold++
 	if o.PriceMinor == 0 {
-		b.move(o, domain.Confirmed)
+		vs.setStatus(o, domain.Confirmed)
 	} else {
-		b.move(o, domain.Pending)
+		vs.setStatus(o, domain.Pending)
 	}
 	return o
 }
 
-// move is the one function that changes an order's state, and with it the stock, the buyer's slots and the counts.
+// setStatus is the one function that changes an order's state, and with it the stock, the buyer's slots and the counts.
 // A new order comes from the empty state.
-func (b *book) move(o *ent.Order, to domain.OrderStatus) {
+func (vs *voucherState) setStatus(o *ent.Order, to domain.OrderStatus) {
 	from := o.Status
-	b.count(o, -1)
+	vs.count(o, -1)
 	o.Status, o.HeldUntil = to, nil
-	b.count(o, +1)
-	b.touch(o)
+	vs.count(o, +1)
+	vs.markChanged(o)
 
 	switch to {
 	case domain.Pending:
-		o.HeldUntil = new(b.now.Add(time.Duration(b.HoldSeconds) * time.Second))
-		if b.NextExpiry == nil || o.HeldUntil.Before(*b.NextExpiry) {
-			b.NextExpiry = o.HeldUntil
+		o.HeldUntil = new(vs.now.Add(time.Duration(vs.HoldSeconds) * time.Second))
+		if o.LapsedAt(*o.HeldUntil) {
+			o.HeldUntil = o.ValidUntil // Nobody should be asked to pay for a code that can no longer be used.
+		}
+		if vs.NextExpiry == nil || o.HeldUntil.Before(*vs.NextExpiry) {
+			vs.NextExpiry = o.HeldUntil
 		}
 	case domain.Confirmed:
-		o.ConfirmedAt = &b.now
-		b.giveCode(o)
+		o.ConfirmedAt = &vs.now
+		vs.giveCode(o)
 	case domain.Redeemed:
-		o.RedeemedAt = &b.now
+		o.RedeemedAt = &vs.now
 	case domain.Cancelled:
-		o.CancelledAt = &b.now
+		o.CancelledAt = &vs.now
 	case domain.Expired:
-		o.ExpiredAt = &b.now
+		o.ExpiredAt = &vs.now
 	}
 
 	took := to.Live() && !from.Live()
 	if took {
-		b.Remaining--
-		b.seat(o, true)
+		vs.Remaining--
+		vs.setSlot(o, true)
 	} else if from.Live() && !to.Live() {
-		if from.HasCode() && b.CodeSource == domain.Imported {
-			b.Stock-- // The buyer has seen the code, so it is never sold again.
+		if from.HasCode() && vs.CodeSource == domain.Imported {
+			vs.Stock-- // The buyer has seen the code, so it is never sold again.
 		} else {
-			b.Remaining++
+			vs.Remaining++
 		}
-		b.seat(o, false)
+		vs.setSlot(o, false)
 	}
 
 	if from == "" {
-		b.announce(webhooks.OrderCreated, o)
+		vs.addEvent(webhooks.OrderCreated, o)
 	}
 	if to != domain.Pending {
-		b.announce(eventOnEntering[to], o)
+		vs.addEvent(eventOnEntering[to], o)
 	}
 	// A unit that passes straight to the queue was never on sale.
-	if took && b.Remaining == 0 && (o.Source != domain.FromWaitingList || from != "") {
-		b.runOut()
+	if took && vs.Remaining == 0 && (o.Source != domain.FromWaitingList || from != "") {
+		vs.markSoldOut()
 	}
 }
 
-// touch notes a change to an order.
-func (b *book) touch(o *ent.Order) {
-	if o.Version++; o.Version > 1 {
-		b.changes.orders[o.ID] = o
+// markChanged notes a change to an order.
+func (vs *voucherState) markChanged(o *ent.Order) {
+	o.Version++
+	if o.Version > 1 { // A new order is inserted as it stands at the end.
+		vs.changes.orders[o.ID] = o
 	}
 }
 
 // count adds an order to the kept figures for its state, or with -1 takes it out.
-func (b *book) count(o *ent.Order, step int) {
-	b.changed = true
+func (vs *voucherState) count(o *ent.Order, step int) {
+	vs.changed = true
 	switch o.Status {
 	case domain.Pending:
-		b.Pending += step
+		vs.Pending += step
 	case domain.Confirmed:
-		b.Confirmed += step
+		vs.Confirmed += step
 	case domain.Redeemed:
-		b.Redeemed += step
+		vs.Redeemed += step
 	case domain.Cancelled:
-		b.Cancelled += step
+		vs.Cancelled += step
 	case domain.Expired:
-		b.Expired += step
+		vs.Expired += step
 	}
 	if o.Status.HasCode() && o.PriceMinor != 0 {
-		b.Revenue.Add(o.Currency, big.NewInt(int64(step)*o.PriceMinor))
+		vs.Revenue.Add(o.Currency, big.NewInt(int64(step)*o.PriceMinor))
 	}
 }
 
-// seat gives an order one of its buyer's slots, or takes it back.
-func (b *book) seat(o *ent.Order, live bool) {
-	buyer := b.buyers[buyerKey{b.ID, o.BuyerID}]
+// setSlot gives an order one of its buyer's slots, or takes it back.
+func (vs *voucherState) setSlot(o *ent.Order, live bool) {
+	buyer := vs.buyers[buyerKey{vs.ID, o.BuyerID}]
 	h := holding{orderID: o.ID}
-	if o.Slot = nil; live {
+	o.Slot = nil
+	if live {
 		h.slot = buyer.freeSlot()
 		o.Slot = new(h.slot)
 	}
@@ -127,22 +132,22 @@ func (b *book) seat(o *ent.Order, live bool) {
 	}
 }
 
-func (b *book) giveCode(o *ent.Order) {
-	if b.CodeSource == domain.Generated {
+func (vs *voucherState) giveCode(o *ent.Order) {
+	if vs.CodeSource == domain.Generated {
 		o.CodeKey = new(domain.NewCode())
 		return
 	}
-	if len(b.pool) == 0 {
+	if len(vs.pool) == 0 {
 		panic("sales: a voucher has a unit without an imported code; run doorbuster verify")
 	}
-	code := b.pool[0]
-	b.pool, b.changes.codes = b.pool[1:], append(b.changes.codes, code)
+	code := vs.pool[0]
+	vs.pool, vs.changes.codes = vs.pool[1:], append(vs.changes.codes, code)
 	code.OrderID, o.CodeKey, o.CodeText = &o.ID, &code.CodeKey, &code.CodeText
 }
 
-func (b *book) runOut() {
-	if b.SoldOutAt == nil {
-		b.SoldOutAt = &b.now
+func (vs *voucherState) markSoldOut() {
+	if vs.SoldOutAt == nil {
+		vs.SoldOutAt = &vs.now
 	}
-	b.announce(webhooks.VoucherSoldOut, nil)
+	vs.addEvent(webhooks.VoucherSoldOut, nil)
 }

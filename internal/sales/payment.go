@@ -15,46 +15,63 @@ import (
 func (s *Service) ConfirmPayment(ctx context.Context, who domain.Caller, orderID int64, reference string, amount domain.Money) (*ent.Order, error) {
 	var problems domain.Problems
 	problems.Add(domain.CheckText("reference", reference, 1, domain.MaxReferenceChars))
-	minor, problem := amount.Minor()
-	if problems.Add(problem, "amount"); len(problems) > 0 {
+	minor, problem := amount.MinorInAnyCurrency()
+	problems.Add(problem, "amount")
+	unlisted := domain.CheckCurrency(amount.Currency)
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	report := ent.Payment{OrderID: orderID, Reference: reference, AmountMinor: minor, Currency: amount.Currency, ReportedBy: who.Name}
-	paid, err := s.amend(who, &amendment{orderID: orderID, mayConfirm: true, rule: func(b *book, o *ent.Order) error {
-		return b.pay(o, new(report))
+	paid, err := s.amend(who, &amendment{orderID: orderID, mayConfirm: true, rule: func(vs *voucherState, o *ent.Order) error {
+		if unlisted != nil && amount.Currency != o.Currency { // An order may be in a currency that has been withdrawn.
+			return unlisted.At("amount")
+		}
+		return vs.pay(who, o, new(report))
 	}})
 	if !errors.Is(err, errNoOrder) {
 		return paid, err
 	}
+	if unlisted != nil {
+		return nil, unlisted.At("amount")
+	}
 	// With no order to keep it on, the report goes to the audit log.
 	if err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
-		return audit.Record(ctx, tx, who, s.Clock.Now(), audit.Entry{Subject: "order", Verb: "payment_unmatched", ID: orderID,
-			Changes: audit.Changes{}.With("reference", nil, reference).With("amount", nil, report.Amount())})
+		return audit.Record(ctx, tx, who, s.Clock.Now(), paymentEntry("payment_unmatched", "", &report))
 	}); err != nil {
 		return nil, err
 	}
 	return nil, errNoOrder
 }
 
-func (b *book) pay(o *ent.Order, p *ent.Payment) error {
-	if first := b.payment(o, p.Reference); first != nil {
+func paymentEntry(verb, title string, p *ent.Payment) audit.Entry {
+	return audit.Entry{Subject: "order", Verb: verb, ID: p.OrderID, Name: title,
+		Changes: audit.Changes{}.With("reference", nil, p.Reference).With("amount", nil, p.Amount())}
+}
+
+func (vs *voucherState) pay(who domain.Caller, o *ent.Order, p *ent.Payment) error {
+	if first := vs.payment(o, p.Reference); first != nil {
 		return paymentOutcome(o, first)
 	}
-	p.Status, p.Refusal, p.ReportedAt = domain.Accepted, b.judgePayment(o, p), b.now
-	b.payments[o.ID], b.changes.newPayments = append(b.payments[o.ID], p), append(b.changes.newPayments, p)
+	p.Status, p.Refusal, p.ReportedAt = domain.Accepted, vs.refusalForPayment(o, p), vs.now
+	if p.AmountMinor == 0 {
+		// There is nothing to refund. It is not stored as a payment, so its reference stays free for the real one.
+		vs.audit(who, paymentEntry("payment_of_zero", o.Title, p))
+		return domain.NewError(p.Refusal, "sales.nothingPaid").At("amount")
+	}
+	vs.payments[o.ID], vs.changes.newPayments = append(vs.payments[o.ID], p), append(vs.changes.newPayments, p)
 	if p.Refusal == "" {
-		b.move(o, domain.Confirmed)
+		vs.setStatus(o, domain.Confirmed)
 	} else {
 		p.Status, o.RefundDue = domain.RefundDue, true
-		b.touch(o)
-		b.announce(webhooks.OrderRefundDue, o)
+		vs.markChanged(o)
+		vs.addEvent(webhooks.OrderRefundDue, o)
 	}
 	return paymentOutcome(o, p)
 }
 
-// judgePayment gives the reason why a payment buys nothing, or "". A pending order still has its unit, even in the
+// refusalForPayment gives the reason why a payment buys nothing, or "". A pending order still has its unit, even in the
 // moment between the end of its hold and the pass that expires it.
-func (b *book) judgePayment(o *ent.Order, p *ent.Payment) domain.Code {
+func (vs *voucherState) refusalForPayment(o *ent.Order, p *ent.Payment) domain.Code {
 	switch {
 	case o.Status == domain.Cancelled:
 		return domain.PaymentTooLate
@@ -62,16 +79,18 @@ func (b *book) judgePayment(o *ent.Order, p *ent.Payment) domain.Code {
 		return domain.AlreadyPaid
 	case p.AmountMinor != o.PriceMinor || p.Currency != o.Currency:
 		return domain.AmountMismatch
-	case o.Status == domain.Expired && !b.couldSellTo(b.buyers[buyerKey{b.ID, o.BuyerID}]):
+	case o.LapsedAt(vs.now):
+		return domain.PaymentTooLate
+	case o.Status == domain.Expired && !vs.couldSellTo(vs.buyers[buyerKey{vs.ID, o.BuyerID}]):
 		return domain.PaymentTooLate
 	}
 	return ""
 }
 
 // couldSellTo reports whether a buyer could take a unit now, the sale's end aside. After the end nobody is waiting.
-func (b *book) couldSellTo(buyer *buyer) bool {
-	promised := (b.Waiting > 0 || b.AwaitsDraw()) && b.SaleAt(b.now) != domain.CampaignEnded
-	return b.Phase != domain.PhasePaused && !b.now.Before(b.StartsAt) && b.Remaining > 0 && !promised && b.bars(buyer) == nil
+func (vs *voucherState) couldSellTo(buyer *buyer) bool {
+	promised := (vs.Waiting > 0 || vs.AwaitsDraw()) && vs.SaleAt(vs.now) != domain.CampaignEnded
+	return vs.Phase != domain.PhasePaused && !vs.now.Before(vs.StartsAt) && vs.Remaining > 0 && !promised && vs.refusalForBuyer(buyer) == nil
 }
 
 func paymentOutcome(o *ent.Order, p *ent.Payment) error {
@@ -80,15 +99,16 @@ func paymentOutcome(o *ent.Order, p *ent.Payment) error {
 		return nil
 	case domain.AmountMismatch:
 		price, paid := o.Price(), p.Amount()
-		return domain.NewError(p.Refusal, "sales.amountMismatch", "Price", price.Amount, "Currency", price.Currency, "Paid", paid.Amount, "PaidCurrency", paid.Currency).At("amount")
+		return domain.NewError(p.Refusal, "sales.amountMismatch",
+			"Price", price.Amount, "Currency", price.Currency, "Paid", paid.Amount, "PaidCurrency", paid.Currency).At("amount")
 	case domain.AlreadyPaid:
 		return domain.NewError(p.Refusal, "sales.alreadyPaid")
 	}
 	return domain.NewError(p.Refusal, "sales.paymentTooLate")
 }
 
-func (b *book) payment(o *ent.Order, reference string) *ent.Payment {
-	for _, p := range b.payments[o.ID] {
+func (vs *voucherState) payment(o *ent.Order, reference string) *ent.Payment {
+	for _, p := range vs.payments[o.ID] {
 		if p.Reference == reference {
 			return p
 		}
@@ -101,11 +121,11 @@ func (s *Service) RecordRefund(who domain.Caller, orderID int64, reference strin
 	if problem := domain.CheckText("paymentReference", reference, 1, domain.MaxReferenceChars); problem != nil {
 		return nil, problem
 	}
-	return s.amend(who, &amendment{orderID: orderID, rule: func(b *book, o *ent.Order) error { return b.refund(who, o, reference) }})
+	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error { return vs.refund(who, o, reference) }})
 }
 
-func (b *book) refund(who domain.Caller, o *ent.Order, reference string) error {
-	p := b.payment(o, reference)
+func (vs *voucherState) refund(who domain.Caller, o *ent.Order, reference string) error {
+	p := vs.payment(o, reference)
 	switch {
 	case p == nil:
 		return domain.Missing("paymentReference", "sales.noPayment")
@@ -114,12 +134,12 @@ func (b *book) refund(who domain.Caller, o *ent.Order, reference string) error {
 	case p.Status == domain.Refunded:
 		return wrongState("sales.alreadyRefunded")
 	}
-	p.Status, p.RefundedAt, p.RefundedBy = domain.Refunded, &b.now, &who.Name
-	b.changes.payments = append(b.changes.payments, p)
-	o.RefundDue = slices.ContainsFunc(b.payments[o.ID], func(p *ent.Payment) bool { return p.Status == domain.RefundDue })
-	b.touch(o)
-	b.announce(webhooks.OrderRefunded, o)
-	b.audit(who, audit.Entry{Subject: "order", Verb: "refunded", ID: o.ID, Name: o.Title,
+	p.Status, p.RefundedAt, p.RefundedBy = domain.Refunded, &vs.now, &who.Name
+	vs.changes.payments = append(vs.changes.payments, p)
+	o.RefundDue = slices.ContainsFunc(vs.payments[o.ID], func(p *ent.Payment) bool { return p.Status == domain.RefundDue })
+	vs.markChanged(o)
+	vs.addEvent(webhooks.OrderRefunded, o)
+	vs.audit(who, audit.Entry{Subject: "order", Verb: "refunded", ID: o.ID, Name: o.Title,
 		Changes: audit.Changes{}.With("payment.status", domain.RefundDue, p.Status).With("payment.amount", nil, p.Amount())})
 	return nil
 }

@@ -46,7 +46,7 @@ func openSale(t *testing.T, a *app.App, stock, limit int) *ent.Voucher {
 		Name: "Sale", StartsAt: now, EndsAt: now.AddDate(1, 0, 0), TimeZone: "UTC", Allocation: domain.FirstCome, WaitingList: true,
 		Vouchers: []*domain.VoucherInput{{Title: "Tea", Price: domain.MoneyOf(820, "USD"), Stock: stock, PerBuyerLimit: limit,
 			HoldSeconds: int(hold.Seconds()), CodeSource: domain.Generated}},
-	})
+	}, nil)
 	require.NoError(t, err)
 	_, err = a.Catalog.Publish(t.Context(), domain.System(), campaign.ID)
 	require.NoError(t, err)

@@ -38,27 +38,26 @@ func (s *Service) buy(p *purchase) error {
 	if problem := domain.CheckText("idempotencyKey", p.key, 1, domain.MaxKeyChars); problem != nil {
 		return problem
 	}
-	if !s.flood.allow(p.who.BuyerID, p.arrived) {
-		return errFlood
+	if !s.buyerRate.allow(p.who.BuyerID, p.arrived) {
+		return errTooManyRequests
 	}
 	seen, err := s.snapshots.get(p.voucherID, p.arrived)
 	if err != nil {
 		return err
 	}
-	if seen == nil || !offered(seen, p.who) {
+	if seen == nil || !visibleTo(seen, p.who) {
 		return errNoVoucher
 	}
 
-	err = errMayWin
 	if !sellsNow(seen, s.Clock.Now()) {
 		err = s.refuseCheaply(p)
 	}
-	if errors.Is(err, errMayWin) {
+	if err == nil && p.order == nil {
 		err = s.lockAndBuy(p)
 	}
 
 	if code := domain.CodeOf(err); err == nil && p.fresh {
-		s.flood.forgive(p.who.BuyerID)
+		s.buyerRate.forgive(p.who.BuyerID)
 	} else if err != nil && code.IsRefusal() {
 		s.Tally.CountRefusal(seen.CampaignID, code)
 	}
@@ -71,12 +70,16 @@ func (s *Service) lockAndBuy(p *purchase) error {
 	}
 	defer s.batcher.leave()
 
+	// The lock only spares the database work, so a purchase goes ahead without it when Redis fails.
+	if !s.RedisAvailable() {
+		return s.batcher.run(&p.job, p)
+	}
 	lock, err := s.locks.Try(buyerlock.Key(p.voucherID, p.who.BuyerID))
 	if errors.Is(err, buyerlock.ErrTaken) {
 		return errInProgress
 	} else if err != nil {
 		s.Meter.LockFailure()
-		return domain.Outage(err)
+		return s.batcher.run(&p.job, p)
 	}
 	release := func() {
 		if s.locks.Release(lock) != nil {
@@ -92,67 +95,69 @@ func (s *Service) lockAndBuy(p *purchase) error {
 	return err
 }
 
-func (p *purchase) need(b *book) {
-	p.buyer = b.wantBuyer(p.who.BuyerID, p.key)
-	b.codesWanted++
+func (p *purchase) declareReads(vs *voucherState) {
+	p.buyer = vs.wantBuyer(p.who.BuyerID, p.key)
+	vs.codesWanted++
 }
 
-func (p *purchase) apply(b *book) error {
-	if err := p.judge(b); !errors.Is(err, errMayWin) {
+func (p *purchase) apply(vs *voucherState) error {
+	if err := p.judge(vs); err != nil || p.order != nil {
 		return err
 	}
-	p.order, p.fresh = b.sell(p.buyer, &p.key, domain.FromPurchase), true
+	p.order, p.fresh = vs.sell(p.buyer, &p.key, domain.FromPurchase), true
 	return nil
 }
 
-// judge finds the order that the key has already bought, or else the first reason to refuse, or else errMayWin.
-func (p *purchase) judge(b *book) error {
+// judge sets p.order if the key has already bought one, and otherwise gives the first reason to refuse, if any.
+func (p *purchase) judge(vs *voucherState) error {
 	p.order, p.fresh = nil, false
-	if !offered(b.Voucher, p.who) {
+	if !visibleTo(vs.Voucher, p.who) {
 		return errNoVoucher
 	}
 	if id := p.buyer.boughtWith(p.key); id != 0 {
-		p.order = new(*b.orders[id])
+		p.order = new(*vs.orders[id])
 		return nil
 	}
-	if refusal := b.turnsAway(p.buyer); refusal != nil {
+	if refusal := vs.refusalForSale(p.buyer); refusal != nil {
 		return refusal
 	}
 	switch {
-	case b.AwaitsDraw():
+	case vs.AwaitsDraw():
 		return errDrawOnly
-	case b.SoldOut():
+	case vs.SoldOut():
 		return errSoldOut
 	}
-	return errMayWin
+	return nil
 }
 
-// turnsAway gives the reason, if any, why a buyer may neither buy nor queue.
-func (b *book) turnsAway(buyer *buyer) error {
-	switch sale := b.SaleAt(b.now); {
+// refusalForSale gives the reason, if any, why a buyer may neither buy nor queue.
+func (vs *voucherState) refusalForSale(buyer *buyer) error {
+	switch sale := vs.SaleAt(vs.now); {
+	case vs.LapsedAt(vs.now) && vs.now.Before(vs.EndsAt):
+		return errValidityOver
 	case sale == domain.CampaignEnded:
 		return errEnded
-	case b.now.Before(b.StartsAt):
+	case vs.now.Before(vs.StartsAt):
 		return errNotStarted
 	case sale == domain.CampaignPaused:
 		return errPaused
 	}
-	return b.bars(buyer)
+	return vs.refusalForBuyer(buyer)
 }
 
-// bars gives the reason, if any, why this buyer in particular may not have a unit.
-func (b *book) bars(buyer *buyer) error {
-	if b.InvitedOnly && !buyer.invited {
+// refusalForBuyer gives the reason, if any, why this buyer in particular may not have a unit.
+func (vs *voucherState) refusalForBuyer(buyer *buyer) error {
+	if vs.InvitedOnly && !buyer.invited {
 		return errNotInvited
 	}
-	if live, newest := buyer.live(); live >= b.PerBuyerLimit {
-		return limitReached(b.PerBuyerLimit, newest)
+	if live, newest := buyer.live(); live >= vs.PerBuyerLimit {
+		return limitReached(vs.PerBuyerLimit, newest)
 	}
 	return nil
 }
 
-// offered reports whether a voucher exists, as far as a buyer can tell.
-func offered(v *ent.Voucher, who domain.Caller) bool {
+// visibleTo reports whether a voucher exists, as far as a buyer can tell.
+func visibleTo(v *ent.Voucher, who domain.Caller) bool {
 	return v.Phase != domain.PhaseDraft && who.Reaches(v.CampaignID)
 }
 

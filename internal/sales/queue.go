@@ -15,19 +15,19 @@ import (
 type queueing struct {
 	job
 	who  domain.Caller
-	rule func(b *book, buyer *buyer) error
+	rule func(vs *voucherState, buyer *buyer) error
 
 	buyer *buyer
 	entry *ent.Entry
 }
 
-func (q *queueing) need(b *book) { q.buyer = b.wantEntrant(q.who.BuyerID) }
+func (q *queueing) declareReads(vs *voucherState) { q.buyer = vs.wantEntrant(q.who.BuyerID) }
 
-func (q *queueing) apply(b *book) error {
-	if !offered(b.Voucher, q.who) {
+func (q *queueing) apply(vs *voucherState) error {
+	if !visibleTo(vs.Voucher, q.who) {
 		return errNoVoucher
 	}
-	if err := q.rule(b, q.buyer); err != nil {
+	if err := q.rule(vs, q.buyer); err != nil {
 		return err
 	}
 	q.entry = new(*q.buyer.entry)
@@ -36,17 +36,18 @@ func (q *queueing) apply(b *book) error {
 
 // JoinQueue enters a buyer in a voucher's draw or waiting list. A repeat gives the same entry.
 func (s *Service) JoinQueue(who domain.Caller, voucherID int64) (*ent.Entry, error) {
-	return s.queue(&queueing{job: job{voucherID: voucherID, needsID: true}, who: who, rule: (*book).join})
+	return s.queue(&queueing{job: job{voucherID: voucherID, needsID: true}, who: who, rule: (*voucherState).join})
 }
 
 // LeaveQueue takes a buyer out of a voucher's queue.
 func (s *Service) LeaveQueue(who domain.Caller, voucherID int64) (*ent.Entry, error) {
-	return s.queue(&queueing{job: job{voucherID: voucherID}, who: who, rule: (*book).leave})
+	return s.queue(&queueing{job: job{voucherID: voucherID}, who: who, rule: (*voucherState).leave})
 }
 
 func (s *Service) queue(q *queueing) (*ent.Entry, error) {
-	if q.arrived = time.Now(); !s.flood.allow(q.who.BuyerID, q.arrived) {
-		return nil, errFlood
+	q.arrived = time.Now()
+	if !s.buyerRate.allow(q.who.BuyerID, q.arrived) {
+		return nil, errTooManyRequests
 	}
 	if err := s.batcher.submit(&q.job, q); err != nil {
 		return nil, err
@@ -72,14 +73,14 @@ func entriesClosed(v *ent.Voucher, now time.Time) bool {
 	return v.QueueTail > 0 || !now.Before(*v.DrawAt)
 }
 
-// refusesEntry gives the reason, if any, why a buyer cannot make a new entry.
-func (b *book) refusesEntry(buyer *buyer) error {
-	switch refusal := b.turnsAway(buyer); {
-	case refusal != nil || OpenQueue(b.Voucher, b.now) != "":
+// refusalForEntry gives the reason, if any, why a buyer cannot make a new entry.
+func (vs *voucherState) refusalForEntry(buyer *buyer) error {
+	switch refusal := vs.refusalForSale(buyer); {
+	case refusal != nil || OpenQueue(vs.Voucher, vs.now) != "":
 		return refusal
-	case b.AwaitsDraw():
+	case vs.AwaitsDraw():
 		return errEntriesClosed
-	case b.SoldOut():
+	case vs.SoldOut():
 		return wrongState("sales.noWaitingList")
 	}
 	return wrongState("sales.noNeedToWait")
@@ -91,50 +92,50 @@ func (b *buyer) holdsWin() bool {
 		slices.ContainsFunc(b.holdings, func(h holding) bool { return h.orderID == *b.entry.OrderID && h.slot != 0 })
 }
 
-func (b *book) join(buyer *buyer) error {
-	kind, last := OpenQueue(b.Voucher, b.now), buyer.entry
+func (vs *voucherState) join(buyer *buyer) error {
+	kind, last := OpenQueue(vs.Voucher, vs.now), buyer.entry
 	if last != nil && last.Status == domain.EntryWaiting {
 		return nil
 	}
-	if refusal := b.refusesEntry(buyer); refusal != nil {
+	if refusal := vs.refusalForEntry(buyer); refusal != nil {
 		// A retry may arrive after its entry's turn, and should hear how that went.
-		if buyer.holdsWin() || last != nil && last.Status != domain.EntryLeft && !b.WaitingList && b.SoldOut() {
+		if buyer.holdsWin() || last != nil && last.Status != domain.EntryLeft && !vs.WaitingList && vs.SoldOut() {
 			return nil
 		}
 		return refusal
 	}
 
-	e := &ent.Entry{ID: b.nextID(), VoucherID: b.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting, CreatedAt: b.now}
+	e := &ent.Entry{ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting, CreatedAt: vs.now}
 	if last != nil {
 		e.Turn = last.Turn + 1
 	}
 	if kind == domain.QueueDraw {
-		e.Ticket = ticket(b.Seed, b.ID, buyer.id)
+		e.Ticket = ticket(vs.Seed, vs.ID, buyer.id)
 	} else {
-		b.enqueue(e)
+		vs.enqueue(e)
 	}
-	b.Entered, b.Waiting, b.changed = b.Entered+1, b.Waiting+1, true
-	buyer.entry, b.changes.newEntries = e, append(b.changes.newEntries, e)
+	vs.Entered, vs.Waiting, vs.changed = vs.Entered+1, vs.Waiting+1, true
+	buyer.entry, vs.changes.newEntries = e, append(vs.changes.newEntries, e)
 	return nil
 }
 
 var errEntriesClosed = wrongState("sales.entriesClosed")
 
-func (b *book) leave(buyer *buyer) error {
+func (vs *voucherState) leave(buyer *buyer) error {
 	switch e := buyer.entry; {
 	case e == nil:
 		return domain.NewError(domain.NotFound, "sales.notInQueue")
 	case e.Status == domain.EntryLeft:
 		return nil
-	case EntryStatus(e, b.Voucher, b.now) != domain.EntryWaiting:
+	case EntryStatus(e, vs.Voucher, vs.now) != domain.EntryWaiting:
 		return wrongState("sales.entryNotWaiting")
-	case b.AwaitsDraw() && entriesClosed(b.Voucher, b.now):
+	case vs.AwaitsDraw() && entriesClosed(vs.Voucher, vs.now):
 		return errEntriesClosed
 	case e.Place == nil:
 		e.Ticket = nil // It takes no part in the draw.
 	}
-	buyer.entry.LeftAt = &b.now
-	b.dequeue(buyer.entry, domain.EntryLeft)
+	buyer.entry.LeftAt = &vs.now
+	vs.dequeue(buyer.entry, domain.EntryLeft)
 	return nil
 }
 
@@ -146,15 +147,15 @@ func ticket(seed []byte, voucherID int64, buyerID string) []byte {
 }
 
 // enqueue gives an entry the next place.
-func (b *book) enqueue(e *ent.Entry) {
-	b.QueueTail, b.changed = b.QueueTail+1, true
-	e.Place = new(b.QueueTail)
+func (vs *voucherState) enqueue(e *ent.Entry) {
+	vs.QueueTail, vs.changed = vs.QueueTail+1, true
+	e.Place = new(vs.QueueTail)
 }
 
 // dequeue ends an entry's wait.
-func (b *book) dequeue(e *ent.Entry, status domain.EntryStatus) {
-	e.Status, b.Waiting, b.changed = status, b.Waiting-1, true
-	if !slices.Contains(b.changes.newEntries, e) {
-		b.changes.entries = append(b.changes.entries, e)
+func (vs *voucherState) dequeue(e *ent.Entry, status domain.EntryStatus) {
+	e.Status, vs.Waiting, vs.changed = status, vs.Waiting-1, true
+	if !slices.Contains(vs.changes.newEntries, e) {
+		vs.changes.entries = append(vs.changes.entries, e)
 	}
 }

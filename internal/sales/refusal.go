@@ -5,12 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"doorbuster/internal/domain"
 	"doorbuster/internal/store/buyerlock"
 )
 
 // refuseCheaply answers a purchase that is unlikely to win, without a lock or a write. It gives nil if the key has
-// already bought an order, and errMayWin if the voucher turns out to be on sale.
+// already bought an order, which is then in p.order, or if the voucher turns out to be on sale.
 func (s *Service) refuseCheaply(p *purchase) error {
 	verdict, err := s.refusals.Do(p)
 	if err != nil {
@@ -29,7 +28,7 @@ func (s *Service) refuse(ctx context.Context, purchases []*purchase) ([]error, e
 	}
 	held, err := s.locks.Held(ctx, keys)
 	if err != nil {
-		return nil, domain.Outage(err)
+		held = make([]bool, len(keys)) // Without Redis the database decides alone. It shows every committed order.
 	}
 	vouchers, err := s.snapshots.read(ctx, slices.Collect(maps.Keys(ids)))
 	if err != nil {
@@ -37,8 +36,8 @@ func (s *Service) refuse(ctx context.Context, purchases []*purchase) ([]error, e
 	}
 	l := newLedger(s.Clock.Now(), slices.Collect(maps.Values(vouchers)), len(purchases))
 	for _, p := range purchases {
-		if b := l.books[p.voucherID]; b != nil {
-			p.buyer = b.wantBuyer(p.who.BuyerID, p.key)
+		if vs := l.vouchers[p.voucherID]; vs != nil {
+			p.buyer = vs.wantBuyer(p.who.BuyerID, p.key)
 		}
 	}
 	if err := l.load(ctx, s.DB, s.DB.Sale); err != nil {
@@ -47,9 +46,9 @@ func (s *Service) refuse(ctx context.Context, purchases []*purchase) ([]error, e
 
 	verdicts := make([]error, len(purchases))
 	for i, p := range purchases {
-		if b := l.books[p.voucherID]; b == nil {
+		if vs := l.vouchers[p.voucherID]; vs == nil {
 			verdicts[i] = errNoVoucher
-		} else if verdicts[i] = p.judge(b); verdicts[i] != nil && held[i] {
+		} else if verdicts[i] = p.judge(vs); p.order == nil && held[i] {
 			verdicts[i] = errInProgress
 		}
 	}

@@ -34,7 +34,7 @@ func (l *ledger) save(ctx context.Context, db *database.DB, tx *ent.Tx) error {
 		orderTable.Inserting(l.changes.newOrders),
 		codeOwner.Updating(l.changes.codes),
 		paymentTable.Inserting(l.changes.newPayments),
-		paymentState.Updating(stored(l.changes.payments)),
+		paymentState.Updating(alreadyStored(l.changes.payments)),
 		entryTable.Inserting(l.changes.newEntries),
 		entryState.Updating(l.changes.entries),
 		entryPlace.Updating(l.changes.ranked),
@@ -60,13 +60,13 @@ type voucherChange struct {
 }
 
 func (l *ledger) changedVouchers() (vouchers []*voucherChange, err error) {
-	for _, b := range l.books {
-		if !b.changed {
+	for _, vs := range l.vouchers {
+		if !vs.changed {
 			continue
 		}
-		b.Revision++
-		change := &voucherChange{Voucher: b.Voucher, taken: b.opening - b.Remaining}
-		if change.revenue, err = json.Marshal(b.Revenue); err != nil {
+		vs.Revision++
+		change := &voucherChange{Voucher: vs.Voucher, taken: vs.remainingAtRead - vs.Remaining}
+		if change.revenue, err = json.Marshal(vs.Revenue); err != nil {
 			return nil, err
 		}
 		vouchers = append(vouchers, change)
@@ -74,8 +74,8 @@ func (l *ledger) changedVouchers() (vouchers []*voucherChange, err error) {
 	return vouchers, nil
 }
 
-// stored leaves out repeats, and payments that this transaction inserts, which already have their last state.
-func stored(payments []*ent.Payment) (distinct []*ent.Payment) {
+// alreadyStored leaves out repeats, and payments that this transaction inserts, which already have their last state.
+func alreadyStored(payments []*ent.Payment) (distinct []*ent.Payment) {
 	seen := map[int64]bool{0: true}
 	for _, p := range payments {
 		if !seen[p.ID] {

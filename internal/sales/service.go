@@ -28,11 +28,13 @@ var readLimits = coalesce.Limits{Size: maxBatchCommands, Timeout: answerWithin}
 type Config struct {
 	DB    *database.DB
 	Redis redis.UniversalClient
-	IDs   idgen.Generator
-	Clock domain.Clock
-	Log   *slog.Logger
-	Tally Tally
-	Meter Meter
+	// RedisAvailable reports whether Redis is worth trying.
+	RedisAvailable func() bool
+	IDs            idgen.Generator
+	Clock          domain.Clock
+	Log            *slog.Logger
+	Tally          Tally
+	Meter          Meter
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
 	BuyerRate int
 }
@@ -54,12 +56,12 @@ type Meter interface {
 // Service sells.
 type Service struct {
 	Config
-	locks     *buyerlock.Locks
-	guesses   *redisconn.Limiter
-	flood     *floodGate
-	snapshots *snapshots
-	owners    *owners
-	batcher   *batcher
+	locks          *buyerlock.Locks
+	guesses        *redisconn.Limiter
+	buyerRate      *buyerRateLimit
+	snapshots      *snapshots
+	voucherOfOrder *voucherOfOrder
+	batcher        *batcher
 
 	refusals *coalesce.Group[*purchase, error]
 	entries  *coalesce.Group[buyerKey, *ent.Entry]
@@ -69,12 +71,12 @@ type Service struct {
 // New makes a Service.
 func New(cfg Config) *Service {
 	s := &Service{
-		Config:    cfg,
-		locks:     buyerlock.New(cfg.Redis),
-		guesses:   redisconn.NewLimiter(cfg.Redis),
-		flood:     newFloodGate(cfg.BuyerRate),
-		snapshots: newSnapshots(cfg.DB),
-		owners:    newOwners(cfg.DB),
+		Config:         cfg,
+		locks:          buyerlock.New(cfg.Redis),
+		guesses:        redisconn.NewLimiter(cfg.Redis),
+		buyerRate:      newBuyerRateLimit(cfg.BuyerRate),
+		snapshots:      newSnapshots(cfg.DB),
+		voucherOfOrder: newVoucherOfOrder(cfg.DB),
 	}
 	s.batcher = newBatcher(s.commitBatch)
 	s.refusals = coalesce.New(readLimits, s.refuse)

@@ -19,27 +19,28 @@ const maxWithdrawnCodes = 50_000
 func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID int64, delta int, key string) (*ent.Voucher, error) {
 	var problems domain.Problems
 	problems.Add(domain.CheckRange("delta", delta, -domain.MaxStockUnits, domain.MaxStockUnits))
-	if problems.Add(domain.CheckText("idempotencyKey", key, 1, domain.MaxKeyChars)); len(problems) > 0 {
+	problems.Add(domain.CheckText("idempotencyKey", key, 1, domain.MaxKeyChars))
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	var adjusted *ent.Voucher
-	err := s.alone(ctx, voucherID, 0, func(tx *ent.Tx, b *book) error {
-		adjusted = b.Voucher
-		first, err := tx.StockAdjustment.Query().Where(stockadjustment.VoucherID(b.ID), stockadjustment.IdempotencyKey(key)).Only(ctx)
+	err := s.transactOnVoucher(ctx, voucherID, 0, func(tx *ent.Tx, vs *voucherState) error {
+		adjusted = vs.Voucher
+		first, err := tx.StockAdjustment.Query().Where(stockadjustment.VoucherID(vs.ID), stockadjustment.IdempotencyKey(key)).Only(ctx)
 		if err == nil && first.Delta != delta {
 			return domain.Invalid("idempotencyKey", "sales.keyUsedForOtherChange", "Delta", first.Delta)
 		} else if !ent.IsNotFound(err) {
 			return err
 		}
-		if err := b.adjust(who, delta); err != nil {
+		if err := vs.adjust(who, delta); err != nil {
 			return err
 		}
-		if b.CodeSource == domain.Imported && delta < 0 {
-			if err := withdrawCodes(ctx, tx, b.ID, -delta); err != nil {
+		if vs.CodeSource == domain.Imported && delta < 0 {
+			if err := withdrawCodes(ctx, tx, vs.ID, -delta); err != nil {
 				return err
 			}
 		}
-		return tx.StockAdjustment.Create().SetVoucherID(b.ID).SetIdempotencyKey(key).SetDelta(delta).Exec(ctx)
+		return tx.StockAdjustment.Create().SetVoucherID(vs.ID).SetIdempotencyKey(key).SetDelta(delta).Exec(ctx)
 	})
 	if err != nil {
 		return nil, err
@@ -47,31 +48,31 @@ func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID 
 	return adjusted, nil
 }
 
-func (b *book) adjust(who domain.Caller, delta int) error {
-	switch imported := b.CodeSource == domain.Imported; {
+func (vs *voucherState) adjust(who domain.Caller, delta int) error {
+	switch imported := vs.CodeSource == domain.Imported; {
 	case imported && delta > 0:
 		return domain.Invalid("delta", "sales.stockIsImported")
-	case b.Remaining+delta < 0:
-		return domain.Invalid("delta", "sales.tooFewUnsold", "Remaining", b.Remaining)
+	case vs.Remaining+delta < 0:
+		return domain.Invalid("delta", "sales.tooFewUnsold", "Remaining", vs.Remaining)
 	case imported && -delta > maxWithdrawnCodes:
 		return domain.Invalid("delta", "sales.tooManyWithdrawn", "Max", maxWithdrawnCodes)
 	}
-	if err := b.restock(delta, "delta"); err != nil {
+	if err := vs.restock(delta, "delta"); err != nil {
 		return err
 	}
-	b.audit(who, audit.Entry{Subject: "voucher", Verb: "stock_adjusted", ID: b.ID, Name: b.Title,
-		Changes: audit.Changes{}.With("stock", b.Stock-delta, b.Stock).With("remaining", b.Remaining-delta, b.Remaining)})
-	if delta < 0 && b.Remaining == 0 && b.Orders() > 0 {
-		b.runOut()
+	vs.audit(who, audit.Entry{Subject: "voucher", Verb: "stock_adjusted", ID: vs.ID, CampaignID: vs.CampaignID, Name: vs.Title,
+		Changes: audit.Changes{}.With("stock", vs.Stock-delta, vs.Stock).With("remaining", vs.Remaining-delta, vs.Remaining)})
+	if delta < 0 && vs.Remaining == 0 && vs.Orders() > 0 && vs.SaleAt(vs.now) != domain.CampaignEnded {
+		vs.markSoldOut()
 	}
 	return nil
 }
 
-func (b *book) restock(delta int, field string) error {
-	if b.Stock+delta > domain.MaxStockUnits {
+func (vs *voucherState) restock(delta int, field string) error {
+	if vs.Stock+delta > domain.MaxStockUnits {
 		return domain.Invalid(field, "sales.tooMuchStock", "Max", domain.MaxStockUnits)
 	}
-	b.Stock, b.Remaining, b.changed = b.Stock+delta, b.Remaining+delta, true
+	vs.Stock, vs.Remaining, vs.changed = vs.Stock+delta, vs.Remaining+delta, true
 	return nil
 }
 
@@ -94,7 +95,7 @@ func withdrawCodes(ctx context.Context, tx *ent.Tx, voucherID int64, n int) erro
 // AddImportedUnits adds a unit for each code that tx switches on. The caller has locked the voucher, and calls Changed.
 func (s *Service) AddImportedUnits(ctx context.Context, tx *ent.Tx, locked *ent.Voucher, n int) error {
 	l := newLedger(s.Clock.Now(), []*ent.Voucher{locked}, 0)
-	if err := l.books[locked.ID].restock(n, "file"); err != nil {
+	if err := l.vouchers[locked.ID].restock(n, "file"); err != nil {
 		return err
 	}
 	return l.save(ctx, s.DB, tx)

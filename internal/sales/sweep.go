@@ -65,7 +65,8 @@ func (s *Service) Sweep(ctx context.Context) (worked bool, err error) {
 func (s *Service) dueVouchers(ctx context.Context, now time.Time) ([]*ent.Voucher, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
-	selling := voucher.And(voucher.PhaseEQ(domain.PhasePublished), voucher.EndsAtGT(now))
+	selling := voucher.And(voucher.PhaseEQ(domain.PhasePublished), voucher.EndsAtGT(now),
+		voucher.Or(voucher.ValidUntilIsNil(), voucher.ValidUntilGT(now)))
 	return s.DB.Voucher.Query().Where(voucher.Or(
 		voucher.NextExpiryLTE(now),
 		voucher.And(selling, voucher.Drawn(false), voucher.DrawAtLTE(now)),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -17,15 +18,15 @@ import (
 
 // command is something that a batch can do to one voucher. Neither method does I/O.
 type command interface {
-	// need says what apply will look at, so that one statement can read it for the whole batch.
-	need(b *book)
-	// apply changes the book or refuses. If the transaction is tried again, it is called again on a new book.
-	apply(b *book) error
+	// declareReads says what apply will look at, so that one statement can read it for the whole batch.
+	declareReads(vs *voucherState)
+	// apply changes the voucher's state or refuses. If the transaction is tried again, it is called again on a fresh state.
+	apply(vs *voucherState) error
 }
 
-// skips says how many IDs to throw away before each attempt. A counter that Redis has lost hands out IDs that
+// idsToSkip says how many IDs to throw away before each attempt. A counter that Redis has lost hands out IDs that
 // are in use, and must be pushed past them.
-var skips = []int{0, 1 << 8, 1 << 12, 1 << 16, 1 << 19}
+var idsToSkip = []int{0, 1 << 8, 1 << 12, 1 << 16, 1 << 19}
 
 // maxLockWaits lets work without a deadline of its own wait about five seconds for a row.
 const maxLockWaits = 10
@@ -41,11 +42,30 @@ type work struct {
 	decide func(tx *ent.Tx, l *ledger) error
 }
 
-// commitBatch leaves a result in each job, unless it fails as a whole.
-func (s *Service) commitBatch(ctx context.Context, batch *batch) error {
+// commitBatch leaves a result in each job, unless it fails as a whole. If a batch of several vouchers is rolled back
+// by a fault in someone's data, each voucher gets a transaction of its own, so that only the faulty one fails.
+func (s *Service) commitBatch(ctx context.Context, all *batch) error {
+	s.Meter.Batch(len(all.jobs))
+	err := s.commitTogether(ctx, all)
+	faultyData := domain.CodeOf(err) == domain.Internal || database.IsDuplicate(err)
+	if !faultyData || errors.Is(err, database.ErrCommitUnknown) || len(all.lanes) == 1 || ctx.Err() != nil {
+		return err
+	}
+	for _, one := range all.lanes {
+		jobs := slices.DeleteFunc(slices.Clone(all.jobs), func(j *job) bool { return j.voucherID != one.voucherID })
+		if err := s.commitTogether(ctx, &batch{jobs: jobs, lanes: []*lane{one}, waitsForLocks: all.waitsForLocks}); err != nil {
+			for _, j := range jobs {
+				j.result = err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 	w := work{begin: s.DB.SaleTx, lock: s.DB.LockFree}
 	missing := errContended
-	if batch.patient {
+	if batch.waitsForLocks {
 		w.lock, missing = s.DB.Lock, errNoVoucher
 	}
 	for _, lane := range batch.lanes {
@@ -58,32 +78,32 @@ func (s *Service) commitBatch(ctx context.Context, batch *batch) error {
 	}
 	w.decide = func(tx *ent.Tx, l *ledger) error {
 		for _, j := range batch.jobs {
-			if b := l.books[j.voucherID]; b != nil {
-				j.command.need(b)
+			if vs := l.vouchers[j.voucherID]; vs != nil {
+				j.command.declareReads(vs)
 			}
 		}
 		if err := l.load(ctx, s.DB, tx.Client()); err != nil {
 			return err
 		}
 		for _, j := range batch.jobs {
-			if j.result = missing; l.books[j.voucherID] != nil {
-				j.result = j.command.apply(l.books[j.voucherID])
+			j.result = missing
+			if vs := l.vouchers[j.voucherID]; vs != nil {
+				j.result = j.command.apply(vs)
 			}
 		}
 		return nil
 	}
-	s.Meter.Batch(len(batch.jobs))
 	return s.transact(ctx, w)
 }
 
-// alone runs a transaction on one voucher outside the batcher, for staff and for background work.
-func (s *Service) alone(ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *book) error) error {
+// transactOnVoucher runs a transaction on one voucher outside the batcher, for staff and for background work.
+func (s *Service) transactOnVoucher(ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *voucherState) error) error {
 	return s.transact(ctx, work{begin: s.DB.ImpatientTx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
 		decide: func(tx *ent.Tx, l *ledger) error {
-			if l.books[voucherID] == nil {
+			if l.vouchers[voucherID] == nil {
 				return errNoVoucher
 			}
-			return decide(tx, l.books[voucherID])
+			return decide(tx, l.vouchers[voucherID])
 		}})
 }
 
@@ -97,12 +117,12 @@ func (s *Service) transact(ctx context.Context, w work) (err error) {
 		}
 	}()
 	for attempt, repeats, again := 1, 0, true; again; attempt++ {
-		switch err = s.attempt(ctx, w, skips[repeats]); {
+		switch err = s.attempt(ctx, w, idsToSkip[repeats]); {
 		case ctx.Err() != nil:
 			again = false
 		case database.IsDuplicate(err):
 			repeats++
-			again = repeats < len(skips)
+			again = repeats < len(idsToSkip)
 		case database.IsLockTimeout(err):
 			again = attempt < maxLockWaits
 		default:
@@ -126,13 +146,13 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 	}
 	var l *ledger
 	err := w.begin(ctx, func(tx *ent.Tx) error {
-		vouchers, heard, err := lockVouchers(ctx, tx, w)
+		vouchers, hasReceivers, err := lockVouchers(ctx, tx, w)
 		if err != nil {
 			return err
 		}
 		// Only now, with the rows locked, is the clock read.
 		l = newLedger(s.Clock.Now(), vouchers, w.ids)
-		l.ids, l.heard = ids, heard
+		l.ids, l.hasReceivers = ids, hasReceivers
 		if err := w.decide(tx, l); err != nil {
 			return err
 		}
@@ -141,17 +161,18 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 	if err != nil {
 		return err
 	}
-	s.owners.keep(l.changes.newOrders)
-	for _, b := range l.books {
-		if s.snapshots.keep(b.Voucher); b.sold > 0 {
-			s.Tally.CountOrders(b.CampaignID, l.now, b.sold)
+	s.voucherOfOrder.keep(l.changes.newOrders)
+	for _, vs := range l.vouchers {
+		s.snapshots.keep(vs.Voucher)
+		if vs.sold > 0 {
+			s.Tally.CountOrders(vs.CampaignID, l.now, vs.sold)
 		}
 	}
 	return nil
 }
 
 // lockVouchers also finds out whether any webhook receiver exists, so that without one events cost nothing.
-func lockVouchers(ctx context.Context, tx *ent.Tx, w work) (vouchers []*ent.Voucher, heard bool, err error) {
+func lockVouchers(ctx context.Context, tx *ent.Tx, w work) (vouchers []*ent.Voucher, hasReceivers bool, err error) {
 	const receivers = "receivers"
 	query := tx.Voucher.Query().Where(database.In(voucher.FieldID, w.voucherIDs)).Order(voucher.ByID())
 	query.Modify(w.lock, func(s *entsql.Selector) {

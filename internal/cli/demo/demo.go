@@ -59,7 +59,7 @@ func Prepare(ctx context.Context, shop *catalog.Service, access *auth.Service) (
 }
 
 func sampleCampaign(ctx context.Context, shop *catalog.Service) (*ent.Campaign, error) {
-	campaign, err := shop.CreateCampaign(ctx, domain.System(), sample(shop.Clock.Now()))
+	campaign, err := shop.CreateCampaign(ctx, domain.System(), sample(shop.Clock.Now()), nil)
 	if err == nil {
 		return shop.Publish(ctx, domain.System(), campaign.ID)
 	} else if domain.CodeOf(err) != domain.AlreadyExists {

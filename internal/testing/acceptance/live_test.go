@@ -173,8 +173,10 @@ func TestLiveUpdatesAndWebhooksResumeAfterAnOutage(t *testing.T) {
 	}{{"PostgreSQL", postgres.StopImmediate, postgres.Start}, {"Redis", redis.Kill, redis.Start}} {
 		buyer := s.Buyer(outage.store)
 		require.NoError(t, outage.stop())
-		require.Equal(t, domain.Unavailable, buyer.Purchase(sale.VoucherID, "key").Code())
-		if i == 0 {
+		if outage.store == "Redis" {
+			buyer.Buy(sale.VoucherID, "key").OK()
+		} else {
+			require.Equal(t, domain.Unavailable, buyer.Purchase(sale.VoucherID, "key").Code())
 			apptest.Eventually(t, "a reading has failed", func() bool { return strings.Contains(s.Log(), "cannot read the watched campaigns") })
 		}
 		require.NoError(t, outage.start())

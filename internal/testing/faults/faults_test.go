@@ -127,7 +127,7 @@ func TestTheLongFormEnforcesThePromisedTimes(t *testing.T) {
 	for enforced, problems := range map[bool]int{true: 3, false: 0} {
 		r := newRun(Options{EnforceTimes: enforced}, nil)
 		row := r.report.row(freezing)
-		row.Refusal, row.Resume, row.Live = unavailableLimit+1, takeoverLimit+1, resumeLimit+1
+		row.Outage, row.Resume, row.Live = unavailableLimit+1, takeoverLimit+1, resumeLimit+1
 		r.report.row(kill).Resume = resumeLimit
 		r.summarise(evidence{})
 		require.Len(t, r.report.Problems, problems)

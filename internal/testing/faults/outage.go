@@ -19,6 +19,8 @@ const probeInterval = 200 * time.Millisecond
 type outage struct {
 	stop, start func(*run) error
 	length      time.Duration
+	// survivable says that every server must sell while the store is away.
+	survivable bool
 }
 
 func killRedis(r *run) error     { return r.redis.Kill() }
@@ -27,11 +29,12 @@ func abortPostgres(r *run) error { return r.postgres.StopImmediate() }
 func startPostgres(r *run) error { return r.postgres.Start() }
 
 // hanging keeps connections open and lets new ones in, but delivers nothing until it ends.
-func hanging(store func(*run) *network) outage {
+func hanging(store func(*run) *network, survivable bool) outage {
 	return outage{
-		stop:   func(r *run) error { store(r).hang(); return nil },
-		start:  func(r *run) error { store(r).resume(); return nil },
-		length: time.Second,
+		stop:       func(r *run) error { store(r).hang(); return nil },
+		start:      func(r *run) error { store(r).resume(); return nil },
+		length:     time.Second,
+		survivable: survivable,
 	}
 }
 
@@ -45,7 +48,11 @@ func (o outage) inject(r *run, ctx context.Context) error {
 	if err := o.stop(r); err != nil {
 		return err
 	}
-	r.probeDuringOutage(ctx, o.length)
+	if !o.survivable {
+		r.probeDuringOutage(ctx, o.length)
+	} else if err := r.sellDuringOutage(ctx, o.length); err != nil {
+		return errors.Join(err, o.start(r))
+	}
 	if err := o.start(r); err != nil {
 		return err
 	}
@@ -60,6 +67,17 @@ func (o outage) inject(r *run, ctx context.Context) error {
 	return err
 }
 
+// sellDuringOutage waits until every server sells without the store, and leaves it away for the outage's length.
+func (r *run) sellDuringOutage(ctx context.Context, length time.Duration) error {
+	took, err := r.awaitSelling(ctx, r.shop.main)
+	if err != nil {
+		return fmt.Errorf("while the store is away: %w", err)
+	}
+	r.ledger.write(func() { r.fault.Outage = max(r.fault.Outage, took) })
+	sleep(ctx, length-took)
+	return nil
+}
+
 func (r *run) probeDuringOutage(ctx context.Context, length time.Duration) {
 	var probes sync.WaitGroup
 	for end := time.Now().Add(length); ; {
@@ -69,7 +87,7 @@ func (r *run) probeDuringOutage(ctx context.Context, length time.Duration) {
 				if a.code != unavailable {
 					r.ledger.problem("%s: a purchase was answered %s, not UNAVAILABLE %s", r.fault.Name, a.code, a.message)
 				}
-				r.ledger.write(func() { r.fault.Refusal = max(r.fault.Refusal, a.received.Sub(a.sent)) })
+				r.ledger.write(func() { r.fault.Outage = max(r.fault.Outage, a.received.Sub(a.sent)) })
 			})
 		}
 		if time.Now().After(end) || !sleep(ctx, probeInterval) {

@@ -28,10 +28,11 @@ type Report struct {
 type Row struct {
 	Name  string
 	Count int
-	// Refusal is until UNAVAILABLE during an outage. Resume and Live run from the fault's end, or a freeze's start,
+	// Outage is until UNAVAILABLE without PostgreSQL, or until selling without Redis.
+	// Resume and Live run from the fault's end, or a freeze's start,
 	// until every server sells and until a subscription shows a new order.
-	Refusal, Resume, Live time.Duration
-	resumeLimit           time.Duration
+	Outage, Resume, Live time.Duration
+	resumeLimit          time.Duration
 }
 
 func (r *Report) row(f fault) *Row {
@@ -65,7 +66,7 @@ func (r *run) summarise(e evidence) {
 				report.Problems = append(report.Problems, fmt.Sprintf("%s: %s took %s, and the limit is %s", row.Name, what, seconds(took), limit))
 			}
 		}
-		enforce("answering UNAVAILABLE", row.Refusal, unavailableLimit)
+		enforce("answering during the outage", row.Outage, unavailableLimit)
 		enforce("selling again", row.Resume, row.resumeLimit)
 		enforce("resuming live updates", row.Live, resumeLimit)
 	}
@@ -82,11 +83,11 @@ func seconds(d time.Duration) string {
 func (r Report) String() string {
 	var text strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
-	line("| Fault | Times | Slowest `UNAVAILABLE` | Selling again | Live updates again |\n|---|--:|--:|--:|--:|")
+	line("| Fault | Times | Answer during the outage | Selling again | Live updates again |\n|---|--:|--:|--:|--:|")
 	faults := 0
 	for _, row := range r.Rows {
 		faults += row.Count
-		line("| %s | %d | %s | %s | %s |", row.Name, row.Count, seconds(row.Refusal), seconds(row.Resume), seconds(row.Live))
+		line("| %s | %d | %s | %s | %s |", row.Name, row.Count, seconds(row.Outage), seconds(row.Resume), seconds(row.Live))
 	}
 	var outcomes []string
 	for _, code := range slices.SortedFunc(maps.Keys(r.Outcomes), func(a, b string) int { return r.Outcomes[b] - r.Outcomes[a] }) {

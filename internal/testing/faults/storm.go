@@ -50,17 +50,17 @@ var (
 		{"Every connection to a store cut", (*run).cutAll, resumeLimit},
 		{"Traffic to a store delayed", (*run).delay, resumeLimit},
 		{"Redis emptied", (*run).flushRedis, resumeLimit},
-		{"Redis killed and restarted empty", outage{stop: killRedis, start: startRedis}.inject, resumeLimit},
+		{"Redis killed and restarted empty", outage{stop: killRedis, start: startRedis, survivable: true}.inject, resumeLimit},
 		{"PostgreSQL stopped in immediate mode", outage{stop: abortPostgres, start: startPostgres}.inject, resumeLimit},
 	}
 	slowFaults = []fault{
 		drawKill,
-		{"Redis hanging", hanging(redisNetwork).inject, resumeLimit},
-		{"PostgreSQL hanging", hanging(postgresNetwork).inject, resumeLimit},
+		{"Redis hanging", hanging(redisNetwork, true).inject, resumeLimit},
+		{"PostgreSQL hanging", hanging(postgresNetwork, false).inject, resumeLimit},
 	}
 	longOutages = []fault{
-		{"Redis away for 5 s", outage{killRedis, startRedis, 5 * time.Second}.inject, resumeLimit},
-		{"PostgreSQL away for 5 s", outage{abortPostgres, startPostgres, 5 * time.Second}.inject, resumeLimit},
+		{"Redis away for 5 s", outage{stop: killRedis, start: startRedis, length: 5 * time.Second, survivable: true}.inject, resumeLimit},
+		{"PostgreSQL away for 5 s", outage{stop: abortPostgres, start: startPostgres, length: 5 * time.Second}.inject, resumeLimit},
 	}
 )
 

@@ -10,9 +10,9 @@ const DefaultBuyerRate = 100
 
 const floodWindow = 2 * time.Second
 
-// floodGate counts each buyer's requests in fixed windows. It is in memory, since a flood must cost less to turn
+// buyerRateLimit counts each buyer's requests in fixed windows. It is in memory, since a flood must cost less to turn
 // away than to serve.
-type floodGate struct {
+type buyerRateLimit struct {
 	budget int
 
 	mu     sync.Mutex
@@ -20,11 +20,11 @@ type floodGate struct {
 	counts map[string]int
 }
 
-func newFloodGate(perSecond int) *floodGate {
-	return &floodGate{budget: perSecond * int(floodWindow/time.Second)}
+func newBuyerRateLimit(perSecond int) *buyerRateLimit {
+	return &buyerRateLimit{budget: perSecond * int(floodWindow/time.Second)}
 }
 
-func (g *floodGate) allow(buyerID string, now time.Time) bool {
+func (g *buyerRateLimit) allow(buyerID string, now time.Time) bool {
 	if g.budget == 0 {
 		return true
 	}
@@ -41,7 +41,7 @@ func (g *floodGate) allow(buyerID string, now time.Time) bool {
 }
 
 // forgive takes back a request that bought something, so that a high limit can be reached at any speed.
-func (g *floodGate) forgive(buyerID string) {
+func (g *buyerRateLimit) forgive(buyerID string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if count := g.counts[buyerID]; count > 1 {

@@ -1,0 +1,40 @@
+package sales
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"doorbuster/ent/entry"
+	"doorbuster/ent/order"
+	"doorbuster/ent/payment"
+	"doorbuster/ent/voucher"
+	"doorbuster/internal/store/database"
+)
+
+// columnsOf lists a table's columns, followed by those that it leaves out on purpose.
+func columnsOf[T any](table database.Table[T], leftOut ...string) (names []string) {
+	for _, column := range table.Columns {
+		names = append(names, column.Name)
+	}
+	return append(names, leftOut...)
+}
+
+// A nullable column that is missing from tables.go would never be written, and nothing else would fail.
+func TestTheBulkWriterKnowsEveryColumn(t *testing.T) {
+	assert.ElementsMatch(t, order.Columns, columnsOf(orderTable))
+	assert.ElementsMatch(t, entry.Columns, columnsOf(entryTable))
+	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentTable, payment.FieldID))
+
+	const newColumn = "a new column goes in the list that updates it or, if sales never change it, here"
+	assert.ElementsMatch(t, order.Columns, columnsOf(orderState,
+		"voucher_id", "buyer_id", "idempotency_key", "source", "title", "price_minor", "currency", "face_minor",
+		"face_currency", "valid_from", "valid_until", "created_at"), newColumn)
+	assert.ElementsMatch(t, entry.Columns, columnsOf(entryState, "voucher_id", "buyer_id", "turn", "created_at"), newColumn)
+	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentState,
+		"order_id", "reference", "amount_minor", "currency", "refusal", "reported_at", "reported_by"), newColumn)
+	assert.ElementsMatch(t, voucher.Columns, columnsOf(voucherCounts,
+		"campaign_id", "merchant_id", "title", "description", "price_minor", "currency", "face_minor", "face_currency",
+		"per_buyer_limit", "hold_seconds", "valid_from", "valid_until", "code_source", "version", "published_stock",
+		"phase", "starts_at", "ends_at", "allocation", "draw_at", "seed", "waiting_list", "invited_only"), newColumn)
+}
