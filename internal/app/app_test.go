@@ -35,12 +35,15 @@ func TestPagesAreMountedAndThePlaygroundCanBeTurnedOff(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, without.Anonymous().Get("/playground").Status)
 }
 
-func TestReadinessFollowsTheStoresAndHealthDoesNot(t *testing.T) {
+func TestReadinessFollowsTheDatabaseAndHealthDoesNot(t *testing.T) {
 	t.Parallel()
 	s := apptest.Embedded(t)
 	assert.Equal(t, "ok\n", s.Anonymous().Get("/readyz").Body)
 
-	require.NoError(t, s.App.Close())
+	require.NoError(t, s.App.Redis.UniversalClient.Close())
+	assert.Equal(t, "ok\n", s.Anonymous().Get("/readyz").Body, "a sale goes on without Redis")
+
+	require.ErrorContains(t, s.App.Close(), "client is closed")
 	assert.Equal(t, http.StatusServiceUnavailable, s.Anonymous().Get("/readyz").Status)
 	assert.Equal(t, http.StatusOK, s.Anonymous().Get("/healthz").Status)
 }

@@ -2,12 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
-	"sync"
 	"time"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 	"doorbuster/web"
 )
 
@@ -39,20 +40,16 @@ func sayOK(w http.ResponseWriter) {
 	_, _ = io.WriteString(w, "ok\n")
 }
 
-// ready says whether both stores answer. It is public, so it does not say why one does not.
+// ready says whether an order could be stored. Redis is left out, since a sale goes on without it. The route is
+// public, so it gives no detail.
 func (a *App) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	var databaseErr error
-	var pings sync.WaitGroup
-	pings.Go(func() { databaseErr = a.DB.Ping(ctx) })
-	redisErr := a.Redis.Ping(ctx).Err()
-	pings.Wait()
-	switch {
-	case databaseErr != nil:
+	switch err := a.DB.Ready(ctx); {
+	case errors.Is(err, database.ErrDiskFull):
+		http.Error(w, database.ErrDiskFull.Error(), http.StatusServiceUnavailable)
+	case err != nil:
 		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-	case redisErr != nil:
-		http.Error(w, "Redis does not answer", http.StatusServiceUnavailable)
 	default:
 		sayOK(w)
 	}

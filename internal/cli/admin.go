@@ -59,7 +59,7 @@ func (c *adminCreateCmd) Run(ctx context.Context, con *console) error {
 	}
 	person := auth.Person{Name: cmp.Or(c.Name, c.Email), Email: c.Email, Role: role, MerchantID: c.Merchant}
 	return c.Password.set(con, func(password string) error {
-		return c.Stores.withAuth(ctx, false, func(service *auth.Service) error {
+		return c.Stores.withAuth(ctx, con, toSetUp, func(service *auth.Service) error {
 			made, err := service.CreateAccount(ctx, domain.System(), person, password)
 			if err == nil {
 				_, _ = fmt.Fprintf(con.Err, "%s can now sign in as %s.\n", made.Email, strings.ToLower(string(role)))
@@ -77,7 +77,7 @@ type adminResetCmd struct {
 
 func (c *adminResetCmd) Run(ctx context.Context, con *console) error {
 	return c.Password.set(con, func(password string) error {
-		return c.Stores.withAuth(ctx, true, func(service *auth.Service) error {
+		return c.Stores.withAuth(ctx, con, toChange, func(service *auth.Service) error {
 			holder, err := service.ResetPassword(ctx, domain.System(), c.Email, password)
 			if err != nil {
 				return err

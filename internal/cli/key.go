@@ -19,12 +19,8 @@ type keyCmd struct {
 }
 
 // withAuth runs work on the shop's credentials.
-func (f storeFlags) withAuth(ctx context.Context, mustExist bool, work func(*auth.Service) error) (err error) {
-	open := f.openDB
-	if mustExist {
-		open = f.openExistingDB
-	}
-	db, err := open(ctx)
+func (f storeFlags) withAuth(ctx context.Context, con *console, why purpose, work func(*auth.Service) error) (err error) {
+	db, err := f.openDB(ctx, con, why)
 	if err != nil {
 		return err
 	}
@@ -48,7 +44,7 @@ func (c *keyCreateCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	return c.Stores.withAuth(ctx, false, func(service *auth.Service) error {
+	return c.Stores.withAuth(ctx, con, toSetUp, func(service *auth.Service) error {
 		_, secret, err := service.CreateKey(ctx, domain.System(), c.Name, role, c.Merchant)
 		if err == nil {
 			_, err = fmt.Fprintln(con.Out, secret)
@@ -62,7 +58,7 @@ type keyListCmd struct {
 }
 
 func (c *keyListCmd) Run(ctx context.Context, con *console) error {
-	return c.Stores.withAuth(ctx, true, func(service *auth.Service) error {
+	return c.Stores.withAuth(ctx, con, toRead, func(service *auth.Service) error {
 		keys, err := service.Keys(ctx)
 		if err != nil {
 			return err
@@ -88,7 +84,7 @@ type keyRevokeCmd struct {
 }
 
 func (c *keyRevokeCmd) Run(ctx context.Context, con *console) error {
-	return c.Stores.withAuth(ctx, true, func(service *auth.Service) error {
+	return c.Stores.withAuth(ctx, con, toChange, func(service *auth.Service) error {
 		key, err := service.RevokeKey(ctx, domain.System(), c.ID)
 		if err == nil {
 			_, err = fmt.Fprintf(con.Out, "The key %q is revoked.\n", key.Name)

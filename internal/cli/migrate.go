@@ -10,7 +10,7 @@ type migrateCmd struct {
 }
 
 func (c *migrateCmd) Run(ctx context.Context, con *console) error {
-	db, err := c.Stores.openDB(ctx)
+	db, err := c.Stores.openDB(ctx, con, toSetUp)
 	if err != nil {
 		return err
 	}

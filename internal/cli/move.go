@@ -26,6 +26,6 @@ func (c *moveCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	_, err = fmt.Fprintf(con.Out, "Moved %d rows. Now serve with --database-url and --redis-url.\n"+
-		"%s still holds the old copy: do not serve from it again, or both copies will sell the same units.\n", total, c.DataDir)
+		"%s keeps the old copy, but no server will start on it: both copies would sell the same units.\n", total, c.DataDir)
 	return err
 }

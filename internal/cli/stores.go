@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -23,20 +24,39 @@ func (f storeFlags) database() database.Config {
 	return database.Config{URL: f.DatabaseURL, DataDir: f.DataDir, MaxConns: f.DBMaxConns}
 }
 
-// openDB opens and migrates the database, making an embedded one if there is none. It works beside a running server.
-func (f storeFlags) openDB(ctx context.Context) (*database.DB, error) {
-	if f.RedisURL != "" && f.DatabaseURL == "" {
-		return nil, errors.New("--redis-url is set without --database-url: set both, or neither for the embedded stores")
-	}
-	return database.Open(ctx, f.database())
-}
+// purpose is why a command opens the database.
+type purpose int
 
-// openExistingDB is openDB for a command that would mislead if a mistyped folder gave it an empty shop.
-func (f storeFlags) openExistingDB(ctx context.Context) (*database.DB, error) {
+const (
+	// toRead and toChange need a shop: an empty one made from a mistyped folder would mislead.
+	toRead purpose = iota
+	toChange
+	// toSetUp makes the shop if there is none, and says so.
+	toSetUp
+)
+
+// openDB opens and migrates the database. It works beside a running server.
+func (f storeFlags) openDB(ctx context.Context, con *console, why purpose) (*database.DB, error) {
+	isNew := false
 	if f.DatabaseURL == "" {
-		if _, err := os.Stat(filepath.Join(f.DataDir, database.SQLiteFile)); errors.Is(err, fs.ErrNotExist) {
+		_, err := os.Stat(filepath.Join(f.DataDir, database.SQLiteFile))
+		switch isNew = errors.Is(err, fs.ErrNotExist); {
+		case isNew && why != toSetUp:
 			return nil, fmt.Errorf("there is no database in %s: give --data-dir or --database-url", f.DataDir)
+		case f.RedisURL != "":
+			return nil, errors.New("--redis-url is set without --database-url: set both, or neither for the embedded stores")
+		case database.HasMoved(f.DataDir):
+			_, _ = fmt.Fprintf(con.Err, "The shop in %s has moved to PostgreSQL, and this is its old copy. "+
+				"Give --database-url for the shop itself.\n", f.DataDir)
 		}
 	}
-	return f.openDB(ctx)
+	cfg := f.database()
+	cfg.ReadOnly, cfg.Log = why == toRead, slog.New(slog.NewTextHandler(con.Err, nil))
+	db, err := database.Open(ctx, cfg)
+	if err == nil && isNew {
+		folder, _ := filepath.Abs(f.DataDir) // Open has just done the same.
+		_, _ = fmt.Fprintf(con.Err, "There was no shop in %s, so a new, empty one has been made. "+
+			"If you meant another, give its --data-dir or --database-url.\n", folder)
+	}
+	return db, err
 }

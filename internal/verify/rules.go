@@ -2,6 +2,7 @@ package verify
 
 // rule is a query for the rows that break it, with a sentence to fill from each. The rules are plain SQL that shares
 // nothing with the code that it checks. They name orders and never buyers or codes, since a report may be logged.
+// CROSS JOIN keeps SQLite to the order written: one pass over the large table, and a look-up by key for each row.
 type rule struct{ sentence, query string }
 
 const (
@@ -31,13 +32,15 @@ var rules = []rule{
 	{"Order %d is for voucher %d, which does not exist.",
 		`SELECT id, voucher_id FROM orders WHERE NOT EXISTS (SELECT 1 FROM vouchers WHERE vouchers.id = orders.voucher_id)`},
 	{"Order %d is pending, but its hold would never expire.",
-		`SELECT o.id FROM orders AS o JOIN vouchers AS v ON v.id = o.voucher_id
-		WHERE o.status = 'PENDING' AND (o.held_until IS NULL OR v.next_expiry IS NULL OR o.held_until < v.next_expiry)`},
+		`SELECT o.id FROM orders AS o CROSS JOIN vouchers AS v
+		WHERE v.id = o.voucher_id AND o.status = 'PENDING'
+			AND (o.held_until IS NULL OR v.next_expiry IS NULL OR o.held_until < v.next_expiry)`},
 
 	// Limits.
 	{"The buyer of order %d has %d live orders of voucher %d, whose limit is %d.",
-		`SELECT max(o.id), count(*), v.id, v.per_buyer_limit FROM orders AS o JOIN vouchers AS v ON v.id = o.voucher_id
-		WHERE o.status IN ` + live + ` GROUP BY o.buyer_id, v.id, v.per_buyer_limit HAVING count(*) > v.per_buyer_limit`},
+		`SELECT max(o.id), count(*), v.id, v.per_buyer_limit FROM orders AS o CROSS JOIN vouchers AS v
+		WHERE v.id = o.voucher_id AND o.status IN ` + live + `
+		GROUP BY o.buyer_id, v.id, v.per_buyer_limit HAVING count(*) > v.per_buyer_limit`},
 	{"Orders %d and %d were bought with the same key.",
 		`SELECT min(id), max(id) FROM orders WHERE idempotency_key IS NOT NULL
 		GROUP BY buyer_id, voucher_id, idempotency_key HAVING count(*) > 1`},
@@ -49,12 +52,12 @@ var rules = []rule{
 		`SELECT min(id), max(id) FROM orders WHERE code_key IS NOT NULL GROUP BY code_key HAVING count(*) > 1`},
 	{"Voucher %d has %d unused imported codes for %d units that are unsold or unpaid.",
 		`SELECT v.id, coalesce(pool.unused, 0), v.remaining + v.pending FROM vouchers AS v LEFT JOIN (
-			SELECT c.voucher_id, count(*) AS unused FROM pool_codes AS c JOIN uploads AS u ON u.id = c.upload_id
-			WHERE u.state = 'ACTIVE' AND c.order_id IS NULL GROUP BY c.voucher_id) AS pool ON pool.voucher_id = v.id
+			SELECT c.voucher_id, count(*) AS unused FROM pool_codes AS c CROSS JOIN uploads AS u
+			WHERE u.id = c.upload_id AND u.state = 'ACTIVE' AND c.order_id IS NULL GROUP BY c.voucher_id) AS pool ON pool.voucher_id = v.id
 		WHERE v.code_source = 'IMPORTED' AND coalesce(pool.unused, 0) <> v.remaining + v.pending`},
 	{"Order %d has a code that its voucher's pool did not give to it.",
-		`SELECT o.id FROM orders AS o JOIN vouchers AS v ON v.id = o.voucher_id
-		WHERE v.code_source = 'IMPORTED' AND o.code_key IS NOT NULL AND NOT EXISTS
+		`SELECT o.id FROM orders AS o CROSS JOIN vouchers AS v
+		WHERE v.id = o.voucher_id AND v.code_source = 'IMPORTED' AND o.code_key IS NOT NULL AND NOT EXISTS
 			(SELECT 1 FROM pool_codes AS c WHERE c.code_key = o.code_key AND c.order_id = o.id AND c.voucher_id = v.id)`},
 	{"Voucher %d gave an imported code to order %d, which does not have it.",
 		`SELECT c.voucher_id, c.order_id FROM pool_codes AS c WHERE c.order_id IS NOT NULL AND NOT EXISTS
@@ -77,7 +80,8 @@ var rules = []rule{
 			SELECT voucher_id, count(*) AS waiting FROM entries WHERE status = 'WAITING' GROUP BY voucher_id) AS e ON e.voucher_id = v.id
 		WHERE v.waiting <> coalesce(e.waiting, 0)`},
 	{"Entry %d is still waiting, but the queue of voucher %d has gone past it.",
-		`SELECT e.id, v.id FROM entries AS e JOIN vouchers AS v ON v.id = e.voucher_id WHERE e.status = 'WAITING' AND e.place <= v.queue_head`},
+		`SELECT e.id, v.id FROM entries AS e CROSS JOIN vouchers AS v
+		WHERE v.id = e.voucher_id AND e.status = 'WAITING' AND e.place <= v.queue_head`},
 	{"Entry %d was served, but its buyer has no order from it.",
 		`SELECT e.id FROM entries AS e WHERE e.status = 'SERVED' AND NOT EXISTS
 			(SELECT 1 FROM orders AS o WHERE o.id = e.order_id AND o.buyer_id = e.buyer_id AND o.voucher_id = e.voucher_id)`},

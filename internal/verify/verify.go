@@ -25,17 +25,26 @@ type Report struct {
 }
 
 // Check reads one unchanging view, so it is right during a sale.
-func Check(ctx context.Context, db *database.DB) (report Report, err error) {
+func Check(ctx context.Context, db *database.DB) (Report, error) {
+	return CheckWithProgress(ctx, db, func(int, int) {})
+}
+
+// CheckWithProgress is Check, and calls progress before each rule, which it counts from 1.
+func CheckWithProgress(ctx context.Context, db *database.DB, progress func(rule, rules int)) (report Report, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err = db.Snapshot(ctx, func(view *ent.Client) (err error) {
+		if err := db.PlanForWholeTables(ctx, view); err != nil {
+			return err
+		}
 		if report.Vouchers, err = view.Voucher.Query().Count(ctx); err != nil {
 			return err
 		}
 		if report.Orders, err = view.Order.Query().Count(ctx); err != nil {
 			return err
 		}
-		for _, r := range rules {
+		for i, r := range rules {
+			progress(i+1, len(rules))
 			problems, err := r.breaches(ctx, view)
 			if err != nil {
 				return err
@@ -44,11 +53,18 @@ func Check(ctx context.Context, db *database.DB) (report Report, err error) {
 		}
 		return nil
 	})
+	if err != nil && ctx.Err() != nil {
+		return report, fmt.Errorf("stopped before every rule was checked: %w", context.Cause(ctx))
+	}
 	return report, err
 }
 
+func (r rule) statement() string {
+	return fmt.Sprintf("%s ORDER BY 1 LIMIT %d", r.query, shownPerRule+1)
+}
+
 func (r rule) breaches(ctx context.Context, view *ent.Client) (problems []string, err error) {
-	rows, err := view.QueryContext(ctx, fmt.Sprintf("%s ORDER BY 1 LIMIT %d", r.query, shownPerRule+1))
+	rows, err := view.QueryContext(ctx, r.statement())
 	if err != nil {
 		return nil, err
 	}

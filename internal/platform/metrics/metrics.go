@@ -28,6 +28,12 @@ var outcomes = []domain.Code{
 	domain.Unauthenticated, domain.Forbidden, domain.RateLimited, domain.Unavailable, domain.Internal,
 }
 
+// failureCodes have a series from the start: an alert on a rise misses the first error of a series that was absent.
+var failureCodes = []domain.Code{
+	domain.InvalidInput, domain.NotFound, domain.Unauthenticated, domain.Forbidden, domain.TooComplex, domain.RateLimited,
+	domain.Unavailable, domain.Internal,
+}
+
 // Metrics are one server's figures.
 type Metrics struct {
 	registry *prometheus.Registry
@@ -66,6 +72,9 @@ func New() *Metrics {
 	m.failures = with.NewCounterVec(prometheus.CounterOpts{
 		Name: "doorbuster_graphql_errors_total", Help: "Top-level GraphQL errors, by code.",
 	}, []string{"code"})
+	for _, code := range failureCodes {
+		m.failures.WithLabelValues(label(code))
+	}
 	return m
 }
 

@@ -16,8 +16,8 @@ type Write struct {
 	table  string
 	rows   int
 	update bool
-	// spell gives the statement, and adds its arguments to those of the statements before it.
-	spell func(db *DB, args []any) (string, []any)
+	// buildSQL gives the statement, and adds its arguments to those of the statements before it.
+	buildSQL func(db *DB, args []any) (string, []any)
 }
 
 // Apply makes writes that do not depend on one another, and fails unless each update finds all its rows.
@@ -28,11 +28,11 @@ func (db *DB) Apply(ctx context.Context, tx *ent.Tx, writes ...Write) error {
 		return db.applyAsOne(ctx, tx, writes)
 	}
 	for _, w := range writes {
-		query, args := w.spell(db, nil)
+		query, args := w.buildSQL(db, nil)
 		changed, err := exec(ctx, tx, query, args)
 		if err != nil {
 			return err
-		} else if err := w.check(changed); err != nil {
+		} else if err := w.checkRowCount(changed); err != nil {
 			return err
 		}
 	}
@@ -45,7 +45,7 @@ func (db *DB) applyAsOne(ctx context.Context, tx *ent.Tx, writes []Write) error 
 	changed, cells := make([]int64, len(writes)), make([]any, len(writes))
 	for i, w := range writes {
 		name := "w" + strconv.Itoa(i)
-		parts[i], args = w.spell(db, args)
+		parts[i], args = w.buildSQL(db, args)
 		if counts[i], cells[i] = "0", &changed[i]; w.update {
 			parts[i], counts[i] = parts[i]+" RETURNING 1", "(SELECT count(*) FROM "+name+")"
 		}
@@ -61,12 +61,12 @@ func (db *DB) applyAsOne(ctx context.Context, tx *ent.Tx, writes []Write) error 
 	}
 	err = errors.Join(err, rows.Err(), rows.Close())
 	for i := 0; i < len(writes) && err == nil; i++ {
-		err = writes[i].check(changed[i])
+		err = writes[i].checkRowCount(changed[i])
 	}
 	return err
 }
 
-func (w Write) check(changed int64) error {
+func (w Write) checkRowCount(changed int64) error {
 	if w.update && changed != int64(w.rows) {
 		return fmt.Errorf("updated %d rows of %s, not %d", changed, w.table, w.rows)
 	}

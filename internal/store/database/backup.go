@@ -19,6 +19,14 @@ func Backup(ctx context.Context, dataDir, target string) error {
 	if _, err := os.Lstat(target); err == nil {
 		return fmt.Errorf("%s already exists: choose a new name", target)
 	}
+	if err = writeBackup(ctx, source, target, linkOrRename); isNotPermitted(err) && sqliteCode(err) != 0 {
+		return explainFolder(dataDir, err) // Even a reader needs files beside the database.
+	}
+	return err
+}
+
+// writeBackup copies the database to a temporary file, and has publish give that the target's name.
+func writeBackup(ctx context.Context, source, target string, publish func(draft, target string) error) error {
 	// CreateTemp makes the file private, which suits its codes and secrets.
 	draft, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".*.partial")
 	if err != nil {
@@ -34,6 +42,7 @@ func Backup(ctx context.Context, dataDir, target string) error {
 		}
 		return fmt.Errorf("cannot back up %s: %w", source, err)
 	}
+	defer syncFolder(filepath.Dir(target))
 	return publish(draft.Name(), target)
 }
 
@@ -68,18 +77,11 @@ func copySQLite(ctx context.Context, source, target string) error {
 	return errors.Join(err, written.Close())
 }
 
-// publish gives a finished file its name. A link, unlike a rename, never replaces a file that has appeared meanwhile.
-func publish(draft, target string) error {
+// linkOrRename gives a finished file its name. A link, unlike a rename, never replaces a file that has appeared meanwhile.
+func linkOrRename(draft, target string) error {
 	err := os.Link(draft, target)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		err = os.Rename(draft, target) // Some file systems have no links.
 	}
-	if err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(target)); err == nil {
-		_ = folder.Sync() // Windows cannot sync a folder.
-		_ = folder.Close()
-	}
-	return nil
+	return err
 }

@@ -32,7 +32,7 @@ func (t Table[T]) Insert(ctx context.Context, db *DB, tx *ent.Tx, rows []T, suff
 	if len(rows) == 0 {
 		return 0, nil
 	}
-	query, args := t.Inserting(rows).spell(db, nil)
+	query, args := t.Inserting(rows).buildSQL(db, nil)
 	return exec(ctx, tx, query+" "+strings.Join(suffix, " "), args)
 }
 
@@ -43,8 +43,8 @@ func (t Table[T]) Update(ctx context.Context, db *DB, tx *ent.Tx, rows []T) erro
 
 // Inserting is Insert, for Apply.
 func (t Table[T]) Inserting(rows []T) Write {
-	return Write{table: t.Name, rows: len(rows), spell: func(db *DB, args []any) (string, []any) {
-		values, source, args := unpack(db, t.Columns, rows, args)
+	return Write{table: t.Name, rows: len(rows), buildSQL: func(db *DB, args []any) (string, []any) {
+		values, source, args := rowsAsTable(db, t.Columns, rows, args)
 		names := make([]string, len(t.Columns))
 		for i, column := range t.Columns {
 			names[i] = column.Name
@@ -57,9 +57,9 @@ func (t Table[T]) Inserting(rows []T) Write {
 
 // Updating is Update, for Apply.
 func (t Table[T]) Updating(rows []T) Write {
-	return Write{table: t.Name, rows: len(rows), update: true, spell: func(db *DB, args []any) (string, []any) {
+	return Write{table: t.Name, rows: len(rows), update: true, buildSQL: func(db *DB, args []any) (string, []any) {
 		keys := db.placeholder(len(args) + 1)
-		values, source, args := unpack(db, t.Columns, rows, args)
+		values, source, args := rowsAsTable(db, t.Columns, rows, args)
 		key := t.Name + "." + t.Columns[0].Name
 		var sets []string
 		where := key + " = " + values[0]
@@ -84,9 +84,9 @@ func exec(ctx context.Context, tx *ent.Tx, query string, args []any) (int64, err
 	return result.RowsAffected()
 }
 
-// unpack turns rows into a FROM item named r, an expression for each column, and more arguments. A column after the
+// rowsAsTable turns rows into a FROM item named r, an expression for each column, and more arguments. A column after the
 // first that is the same in every row, as most are in a batch, is sent once.
-func unpack[T any](db *DB, columns []Column[T], rows []T, args []any) (values []string, source string, _ []any) {
+func rowsAsTable[T any](db *DB, columns []Column[T], rows []T, args []any) (values []string, source string, _ []any) {
 	values = make([]string, len(columns))
 	var varying []Column[T]
 	var constant []int
@@ -116,7 +116,7 @@ func unpack[T any](db *DB, columns []Column[T], rows []T, args []any) (values []
 func isConstant[T any](column Column[T], rows []T) bool {
 	first := column.Cell(rows[0])
 	for _, row := range rows[1:] {
-		if !sameCell(first, column.Cell(row)) {
+		if !equalCells(first, column.Cell(row)) {
 			return false
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// Lists are encoded here since pq.Array and encoding/json need each value boxed, and spell times and bytes in ways
+// that the SQLite tables do not.
+//
 // A cell is a pointer to one value of a row: *string, *int, *int64, *bool, *time.Time, *[]byte or
 // *json.RawMessage. Nil is NULL. Unlike the value itself, a pointer goes into an interface without an allocation.
 
@@ -30,7 +33,7 @@ func postgresType(cell any) string {
 	panic(fmt.Sprintf("database: a cell cannot be a %T", cell))
 }
 
-func sameCell(a, b any) bool {
+func equalCells(a, b any) bool {
 	switch a := a.(type) {
 	case *string:
 		return samePointee(a, b.(*string))

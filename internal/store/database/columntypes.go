@@ -8,21 +8,21 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 )
 
-// typesOnce is a driver whose transactions describe a result's columns once. Given a column that is not a field,
+// columnTypeCache is a driver whose transactions describe a result's columns once. Given a column that is not a field,
 // ent asks again for each row, which was a third of the cost of locking many vouchers.
-type typesOnce struct{ *entsql.Driver }
+type columnTypeCache struct{ *entsql.Driver }
 
-func (d typesOnce) Tx(ctx context.Context) (dialect.Tx, error) {
+func (d columnTypeCache) Tx(ctx context.Context) (dialect.Tx, error) {
 	tx, err := d.Driver.Tx(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return typesOnceTx{tx.(*entsql.Tx)}, nil
+	return columnTypeCacheTx{tx.(*entsql.Tx)}, nil
 }
 
-type typesOnceTx struct{ *entsql.Tx }
+type columnTypeCacheTx struct{ *entsql.Tx }
 
-func (tx typesOnceTx) Query(ctx context.Context, query string, args, into any) error {
+func (tx columnTypeCacheTx) Query(ctx context.Context, query string, args, into any) error {
 	if err := tx.Tx.Query(ctx, query, args, into); err != nil {
 		return err
 	}

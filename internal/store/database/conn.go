@@ -3,10 +3,12 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"net"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/lib/pq/pqerror"
 )
 
 const (
@@ -49,8 +51,8 @@ func newConn(inner driver.Conn, socket net.Conn, prepare bool) *conn {
 	return c
 }
 
-// bound puts the context's deadline on the socket, and gives the context that the driver should see.
-func (c *conn) bound(ctx context.Context) context.Context {
+// setDeadline puts the context's deadline on the socket, and gives the context that the driver should see.
+func (c *conn) setDeadline(ctx context.Context) context.Context {
 	if c.socket == nil {
 		return ctx
 	}
@@ -76,7 +78,7 @@ func (c *conn) prepared(ctx context.Context, query string) (driverStmt, error) {
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	if ctx = c.bound(ctx); c.statements == nil || len(args) == 0 {
+	if ctx = c.setDeadline(ctx); c.statements == nil || len(args) == 0 {
 		return c.driverConn.QueryContext(ctx, query, args)
 	}
 	s, err := c.prepared(ctx, query)
@@ -87,7 +89,7 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 }
 
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	if ctx = c.bound(ctx); c.statements == nil || len(args) == 0 {
+	if ctx = c.setDeadline(ctx); c.statements == nil || len(args) == 0 {
 		return c.driverConn.ExecContext(ctx, query, args)
 	}
 	s, err := c.prepared(ctx, query)
@@ -98,11 +100,18 @@ func (c *conn) ExecContext(ctx context.Context, query string, args []driver.Name
 }
 
 func (c *conn) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
-	tx, err := c.driverConn.BeginTx(c.bound(ctx), opts)
-	if err != nil {
+	driverCtx := c.setDeadline(ctx)
+	if opts.ReadOnly {
+		driverCtx = ctx // A snapshot's statements may run for minutes, so they are worth cancelling.
+	}
+	tx, err := c.driverConn.BeginTx(driverCtx, opts)
+	if postgresCode(err) == pqerror.FeatureNotSupported {
+		// A standby's answer to BEGIN READ WRITE: a proxy has changed servers under this connection.
+		return nil, errors.Join(driver.ErrBadConn, err)
+	} else if err != nil {
 		return nil, err
 	}
-	return boundTx{tx, c, ctx}, nil
+	return txWithDeadline{tx, c, ctx}, nil
 }
 
 func (c *conn) Close() error {
@@ -115,20 +124,20 @@ func (c *conn) Close() error {
 	return c.driverConn.Close()
 }
 
-// boundTx ends a transaction within the deadline that it began with.
-type boundTx struct {
+// txWithDeadline ends a transaction within the deadline that it began with.
+type txWithDeadline struct {
 	driver.Tx
 	conn *conn
 	ctx  context.Context
 }
 
-func (t boundTx) Commit() error {
-	t.conn.bound(t.ctx)
+func (t txWithDeadline) Commit() error {
+	t.conn.setDeadline(t.ctx)
 	return t.Tx.Commit()
 }
 
-func (t boundTx) Rollback() error {
-	t.conn.bound(t.ctx)
+func (t txWithDeadline) Rollback() error {
+	t.conn.setDeadline(t.ctx)
 	return t.Tx.Rollback()
 }
 

@@ -2,13 +2,18 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
+	"sync/atomic"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
+	"golang.org/x/sync/singleflight"
 
 	"doorbuster/ent"
 )
@@ -25,6 +30,13 @@ type Config struct {
 	URL      string
 	DataDir  string
 	MaxConns int
+	// ReadOnly is for a command that only reads, and so may use a standby.
+	ReadOnly bool
+	// Log gets warnings and a migration's progress. It is slog's default if nil.
+	Log *slog.Logger
+
+	// migrations stands in for the embedded ones in tests.
+	migrations fs.FS
 }
 
 // DB is an open database. Its embedded client is for reading: all writes go through Tx or SaleTx.
@@ -33,10 +45,15 @@ type DB struct {
 	// Sale reads on the connections kept for the crowd. Only for look-ups by a key, with statements that recur.
 	Sale *ent.Client
 
-	dialect string
-	pools   pools
-	writer  *ent.Client
-	batcher *ent.Client
+	dialect    string
+	pools      pools
+	writer     *ent.Client
+	saleWriter *ent.Client
+
+	dataDir string
+	// diskWasFull is set by a write that found no room, and cleared by Ready once there is some.
+	diskWasFull atomic.Bool
+	readiness   singleflight.Group
 }
 
 // pools keeps the crowd's connections apart from everyone else's, so that staff never queue behind buyers for one.
@@ -45,13 +62,11 @@ type pools struct{ read, write, saleRead, saleWrite *sql.DB }
 
 // Open connects and applies the migrations that are missing.
 func Open(ctx context.Context, cfg Config) (*DB, error) {
-	if cfg.MaxConns == 0 {
-		cfg.MaxConns = DefaultMaxConns
-	}
+	cfg.MaxConns, cfg.Log = cmp.Or(cfg.MaxConns, DefaultMaxConns), cmp.Or(cfg.Log, slog.Default())
 	if cfg.MaxConns < MinConns {
 		return nil, fmt.Errorf("the database needs at least %d connections", MinConns)
 	}
-	db, open := &DB{dialect: dialect.Postgres}, openPostgres
+	db, open := &DB{dialect: dialect.Postgres, dataDir: cfg.DataDir}, openPostgres
 	if cfg.URL == "" {
 		db.dialect, open = dialect.SQLite, openSQLite
 	}
@@ -60,12 +75,12 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		return nil, err
 	}
 	db.Client, db.writer = db.clientOf(db.pools.read), db.clientOf(db.pools.write)
-	db.Sale, db.batcher = db.clientOf(db.pools.saleRead), db.clientOf(db.pools.saleWrite)
+	db.Sale, db.saleWriter = db.clientOf(db.pools.saleRead), db.clientOf(db.pools.saleWrite)
 	return db, nil
 }
 
 func (db *DB) clientOf(pool *sql.DB) *ent.Client {
-	return ent.NewClient(ent.Driver(typesOnce{entsql.OpenDB(db.dialect, pool)}))
+	return ent.NewClient(ent.Driver(columnTypeCache{entsql.OpenDB(db.dialect, pool)}))
 }
 
 func (db *DB) postgres() bool { return db.dialect == dialect.Postgres }
@@ -76,12 +91,6 @@ func (db *DB) Pools() map[string]*sql.DB {
 		return map[string]*sql.DB{"general": db.pools.read, "sale": db.pools.saleWrite}
 	}
 	return map[string]*sql.DB{"general": db.pools.read, "sale": db.pools.saleRead, "writer": db.pools.write}
-}
-
-// Ping checks that the database answers.
-func (db *DB) Ping(ctx context.Context) error {
-	var one int
-	return db.pools.read.QueryRowContext(ctx, "SELECT 1").Scan(&one)
 }
 
 // Close closes every pool.

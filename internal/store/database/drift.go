@@ -35,7 +35,7 @@ func (db *DB) Drift(ctx context.Context) (string, error) {
 	if err := differ.Create(ctx, tables...); err != nil {
 		return "", err
 	}
-	// ent wraps every SQLite draft in these, even an empty one. They do nothing inside goose's transaction.
+	// ent wraps every SQLite draft in these, even an empty one. migrateSQLite turns foreign keys off itself.
 	lines := slices.DeleteFunc(strings.Split(draft.String(), "\n"), func(line string) bool {
 		return line == "" || strings.HasPrefix(line, "PRAGMA foreign_keys")
 	})

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"slices"
 
@@ -60,13 +61,20 @@ func isDiskFull(err error) bool {
 		code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR_WRITE || code == sqlite3.SQLITE_IOERR_SHMSIZE
 }
 
+// sqlitePrimaryCode masks an SQLite code, whose other bits only refine it.
+const sqlitePrimaryCode = 0xff
+
+func isNotPermitted(err error) bool {
+	code := sqliteCode(err) & sqlitePrimaryCode
+	return errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_READONLY
+}
+
 func isOutage(err error) bool {
 	if code := postgresCode(err); code != "" && !isType[*connectError](err) {
 		// Connection, transaction state, rollback, resources, locks, operator and system.
 		return slices.Contains([]pqerror.Class{"08", "25", "40", "53", "55", "57", "58"}, code.Class())
 	}
-	const primary = 0xff // The rest of an SQLite code only refines it.
-	switch sqliteCode(err) & primary {
+	switch sqliteCode(err) & sqlitePrimaryCode {
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_CANTOPEN:
 		return true
 	}

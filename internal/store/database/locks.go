@@ -22,8 +22,8 @@ func (db *DB) Lock(s *entsql.Selector) {
 	}
 }
 
-// LockFree is Lock, but leaves out the rows that another transaction holds.
-func (db *DB) LockFree(s *entsql.Selector) {
+// LockSkippingBusy is Lock, but leaves out the rows that another transaction holds.
+func (db *DB) LockSkippingBusy(s *entsql.Selector) {
 	if db.postgres() {
 		s.For(entsql.LockNoKeyUpdate, entsql.WithLockAction(entsql.SkipLocked))
 	}

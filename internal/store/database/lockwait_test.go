@@ -30,7 +30,7 @@ func TestASellerLeavesTheLineBeforeAnIdleHolderIsEnded(t *testing.T) {
 
 	const waitIfBrief = `SELECT pg_advisory_xact_lock(1)
 		WHERE 2 * current_setting('lock_timeout')::interval < current_setting('idle_in_transaction_session_timeout')::interval`
-	for _, begin := range []func(context.Context, func(*ent.Tx) error) error{db.SaleTx, db.ImpatientTx} {
+	for _, begin := range []func(context.Context, func(*ent.Tx) error) error{db.SaleTx, db.TxWithBriefLockWait} {
 		err := begin(ctx, func(tx *ent.Tx) error {
 			_, err := tx.ExecContext(ctx, waitIfBrief)
 			return err

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -16,16 +17,17 @@ import (
 )
 
 // Move copies every table of a stopped embedded shop into an empty PostgreSQL database, in one transaction.
-// It calls progress after each table. The folder keeps its data.
+// It calls progress after each table. The folder keeps its data, but is marked so that no server starts on it.
 func Move(ctx context.Context, dataDir, url string, progress func(table string, rows int64)) error {
-	settings, err := parsePostgresURL(url)
+	cfg := Config{URL: url, Log: slog.Default()}
+	servers, err := newPostgresServers(cfg)
 	if err != nil {
 		return err
 	}
 	if _, err := existingSQLite(dataDir); err != nil {
 		return err
 	}
-	release, err := ClaimFolder(dataDir)
+	release, err := lockFolder(dataDir)
 	if err != nil {
 		return fmt.Errorf("orders made during a move would be left behind: %w", err)
 	}
@@ -35,15 +37,11 @@ func Move(ctx context.Context, dataDir, url string, progress func(table string, 
 		return err
 	}
 	defer source.Close() //nolint:errcheck // It was only read.
-	if err := migratePostgres(ctx, settings); err != nil {
+	if err := migratePostgres(ctx, cfg, servers); err != nil {
 		return err
 	}
 	// A plain connection, since the sale's timeouts would end a long copy.
-	plain, err := pq.NewConnectorConfig(settings)
-	if err != nil {
-		return err
-	}
-	target := sql.OpenDB(plain)
+	target := sql.OpenDB(servers.plainConnector())
 	defer target.Close() //nolint:errcheck // The commit has decided the outcome.
 
 	from, err := source.pools.read.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
@@ -57,6 +55,10 @@ func Move(ctx context.Context, dataDir, url string, progress func(table string, 
 	}
 	defer to.Rollback() //nolint:errcheck // It does nothing after a commit.
 	if err := copyTables(ctx, from, to, progress); err != nil {
+		return fmt.Errorf("nothing was moved: %w", err)
+	}
+	// Marked first, so that no crash leaves two shops that can both sell.
+	if err := markMoved(dataDir); err != nil {
 		return fmt.Errorf("nothing was moved: %w", err)
 	}
 	if err := to.Commit(); err != nil {
@@ -73,7 +75,7 @@ func copyTables(ctx context.Context, from, to *sql.Tx, progress func(table strin
 	}
 	tables := parentsFirst(nil, entmigrate.Tables)
 	for _, table := range tables {
-		if err := claimEmpty(ctx, to, table.Name); err != nil {
+		if err := lockEmptyTable(ctx, to, table.Name); err != nil {
 			return err
 		}
 	}
@@ -109,7 +111,7 @@ func parentsFirst(sorted, tables []*schema.Table) []*schema.Table {
 	return sorted
 }
 
-func claimEmpty(ctx context.Context, to *sql.Tx, table string) error {
+func lockEmptyTable(ctx context.Context, to *sql.Tx, table string) error {
 	if _, err := to.ExecContext(ctx, "LOCK TABLE "+pq.QuoteIdentifier(table)); err != nil {
 		return fmt.Errorf("cannot lock the table %s; is a server using the PostgreSQL database? %w", table, err)
 	}

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 
 	"doorbuster/ent"
 )
@@ -26,7 +25,7 @@ func (p Probe[K]) Each(ctx context.Context, db *DB, client *ent.Client, keys []K
 	if len(keys) == 0 {
 		return nil
 	}
-	values, source, args := unpack(db, p.Keys, keys, nil)
+	values, source, args := rowsAsTable(db, p.Keys, keys, nil)
 	operands := make([]any, len(values))
 	for i, value := range values {
 		operands[i] = value
@@ -45,6 +44,3 @@ func (p Probe[K]) Each(ctx context.Context, db *DB, client *ent.Client, keys []K
 	}
 	return errors.Join(err, rows.Err(), rows.Close())
 }
-
-// Qualified lists columns for a Probe's Select.
-func Qualified(columns []string) string { return "t." + strings.Join(columns, ", t.") }

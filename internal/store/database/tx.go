@@ -19,16 +19,16 @@ var ErrCommitUnknown = errors.New("the outcome of the commit is unknown")
 // Tx runs work in a transaction, and commits unless it fails. Work must call nothing but tx: SQLite has one writer,
 // and PostgreSQL ends a transaction that idles for about a second.
 func (db *DB) Tx(ctx context.Context, work func(tx *ent.Tx) error) error {
-	return transact(ctx, db.writer, work)
+	return db.transact(ctx, db.writer, work)
 }
 
 // SaleTx is Tx on the connections kept for the crowd.
 func (db *DB) SaleTx(ctx context.Context, work func(tx *ent.Tx) error) error {
-	return transact(ctx, db.batcher, work)
+	return db.transact(ctx, db.saleWriter, work)
 }
 
-// ImpatientTx is Tx that, like SaleTx, waits only briefly for a lock. Its caller tries again on IsLockTimeout.
-func (db *DB) ImpatientTx(ctx context.Context, work func(tx *ent.Tx) error) error {
+// TxWithBriefLockWait is Tx that, like SaleTx, waits only briefly for a lock. Its caller tries again on IsLockTimeout.
+func (db *DB) TxWithBriefLockWait(ctx context.Context, work func(tx *ent.Tx) error) error {
 	return db.Tx(ctx, func(tx *ent.Tx) error {
 		if db.postgres() {
 			if _, err := tx.ExecContext(ctx, "SET LOCAL "+briefLockWait); err != nil {
@@ -39,7 +39,12 @@ func (db *DB) ImpatientTx(ctx context.Context, work func(tx *ent.Tx) error) erro
 	})
 }
 
-func transact(ctx context.Context, client *ent.Client, work func(tx *ent.Tx) error) error {
+func (db *DB) transact(ctx context.Context, client *ent.Client, work func(tx *ent.Tx) error) (err error) {
+	defer func() {
+		if err != nil && isDiskFull(err) {
+			db.diskWasFull.Store(true)
+		}
+	}()
 	if _, ok := ctx.Deadline(); !ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, txTimeout)
@@ -63,7 +68,7 @@ func transact(ctx context.Context, client *ent.Client, work func(tx *ent.Tx) err
 }
 
 // Snapshot runs read on one unchanging view of the database. It blocks no writer and may take minutes, but it holds
-// a connection and delays vacuuming, so read must not wait on a client.
+// a connection and delays vacuuming, so read must not wait on a client. When ctx ends, so does the statement.
 func (db *DB) Snapshot(ctx context.Context, read func(view *ent.Client) error) error {
 	options := &sql.TxOptions{ReadOnly: true}
 	if db.postgres() {
@@ -80,4 +85,15 @@ func (db *DB) Snapshot(ctx context.Context, read func(view *ent.Client) error) e
 		}
 	}
 	return Explain(read(tx.Client()))
+}
+
+// PlanForWholeTables makes the rest of a Snapshot join by hashing or merging, whose cost follows the tables' sizes.
+// With statistics from before a sale, PostgreSQL expects one new order, and would loop over a table for each.
+// SQLite gathers no statistics here, and looks each row up by its index.
+func (db *DB) PlanForWholeTables(ctx context.Context, view *ent.Client) error {
+	if !db.postgres() {
+		return nil
+	}
+	_, err := view.ExecContext(ctx, "SET LOCAL enable_nestloop = off")
+	return err
 }

@@ -141,6 +141,23 @@ func (p *PostgresServer) Start() (err error) {
 	return err
 }
 
+// RestartAsStandby brings the server back read-only, as a failover would, until pg_promote() is called.
+func (p *PostgresServer) RestartAsStandby() error {
+	if err := p.Stop(); err != nil {
+		return err
+	}
+	signal := filepath.Join(p.program.dir, "data", "standby.signal")
+	if err := os.WriteFile(signal, nil, 0o600); err != nil {
+		return err
+	}
+	if as := p.program.as; as != nil {
+		if err := os.Chown(signal, int(as.uid), int(as.gid)); err != nil {
+			return err
+		}
+	}
+	return p.Start()
+}
+
 // Stop shuts the server down cleanly, like pg_ctl's fast mode.
 func (p *PostgresServer) Stop() error { return p.child.stop(syscall.SIGINT) }
 
