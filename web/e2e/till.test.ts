@@ -89,6 +89,46 @@ test('a cashier sees the worth, confirms and gets a yes; the second time, a no w
   await sees(verdict(page), /No, do not accept\s+This code has already been used\.[^]*by Test cashier/);
 });
 
+test('Redeem spends only the code on show, and a double tap leaves its yes there', async ({ server, open }) => {
+  const description = 'Two coffees of any size, with a pastry each, on any day before noon.';
+  const [first, second] = [await newOrder(server, { description }), await newOrder(server, { description })];
+  const page = await open('/admin/till', { as: 'CASHIER', viewport: { width: 390, height: 720 }, hasTouch: true });
+  await lookUp(page, first.code);
+  await button(page, 'Redeem').waitFor();
+  await page.getByLabel('Code', { exact: true }).fill(second.code);
+  expect(await button(page, 'Redeem').count()).toBe(0);
+
+  await button(page, 'Look up').click();
+  await button(page, 'Redeem').waitFor();
+  // The second tap comes the moment that "Next code" is there, wherever that is.
+  const secondTap = page.evaluate(
+    () =>
+      new Promise<void>((resolve) => {
+        const observer = new MutationObserver(() => {
+          const next = document.querySelector<HTMLElement>('.till-verdict + button');
+          if (!next) return;
+          observer.disconnect();
+          setTimeout(() => resolve(next.click()));
+        });
+        observer.observe(document, { subtree: true, childList: true });
+      }),
+  );
+  await button(page, 'Redeem').tap();
+  await secondTap;
+  await sees(verdict(page), new RegExp(`Yes, redeemed[^]*${second.code}`));
+  expect(await stored(server, first.id)).toMatchObject({ status: 'CONFIRMED' });
+
+  await page.reload();
+  await sees(page.getByRole('region', { name: 'Recent results' }), `Yes, redeemed ${second.code}`);
+  await lookUp(page, second.code);
+  await sees(verdict(page), 'You redeemed it on this till.');
+
+  await page.setViewportSize({ width: 280, height: 720 });
+  const brand = await page.getByRole('banner').getByText('Doorbuster').boundingBox();
+  expect(brand?.height).toBeLessThan(30);
+  await page.setViewportSize({ width: 390, height: 720 });
+});
+
 test('each no has its reason', async ({ server, open }) => {
   const merchantId = await createMerchant(server, 'North Street');
   const early = await newOrder(server, { merchantId, validFrom: inSeconds(86_400) });
@@ -136,7 +176,9 @@ test('after a lost answer, trying again with the same key gives a yes', async ({
   await sees(page, 'it is not known whether this was redeemed');
   expect(await stored(server, order.id)).toMatchObject({ status: 'REDEEMED' });
 
-  // Scanning it afresh must not turn this till's own success into a no.
+  // Scanning it afresh, even after a reload, must not turn this till's own success into a no.
+  await page.reload();
+  await sees(page, `No answer came ${order.code}`);
   await lookUp(page, order.code);
   await button(page, 'Try again').click();
   await sees(verdict(page), 'Yes, redeemed');

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { Facts } from '../../components/Facts';
 import { Section } from '../../components/Section';
 import { useFormat } from '../../format/useFormat';
+import type { TillResult } from './useRecentResults';
 import type { TillState } from './useTill';
 
 type StateAt<Step> = Extract<TillState, { step: Step }>;
@@ -44,11 +45,19 @@ export function Found({ state, onRedeem, onBack }: { state: StateAt<'found'>; on
   );
 }
 
+interface VerdictProps {
+  state: StateAt<'yes' | 'no'>;
+  recent: TillResult[];
+  onNext: () => void;
+}
+
 /** The yes or no, readable at arm's length and without telling green from red. */
-export function Verdict({ state, onNext }: { state: StateAt<'yes' | 'no'>; onNext: () => void }) {
+export function Verdict({ state, recent, onNext }: VerdictProps) {
   const { t } = useTranslation();
   const format = useFormat();
   const { order } = state;
+  const code = order?.code ?? state.code;
+  const redeemedHere = recent.some((result) => result.code === code && result.outcome === 'yes');
   const time = (instant?: string | null) => (instant ? format.time(instant) : '');
 
   return (
@@ -67,9 +76,11 @@ export function Verdict({ state, onNext }: { state: StateAt<'yes' | 'no'>; onNex
           </p>
         )}
         {order && <p>{order.title}</p>}
+        <p className="till-code">{code}</p>
         {state.step === 'no' && order?.redeemedAt && (
           <p>{t('till.usedBy', { time: time(order.redeemedAt), name: order.redeemedBy })}</p>
         )}
+        {state.step === 'no' && redeemedHere && <p className="till-reason">{t('till.redeemedHere')}</p>}
       </div>
       <Button size="lg" variant="default" autoFocus={state.step === 'yes'} onClick={onNext}>
         {t('till.next')}

@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Stack, TextInput } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
+import { useTimeout, useWindowEvent } from '@mantine/hooks';
 import { Camera as CameraIcon, ScanLine } from 'lucide-react';
 import { useRef, useState, type FormEvent } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -10,17 +10,23 @@ import { Loading } from '../../components/QueryView';
 import { Section } from '../../components/Section';
 import { Camera } from './Camera';
 import { Found, Verdict } from './Outcome';
+import { RecentResults } from './RecentResults';
 import { useTill } from './useTill';
 import './till.css';
+
+/** For this long after an answer, taps do nothing: the second of a double tap on Redeem would wipe it. */
+const HOLD_ANSWER_MS = 800;
 
 /** Looks a code up, shows what it is worth, and redeems it. */
 export default function TillPage() {
   const { t } = useTranslation();
   const { me } = useSession();
-  const { state, lookUp, redeem, reset } = useTill();
+  const { state, redeeming, recent, lookUp, redeem, reset } = useTill();
   const [code, setCode] = useState('');
   const [scanning, setScanning] = useState(false);
   const field = useRef<HTMLInputElement>(null);
+  const [holding, setHolding] = useState(false);
+  const release = useTimeout(() => setHolding(false), HOLD_ANSWER_MS);
 
   // A scanner types wherever the focus is, and ends with Enter. On the Redeem button, that would spend the previous voucher.
   useWindowEvent('keydown', ({ key, ctrlKey, metaKey, altKey, target }) => {
@@ -46,7 +52,21 @@ export default function TillPage() {
     void lookUp(code.trim());
   }
 
+  // What is on show belongs to the code in the field, so it goes when that changes.
+  function edit(text: string) {
+    reset();
+    setCode(text);
+  }
+
+  async function redeemAndHold() {
+    release.clear();
+    setHolding(true);
+    await redeem();
+    release.start();
+  }
+
   function take(text: string) {
+    if (redeeming) return;
     setScanning(false);
     setCode(text);
     void lookUp(text);
@@ -58,6 +78,7 @@ export default function TillPage() {
   }
 
   function next() {
+    if (holding) return;
     reset();
     setCode('');
     field.current?.focus();
@@ -66,7 +87,7 @@ export default function TillPage() {
   return (
     <Page title={t('nav.till')} description={me.merchant && t('till.merchant', { name: me.merchant.name })} width={480}>
       <Section>
-        <form onSubmit={submit}>
+        <form onSubmit={submit} className="till-controls" data-holding={holding}>
           <Stack gap="sm">
             <TextInput
               ref={field}
@@ -75,7 +96,8 @@ export default function TillPage() {
               size="lg"
               classNames={{ input: 'till-code' }}
               value={code}
-              onChange={(event) => setCode(event.currentTarget.value)}
+              onChange={(event) => edit(event.currentTarget.value)}
+              readOnly={redeeming}
               autoFocus
               autoComplete="off"
               autoCorrect="off"
@@ -96,17 +118,20 @@ export default function TillPage() {
         </form>
       </Section>
 
-      <div aria-live="polite">
-        {state.step === 'idle' && !scanning && <Empty icon={ScanLine} title={t('till.ready')} hint={t('till.readyHint')} />}
+      <div aria-live="polite" className="till-controls" data-holding={holding}>
+        {state.step === 'idle' && !scanning && recent.length === 0 && (
+          <Empty icon={ScanLine} title={t('till.ready')} hint={t('till.readyHint')} />
+        )}
         {state.step === 'looking' && <Loading />}
         {state.step === 'failed' && (
           <Alert color="red" title={t('till.failed')}>
             {state.message}
           </Alert>
         )}
-        {state.step === 'found' && <Found state={state} onRedeem={() => void redeem()} onBack={next} />}
-        {(state.step === 'yes' || state.step === 'no') && <Verdict state={state} onNext={next} />}
+        {state.step === 'found' && <Found state={state} onRedeem={() => void redeemAndHold()} onBack={next} />}
+        {(state.step === 'yes' || state.step === 'no') && <Verdict state={state} recent={recent} onNext={next} />}
       </div>
+      <RecentResults results={recent} />
     </Page>
   );
 }

@@ -1,9 +1,11 @@
 import { useRef, useState } from 'react';
 import { useClient, type CombinedError } from 'urql';
+import { recall, remember } from '../../../shared/storage';
 import { errorCode } from '../../api/client';
 import { useSession } from '../../api/session';
 import { describeError } from '../../api/useAction';
 import { LookUpCodeDocument, RedeemCodeDocument, type TillOrderFragment } from './operations.generated';
+import { useRecentResults } from './useRecentResults';
 
 /** A till must not hang on a dead connection while a customer waits. */
 const ANSWER_TIMEOUT_MS = 10_000;
@@ -13,8 +15,8 @@ export type TillState =
   | { step: 'looking' }
   /** `unanswered`: an attempt to redeem it got no answer, and may have gone through. */
   | { step: 'found'; code: string; order: TillOrderFragment; unanswered: boolean; redeeming: boolean }
-  | { step: 'yes'; order: TillOrderFragment }
-  | { step: 'no'; reason: string; message?: string; order: TillOrderFragment | null }
+  | { step: 'yes'; code: string; order: TillOrderFragment }
+  | { step: 'no'; code: string; reason: string; message?: string; order: TillOrderFragment | null }
   | { step: 'failed'; message: string };
 
 /** Why a code that was looked up would be refused, if it would. */
@@ -28,20 +30,33 @@ function objection(order: TillOrderFragment, now: number): string | null {
 
 const fetchInTime: typeof fetch = (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
 
-function failure(error: CombinedError): TillState {
-  if (errorCode(error) === 'RATE_LIMITED') return { step: 'no', reason: 'RATE_LIMITED', order: null };
+function failure(code: string, error: CombinedError): TillState {
+  if (errorCode(error) === 'RATE_LIMITED') return { step: 'no', code, reason: 'RATE_LIMITED', order: null };
   return { step: 'failed', message: describeError(error) };
 }
+
+/** An order's key stays here until it is answered, so that this till's own lost success is not taken for a second use. */
+const keySlot = (order: TillOrderFragment) => `till.key.${order.id}`;
 
 /** The steps from a code to a yes or a no. */
 export function useTill() {
   const client = useClient();
   const { clockOffsetMs } = useSession();
   const [state, setState] = useState<TillState>({ step: 'idle' });
-  // By order. A key stays until it is answered, so that this till's own lost success is not taken for a second use.
-  const unansweredKeys = useRef(new Map<string, string>());
+  const [recent, addResult] = useRecentResults();
   const lookUps = useRef(0);
   const redeeming = state.step === 'found' && state.redeeming;
+
+  function show(next: TillState) {
+    setState(next);
+    if (next.step !== 'yes' && next.step !== 'no' && !(next.step === 'found' && next.unanswered)) return;
+    addResult({
+      outcome: next.step === 'found' ? 'unknown' : next.step,
+      code: next.order?.code ?? next.code,
+      title: next.order?.title,
+      at: new Date(Date.now() + clockOffsetMs).toISOString(),
+    });
+  }
 
   async function lookUp(code: string) {
     // The cashier must see how the last one ended.
@@ -50,20 +65,20 @@ export function useTill() {
     setState({ step: 'looking' });
     const { data, error } = await client.query(LookUpCodeDocument, { code }, { fetch: fetchInTime });
     if (turn !== lookUps.current) return;
-    if (error) return setState(failure(error));
+    if (error) return show(failure(code, error));
 
     const order = data?.orderByCode;
-    if (!order) return setState({ step: 'no', reason: 'NOT_FOUND', order: null });
-    const unanswered = unansweredKeys.current.has(order.id);
+    if (!order) return show({ step: 'no', code, reason: 'NOT_FOUND', order: null });
+    const unanswered = recall(keySlot(order)) !== null;
     const reason = unanswered ? null : objection(order, Date.now() + clockOffsetMs);
-    setState(reason ? { step: 'no', reason, order } : { step: 'found', code, order, unanswered, redeeming: false });
+    show(reason ? { step: 'no', code, reason, order } : { step: 'found', code, order, unanswered, redeeming: false });
   }
 
   async function redeem() {
     if (state.step !== 'found' || redeeming) return;
     const { code, order } = state;
-    const idempotencyKey = unansweredKeys.current.get(order.id) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
-    unansweredKeys.current.set(order.id, idempotencyKey);
+    const idempotencyKey = recall(keySlot(order)) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    remember(keySlot(order), idempotencyKey);
     setState({ ...state, redeeming: true });
 
     const { data, error } = await client.mutation(
@@ -72,15 +87,15 @@ export function useTill() {
       { refetch: false, fetch: fetchInTime },
     );
     if (error && errorCode(error) === 'RATE_LIMITED' && !state.unanswered) {
-      unansweredKeys.current.delete(order.id);
-      return setState(failure(error));
+      remember(keySlot(order), null);
+      return show(failure(code, error));
     }
-    if (!data) return setState({ ...state, unanswered: true, redeeming: false });
+    if (!data) return show({ ...state, unanswered: true, redeeming: false });
 
-    unansweredKeys.current.delete(order.id);
+    remember(keySlot(order), null);
     const [refusal] = data.redeemCode.userErrors;
-    if (refusal) setState({ step: 'no', reason: refusal.code, message: refusal.message, order: refusal.order ?? order });
-    else setState({ step: 'yes', order: data.redeemCode.order ?? order });
+    if (refusal) show({ step: 'no', code, reason: refusal.code, message: refusal.message, order: refusal.order ?? order });
+    else show({ step: 'yes', code, order: data.redeemCode.order ?? order });
   }
 
   function reset() {
@@ -89,5 +104,5 @@ export function useTill() {
     setState({ step: 'idle' });
   }
 
-  return { state, lookUp, redeem, reset };
+  return { state, redeeming, recent, lookUp, redeem, reset };
 }
