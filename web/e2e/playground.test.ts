@@ -26,6 +26,10 @@ test('every example tab works as it stands, with the key from the link', async (
   await sees(result(page), '"remaining": 9');
   await buy(server, campaign.voucherId);
   await sees(result(page), '"remaining": 8');
+
+  await sees(page, 'A subscription is running');
+  await button(page, 'Purchase').click();
+  await sees(page, 'The subscription has stopped');
 });
 
 test('a signed-in owner can go straight to Purchase, on a phone and in Chinese', async ({ server, open }) => {

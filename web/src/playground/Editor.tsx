@@ -1,7 +1,7 @@
 import { GraphiQL } from 'graphiql';
 import { useEffect, useRef, useState } from 'react';
 import { useTheme } from '../shared/theme';
-import { createFetcher } from './connection';
+import { createFetcher, type SubscriptionState } from './connection';
 import { exampleTabs } from './examples';
 import { useTexts } from './texts';
 import { useAccessibleEditors } from './useAccessibleEditors';
@@ -33,6 +33,7 @@ export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: strin
     latest.current = { apiKey, t };
   });
 
+  const [subscription, setSubscription] = useState<SubscriptionState>('none');
   const [{ fetcher, tabs }] = useState(() => {
     const buyerId = `playground-${randomWord()}`;
     return {
@@ -41,6 +42,7 @@ export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: strin
         buyerId,
         apiKey: () => latest.current.apiKey,
         noTokenMessage: () => latest.current.t('auth.noToken'),
+        onSubscription: setSubscription,
       }),
     };
   });
@@ -50,17 +52,20 @@ export function Editor({ voucherId, apiKey }: { voucherId: string; apiKey: strin
 
   // Choosing a tab before the editors have loaded would empty the first one.
   return (
-    <div ref={root} className="editor" inert={!ready}>
-      <GraphiQL
-        fetcher={fetcher}
-        defaultTabs={tabs}
-        storage={storage}
-        forcedTheme={theme}
-        defaultEditorToolsVisibility="variables"
-        showPersistHeadersSettings={false}
-      >
-        <GraphiQL.Logo> </GraphiQL.Logo>
-      </GraphiQL>
-    </div>
+    <>
+      <div ref={root} className="editor" inert={!ready}>
+        <GraphiQL
+          fetcher={fetcher}
+          defaultTabs={tabs}
+          storage={storage}
+          forcedTheme={theme}
+          defaultEditorToolsVisibility="variables"
+          showPersistHeadersSettings={false}
+        >
+          <GraphiQL.Logo> </GraphiQL.Logo>
+        </GraphiQL>
+      </div>
+      <div role="status">{subscription !== 'none' && <p className="note">{t(`subscription.${subscription}`)}</p>}</div>
+    </>
   );
 }

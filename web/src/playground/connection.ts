@@ -27,13 +27,44 @@ export function ask<Data>(document: TypedDocumentNode<Data, Record<string, never
   return post<Data>({ query: print(document) }, bearer(apiKey));
 }
 
-function subscribe({ query, variables, operationName }: FetcherParams, { authorization }: HeaderMap) {
+/** `stopped` is the page's doing: GraphiQL runs one operation at a time, and stops it at a change of tab. */
+export type SubscriptionState = 'none' | 'running' | 'stopped';
+
+function subscribe(
+  { query, variables, operationName }: FetcherParams,
+  { authorization }: HeaderMap,
+  report: (state: SubscriptionState) => void,
+): AsyncIterable<ExecutionResult> {
   const client = createClient({
     url: `${location.origin.replace(/^http/, 'ws')}/graphql`,
     connectionParams: authorization ? { Authorization: authorization } : {},
   });
   // The client closes its socket when the iteration stops.
-  return client.iterate({ query, variables, operationName }) as AsyncIterable<ExecutionResult>;
+  const results = client.iterate({ query, variables, operationName }) as AsyncIterableIterator<ExecutionResult>;
+  let state: SubscriptionState = 'running';
+  report(state);
+  const end = (how: SubscriptionState) => {
+    if (state === 'running') report((state = how));
+  };
+
+  const iterator: AsyncIterator<ExecutionResult> = {
+    async next() {
+      let more = false;
+      try {
+        const result = await results.next();
+        more = !result.done;
+        return result;
+      } finally {
+        if (!more) end('none');
+      }
+    },
+    async return() {
+      end('stopped');
+      await results.return?.();
+      return { done: true, value: undefined };
+    },
+  };
+  return { [Symbol.asyncIterator]: () => iterator };
 }
 
 /** The token in an answer to `issueBuyerToken` or `issueTestBuyerToken`, under whatever alias. */
@@ -61,10 +92,11 @@ interface FetcherSettings {
   /** Whom to sign in when a tab needs a buyer before any token has been issued. */
   buyerId: string;
   noTokenMessage: () => string;
+  onSubscription: (state: SubscriptionState) => void;
 }
 
 /** Sends GraphiQL's requests. A tab's own Authorization header comes first, then the API key, then the staff cookie. */
-export function createFetcher({ apiKey, buyerId, noTokenMessage }: FetcherSettings): Fetcher {
+export function createFetcher({ apiKey, buyerId, noTokenMessage, onSubscription }: FetcherSettings): Fetcher {
   let buyerToken: string | undefined;
 
   return async (params, options) => {
@@ -81,7 +113,7 @@ export function createFetcher({ apiKey, buyerId, noTokenMessage }: FetcherSettin
 
     const operation = operationIn(params);
     if (operation) params = { ...params, operationName: operation.name?.value };
-    if (operation?.operation === OperationTypeNode.SUBSCRIPTION) return subscribe(params, headers);
+    if (operation?.operation === OperationTypeNode.SUBSCRIPTION) return subscribe(params, headers, onSubscription);
 
     const result = await post(params, headers);
     buyerToken = tokenIn(result) ?? buyerToken;
