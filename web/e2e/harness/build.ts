@@ -6,6 +6,8 @@ import type { TestProject } from 'vitest/node';
 declare module 'vitest' {
   interface ProvidedContext {
     binary: string;
+    /** Whether a test's server is two, on PostgreSQL and Redis. */
+    cluster: boolean;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Locator, Page, Route } from 'playwright-core';
+import type { Locator, Page, Request, Route } from 'playwright-core';
 import { expect } from 'vitest';
 
 /** Text that a page or a spreadsheet would run if it took it for anything but text. */
@@ -30,13 +30,24 @@ export const loseAnswer: Mishap = async (route) => {
   await route.abort('connectionreset');
 };
 
+/** The GraphQL operation that a request carries, in its body or its address, if it is one. */
+export function operationOf(request: Request) {
+  const { pathname, searchParams } = new URL(request.url());
+  if (!pathname.startsWith('/graphql')) return null;
+  const { query, variables } = (request.postDataJSON() ?? {
+    query: searchParams.get('query'),
+    variables: JSON.parse(searchParams.get('variables') ?? '{}') as unknown,
+  }) as { query: string; variables: Record<string, unknown> };
+  return { name: /(?:query|mutation) (\w+)/.exec(query)?.[1], variables };
+}
+
 /** Gives the next requests of one operation a mishap each, and lets the rest through. Returns a live list of their variables. */
-export async function disturb(page: Page, operation: string, mishaps: Mishap[]) {
+export async function disturb(page: Page, name: string, mishaps: Mishap[]) {
   const sent: Record<string, unknown>[] = [];
-  await page.route('**/graphql', async (route) => {
-    const { query, variables } = route.request().postDataJSON() as { query: string; variables: Record<string, unknown> };
-    if (!new RegExp(`(query|mutation) ${operation}\\b`).test(query)) return route.fallback();
-    const mishap = mishaps[sent.push(variables) - 1];
+  await page.route(/\/graphql(\/public\?|$)/, async (route) => {
+    const operation = operationOf(route.request());
+    if (operation?.name !== name) return route.fallback();
+    const mishap = mishaps[sent.push(operation.variables) - 1];
     await (mishap ? mishap(route) : route.fallback());
   });
   return sent;

@@ -1,52 +1,39 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { inject, vi } from 'vitest';
+import { startBalancer, startStores } from './cluster';
+import { Daemon, environment, freePort, START_TIMEOUT_MS } from './processes';
 
-const START_TIMEOUT_MS = 60_000;
-const PORT_ATTEMPTS = 50;
+const urlOf = (port: number) => `http://127.0.0.1:${port}`;
 
-/** The developer's own settings must not point a test at a real database. */
-const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('DOORBUSTER_')));
-
-/** Below the ports that the system hands out: any socket could take one of those before a start, or during a restart. */
-async function freePort(): Promise<number> {
-  for (let attempts = 1; ; attempts++) {
-    const port = randomInt(10_100, 12_000);
-    const probe = createServer().listen(port, '127.0.0.1');
-    try {
-      await once(probe, 'listening');
-      await once(probe.close(), 'close');
-      return port;
-    } catch (error) {
-      if (attempts === PORT_ATTEMPTS) throw error;
-    }
-  }
+function serve(port: number, flags: string[]): Daemon {
+  return new Daemon([inject('binary'), 'serve', '--listen', `127.0.0.1:${port}`, ...flags], () =>
+    fetch(`${urlOf(port)}/readyz`).then(
+      (response) => response.ok,
+      () => false,
+    ),
+  );
 }
 
-/** The real binary, on a free loopback port and a data folder of its own. */
+/**
+ * The real binary, on a free loopback port and a data folder of its own. In the cluster project it is two processes
+ * behind a balancer, on PostgreSQL and Redis.
+ */
 export class Server {
   url = '';
   /** An API key with the owner role. */
   key = '';
-  /** Everything that the process has printed. */
-  output = '';
-  private dataDir = '';
-  private flags: string[] = [];
-  private process?: ChildProcess;
+  processes: Daemon[] = [];
+  private storeFlags: string[] = [];
+  private cleanups: (() => unknown)[] = [];
 
   static async create(flags: string[] = []): Promise<Server> {
     const server = new Server();
-    server.flags = flags;
-    server.dataDir = await mkdtemp(join(tmpdir(), 'doorbuster-e2e-'));
-    server.url = `http://127.0.0.1:${await freePort()}`;
     try {
-      await server.start();
+      await (inject('cluster') ? server.startCluster(flags) : server.startEmbedded(flags));
       server.key = await server.command('key', 'create', '--name', 'Test key', '--role', 'owner');
     } catch (error) {
       await server.remove();
@@ -55,33 +42,53 @@ export class Server {
     return server;
   }
 
-  /** Starts the process, or starts it again after `kill`. */
+  private async startEmbedded(flags: string[]): Promise<void> {
+    const dataDir = await mkdtemp(join(tmpdir(), 'doorbuster-e2e-'));
+    this.cleanups.push(() => rm(dataDir, { recursive: true, force: true }));
+    this.storeFlags = ['--data-dir', dataDir];
+    this.url = urlOf(await this.addProcess(flags));
+  }
+
+  private async startCluster(flags: string[]): Promise<void> {
+    const stores = await startStores();
+    this.cleanups.push(() => stores.remove());
+    this.storeFlags = stores.flags;
+    const backends = [await this.addProcess(flags), await this.addProcess(flags)];
+    const port = await freePort();
+    this.cleanups.push(await startBalancer(port, backends));
+    this.url = urlOf(port);
+  }
+
+  /** Starts one more process on the same stores, and gives its port. */
+  private async addProcess(flags: string[]): Promise<number> {
+    const port = await freePort();
+    this.processes.push(serve(port, [...this.storeFlags, ...flags]));
+    await this.start();
+    return port;
+  }
+
+  /** Everything that the processes have printed. */
+  get output(): string {
+    return this.processes.map(({ output }) => output).join('');
+  }
+
+  /** Starts whatever is not running. */
   async start(): Promise<void> {
-    const args = ['serve', '--listen', new URL(this.url).host, '--data-dir', this.dataDir, ...this.flags];
-    const child = spawn(inject('binary'), args, { env: environment });
-    this.process = child;
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (this.output += String(chunk)));
-    const ready = () =>
-      fetch(`${this.url}/readyz`).then(
-        (response) => response.ok,
-        () => false,
-      );
-    await vi.waitUntil(async () => child.exitCode !== null || (await ready()), { timeout: START_TIMEOUT_MS });
-    if (child.exitCode !== null) throw new Error(`the server exited:\n${this.output}`);
+    await Promise.all(this.processes.map((daemon) => daemon.start()));
   }
 
   async kill(): Promise<void> {
-    if (this.process?.kill('SIGKILL')) await once(this.process, 'exit');
+    await Promise.all(this.processes.map((daemon) => daemon.kill()));
   }
 
   async remove(): Promise<void> {
     await this.kill();
-    await rm(this.dataDir, { recursive: true, force: true });
+    for (const cleanup of this.cleanups.splice(0)) await cleanup();
   }
 
   /** Runs another of the binary's commands on the same data, and gives what it prints. */
   async command(...args: string[]): Promise<string> {
-    const { stdout } = await promisify(execFile)(inject('binary'), [...args, '--data-dir', this.dataDir], { env: environment });
+    const { stdout } = await promisify(execFile)(inject('binary'), [...args, ...this.storeFlags], { env: environment });
     return stdout.trim();
   }
 
