@@ -31,6 +31,8 @@ func register(mux *http.ServeMux, build fs.FS, opts Options) {
 	mux.Handle("GET /admin/", admin)
 
 	sale := page(files, "sale.html", cameraDenied)
+	// Without a campaign, the page says in the visitor's language that the link is cut short.
+	mux.Handle("GET /sale/{$}", sale)
 	mux.Handle("GET /sale/{campaign}", sale)
 	mux.Handle("GET /sale/{campaign}/{$}", sale)
 

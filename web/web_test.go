@@ -40,6 +40,7 @@ func TestRoutes(t *testing.T) {
 	for target, want := range map[string]string{
 		"/admin":              "admin page",
 		"/admin/campaigns/12": "admin page",
+		"/sale/":              "sale page",
 		"/sale/12":            "sale page",
 		"/sale/12/":           "sale page",
 		"/playground":         "playground page",
@@ -50,7 +51,7 @@ func TestRoutes(t *testing.T) {
 			t.Errorf("%s: got %d %q, want %q", target, w.Code, w.Body, want)
 		}
 	}
-	for _, target := range []string{"/sale/", "/sale/12/x", "/assets/", "/assets/gone.js", "/assets/%2e%2e/admin.html", "/admin.html", "/x"} {
+	for _, target := range []string{"/sale/12/x", "/assets/", "/assets/gone.js", "/assets/%2e%2e/admin.html", "/admin.html", "/x"} {
 		if w := get(site, target); w.Code != http.StatusNotFound {
 			t.Errorf("%s: got %d, want 404", target, w.Code)
 		}

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { button, buy, CONNECTION_ERRORS, createCampaign, disturb, loseAnswer, sees, test, type Mishap } from './harness';
-import { change, myOrders, saleLink, storedOrders } from './sale';
+import { myOrders, saleLink, storedOrders } from './sale';
 
 /** Answers in the server's place: a real one says these only under a load that a test cannot time. */
 const refuse =
@@ -47,17 +47,30 @@ test('a reload in the middle of a purchase goes on with the same key', async ({ 
   expect(await storedOrders(server, campaign.id)).toHaveLength(1);
 });
 
-test('losing the last unit is said plainly, until one is free again', async ({ server, open }) => {
-  const campaign = await createCampaign(server, { vouchers: [{ stock: 1 }] });
-  const page = await open(await saleLink(server, campaign.id));
-  await disturb(page, 'Purchase', [(route) => buy(server, campaign.voucherId).then(() => route.fallback())]);
+test('an order made just before a long outage shows by itself afterwards', async ({ server, open, expectedErrors }) => {
+  expectedErrors.push(CONNECTION_ERRORS);
+  const campaign = await createCampaign(server, { vouchers: [{ perBuyerLimit: 5 }] });
+  const page = await open(await saleLink(server, campaign.id), { prepare: (page) => page.clock.install() });
+  let down = false;
+  await disturb(page, 'Purchase', [
+    (route) => {
+      down = true;
+      return loseAnswer(route);
+    },
+  ]);
+  await page.route('**/graphql', (route) => (down ? route.abort() : route.fallback()));
   await button(page, 'Buy now').click();
-  await sees(page.getByRole('alert'), 'Sorry, the last one has just gone.');
-  await button(page, 'Sold out').waitFor();
+  await sees(page, 'The connection dropped');
 
-  await change(server, `adjustStock(voucherId: "${campaign.voucherId}", delta: 1, idempotencyKey: "more")`);
+  const later = () => page.clock.fastForward(8_000).then(() => page.locator('main').innerText());
+  await expect.poll(later).toContain('The shop could not be reached');
+  expect(await myOrders(page).count()).toBe(0);
+
+  down = false;
+  await sees(myOrders(page), 'Awaiting payment');
   await button(page, 'Buy now').waitFor();
-  await page.getByRole('alert').waitFor({ state: 'detached' });
+  expect(await page.getByRole('alert').count()).toBe(0);
+  expect(await storedOrders(server, campaign.id)).toHaveLength(1);
 });
 
 test('a purchase and the live stock both carry on after the server is killed', async ({ server, open, expectedErrors }) => {

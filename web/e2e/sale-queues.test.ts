@@ -1,7 +1,7 @@
 import { createHash, createHmac } from 'node:crypto';
 import { expect } from 'vitest';
 import { button, buy, checkAccessibility, createCampaign, FREE, inSeconds, PHONE, sees, test, buyerToken } from './harness';
-import { change, myOrders, saleLink } from './sale';
+import { change, comeBack, myOrders, saleLink } from './sale';
 
 /** `drawAt` is fixed once anyone has entered, so the entries must fit in this time. */
 const ENTRY_SECONDS = 6;
@@ -20,6 +20,7 @@ test('two buyers enter a draw: one sees the win and the other their place, witho
   await change(server, `updateCampaign(id: "${campaign.id}", changes: { drawAt: "${inSeconds(ENTRY_SECONDS)}" })`);
   await Promise.all(pages.map((page) => button(page, 'Enter the draw').click()));
   await Promise.all(pages.map((page) => sees(page, 'You are in the draw.')));
+  await Promise.all(pages.map(comeBack));
 
   await expect.poll(() => pages[0].locator('.proof code').count()).toBe(3);
   const seed = Buffer.from(await pages[0].locator('.proof code').nth(1).innerText(), 'hex');
@@ -33,23 +34,32 @@ test('two buyers enter a draw: one sees the win and the other their place, witho
 });
 
 test('a buyer joins the waiting list, leaves, joins again, moves up and is served', async ({ server, open }) => {
-  const campaign = await createCampaign(server, { waitingList: true, vouchers: [{ stock: 1 }] });
-  const taken = await buy(server, campaign.voucherId);
-  const join = `mutation { joinQueue(voucherId: "${campaign.voucherId}") { userErrors { code } } }`;
+  const campaign = await createCampaign(server, { waitingList: true, vouchers: [{}, {}, {}, { title: 'Last', stock: 1 }] });
+  const voucherId = campaign.voucherIds[3];
+  const taken = await buy(server, voucherId);
+  const join = `mutation { joinQueue(voucherId: "${voucherId}") { userErrors { code } } }`;
   await server.api(join, {}, await buyerToken(server));
 
   const page = await open(await saleLink(server, campaign.id), { viewport: PHONE });
   await button(page, 'Join the waiting list').click();
   await sees(page, 'You are number 2 in line.');
   await button(page, 'Give up my place').click();
+  await sees(page, /You are number 2 in line[^]*You cannot get this place back/);
+  await button(page, 'Yes, give it up').click();
   await button(page, 'Join the waiting list').click();
   await sees(page, 'You are number 2 in line.');
   await checkAccessibility(page);
 
   await change(server, `cancelOrder(orderId: "${taken.id}")`);
   await sees(page, 'You are number 1 in line.');
-  await change(server, `adjustStock(voucherId: "${campaign.voucherId}", delta: 1, idempotencyKey: "more")`);
+  await change(server, `adjustStock(voucherId: "${voucherId}", delta: 1, idempotencyKey: "more")`);
   await sees(myOrders(page), /Your turn came[^]*Time left to pay/);
+  // The buyer was looking at the fourth card, two screens below.
+  const top = () => myOrders(page).evaluate((card) => card.getBoundingClientRect().top);
+  await expect.poll(top).toBeGreaterThanOrEqual(0);
+  await sees(page.getByRole('article', { name: 'Last' }).last(), /Your turn came[^]*Show my voucher/);
+  await button(page, 'Show my voucher').click();
+  await expect.poll(top).toBeGreaterThanOrEqual(0);
 });
 
 test('a personal link buys in its own campaign, and stops once its buyer is off the list', async ({

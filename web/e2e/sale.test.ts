@@ -18,7 +18,7 @@ import {
   Server,
   test,
 } from './harness';
-import { change, myOrders, saleLink, storedOrders } from './sale';
+import { change, checkAgainUntil, comeBack, myOrders, saleLink, storedOrders } from './sale';
 
 const SCRIPT_BUDGET_BYTES = 150_000;
 
@@ -66,6 +66,48 @@ test('a buyer buys by keyboard, is sent to pay, and sees the code when the payme
   expect(await button(page, 'Cancel this order').count()).toBe(0);
 });
 
+test('an order says what it is worth, where, and whether it can be used now', async ({ server, open, expectedErrors }) => {
+  expectedErrors.push(/status of 401/);
+  const merchantId = await createMerchant(server, 'North Street');
+  const campaign = await createCampaign(server, {
+    vouchers: [
+      { title: 'Used', price: FREE, merchantId, faceValue: { amount: '12.50', currency: 'USD' } },
+      { title: 'Withdrawn', price: FREE },
+      { title: 'Later', price: FREE, validFrom: inSeconds(86_400) },
+      { title: 'Brief', price: FREE, validUntil: inSeconds(600) },
+      { title: 'Unpaid', holdSeconds: 7 * 86_400 },
+    ],
+  });
+  const [used, withdrawn] = await Promise.all(campaign.voucherIds.map((id) => buy(server, id, 'lee')));
+  const page = await open(await saleLink(server, campaign.id, 'lee'), {
+    viewport: PHONE,
+    prepare: (page) => page.clock.install(),
+  });
+  const order = (title: string) => myOrders(page).filter({ has: page.getByRole('heading', { name: title }) });
+  await sees(order('Used'), /North Street[^]*Ready to use\s+Worth \$12\.50/i);
+  await sees(order('Later'), 'Not valid yet');
+  await sees(order('Brief'), 'Ready to use');
+  await sees(order('Unpaid'), /Time left to pay\s+(6d 23h|7d 0h)\s+Pay by/);
+
+  await change(server, `redeemCode(code: "${used.code}")`);
+  await change(server, `cancelOrder(orderId: "${withdrawn.id}")`);
+  await sees(order('Used'), 'Used on');
+  await sees(order('Withdrawn'), 'Cancelled');
+  await checkAccessibility(page);
+
+  // From here the server sees a token that it does not accept, as it would one that has expired.
+  await page.route('**/graphql', (route) =>
+    route.fallback({ headers: { ...route.request().headers(), authorization: 'Bearer a.b.c' } }),
+  );
+  await comeBack(page);
+  await sees(order('Unpaid'), 'cannot tell whether you have paid');
+  expect(await order('Unpaid').innerText()).not.toMatch(/Time left|Pay \$/);
+
+  await page.clock.fastForward('11:00');
+  await sees(order('Brief'), 'No longer valid');
+  expect(await order('Brief').getByRole('img').count()).toBe(0);
+});
+
 test('the link that --demo prints buys a voucher', async ({ open }) => {
   const demo = await Server.create(['--demo']);
   onTestFinished(() => demo.remove());
@@ -99,13 +141,25 @@ test('cancelling gives the unit back, and so does a hold that runs out', async (
 test('the page follows the server’s clock and the sale’s state, whatever the device’s clock says', async ({ server, open }) => {
   const campaign = await createCampaign(server, { startsAt: inSeconds(1800), vouchers: [{ stock: 1 }] });
   const page = await open(await saleLink(server, campaign.id), {
-    prepare: (page) => page.clock.setSystemTime(Date.now() + 5 * 3600_000),
+    async prepare(page) {
+      // By this clock the sale is open. The page must not say so, even for a moment.
+      await page.clock.setSystemTime(Date.now() + 40 * 60_000);
+      await page.addInitScript(() => {
+        const phases = new Set<string>();
+        new MutationObserver((changes) => {
+          const shown = document.querySelector('[data-phase]')?.getAttribute('data-phase');
+          for (const phase of [...changes.map(({ oldValue }) => oldValue), shown]) if (phase) phases.add(phase);
+          sessionStorage.setItem('phases', [...phases].join());
+        }).observe(document, { subtree: true, childList: true, attributeFilter: ['data-phase'], attributeOldValue: true });
+      });
+    },
   });
   await sees(page.getByRole('timer', { name: 'Opens in' }), /00\s+hours\s+(29|28)\s+min/);
   expect(await button(page, 'Not open yet').isDisabled()).toBe(true);
-  await sees(page, 'Live stock');
+  expect(await page.evaluate(() => sessionStorage.getItem('phases'))).toBe('upcoming');
 
   await change(server, `updateCampaign(id: "${campaign.id}", changes: { startsAt: "${inSeconds(1)}" })`);
+  await comeBack(page);
   await button(page, 'Buy now').waitFor();
   await change(server, `pauseCampaign(id: "${campaign.id}")`);
   await button(page, 'Paused for now').waitFor();
@@ -113,7 +167,7 @@ test('the page follows the server’s clock and the sale’s state, whatever the
   await buy(server, campaign.voucherId);
   await button(page, 'Sold out').waitFor();
   await change(server, `endCampaign(id: "${campaign.id}")`);
-  await button(page, 'The sale is over').waitFor();
+  await checkAgainUntil(page, 'The sale is over');
 });
 
 test('a visitor without a working link, or without a sale, is told what to do', async ({ server, open, expectedErrors }) => {
@@ -135,6 +189,8 @@ test('a visitor without a working link, or without a sale, is told what to do', 
     await page.goto(`/sale/${id}`);
     await sees(page, 'This sale was not found');
   }
+  await page.goto('/sale');
+  await sees(page, 'This link does not name a sale');
 });
 
 test('markup in any text stays text, in Chinese and in the dark theme', async ({ server, open }) => {
@@ -147,8 +203,8 @@ test('markup in any text stays text, in Chinese and in the dark theme', async ({
   const page = await open(await saleLink(server, campaign.id, MARKUP), { viewport: PHONE, locale: 'zh-CN', colorScheme: 'dark' });
   await button(page, '免费领取').click();
   await sees(myOrders(page), MARKUP);
-  // The buyer, the campaign's two texts, the merchant, the voucher's two texts and the order.
-  expect(await page.getByText(MARKUP).count()).toBe(7);
+  // The buyer, the campaign's two texts, the merchant, the voucher's two texts, and the order's merchant and title.
+  expect(await page.getByText(MARKUP).count()).toBe(8);
   expect(await page.title()).toBe(MARKUP);
   await checkLayout(page);
   await checkAccessibility(page);

@@ -1,7 +1,10 @@
-import { useEffect, useState } from 'react';
+import { useSyncExternalStore } from 'react';
 
 /** The server's clock minus the device's. */
 let offsetMs: number | null = null;
+/** The time that the page is drawn for. */
+let shownNow = Date.now();
+const watchers = new Set<() => void>();
 
 /**
  * Narrows the offset with one reading of `serverTime`, which was taken between sending and receiving.
@@ -11,25 +14,35 @@ export function syncClock(serverTime: string, sentAt: number, receivedAt: number
   const atLeast = Date.parse(serverTime) - receivedAt;
   const atMost = Date.parse(serverTime) - sentAt;
   if (offsetMs === null || offsetMs < atLeast || offsetMs > atMost) offsetMs = atLeast;
+  // At once, so that no answer is ever drawn by the device's own clock.
+  showTime();
 }
 
 export function serverNow(): number {
   return Date.now() + (offsetMs ?? 0);
 }
 
-/** The server's time, renewed on each of its whole seconds. */
+function showTime(): void {
+  shownNow = serverNow();
+  watchers.forEach((watcher) => watcher());
+}
+
+function watch(watcher: () => void): () => void {
+  const tick = () => {
+    showTime();
+    timer = setTimeout(tick, 1000 - (serverNow() % 1000));
+  };
+  let timer = setTimeout(tick);
+  watchers.add(watcher);
+  return () => {
+    watchers.delete(watcher);
+    clearTimeout(timer);
+  };
+}
+
+/** The server's time, renewed on each of its whole seconds and with each reading. */
 export function useServerNow(): number {
-  const [now, setNow] = useState(serverNow);
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout>;
-    const tick = () => {
-      setNow(serverNow());
-      timer = setTimeout(tick, 1000 - (serverNow() % 1000));
-    };
-    timer = setTimeout(tick);
-    return () => clearTimeout(timer);
-  }, []);
-  return now;
+  return useSyncExternalStore(watch, () => shownNow);
 }
 
 /** Days, hours, minutes and seconds until `instant`, rounded up so that zero means now. */

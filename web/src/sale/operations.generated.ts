@@ -13,27 +13,21 @@ export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
 export type ServerTimeQuery = { serverTime: string };
 
-export type StockChangedSubscriptionVariables = Types.Exact<{
-  id: Types.Scalars['ID']['input'];
+export type SaleChangedSubscriptionVariables = Types.Exact<{
+  campaignId: Types.Scalars['ID']['input'];
 }>;
 
 
-export type StockChangedSubscription = { voucherChanged: { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } } };
+export type SaleChangedSubscription = { saleChanged: { vouchers: Array<{ id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } }> } };
 
 export type MyOrdersQueryVariables = Types.Exact<{
   campaignId: Types.Scalars['ID']['input'];
   after?: Types.InputMaybe<Types.Scalars['String']['input']>;
+  withEntries?: Types.Scalars['Boolean']['input'];
 }>;
 
 
-export type MyOrdersQuery = { orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, price: { amount: string, currency: string }, voucher: { id: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
-
-export type MyEntriesQueryVariables = Types.Exact<{
-  campaignId: Types.Scalars['ID']['input'];
-}>;
-
-
-export type MyEntriesQuery = { campaign: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null } | null }> } | null };
+export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null };
 
 export type PurchaseMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -41,28 +35,28 @@ export type PurchaseMutationVariables = Types.Exact<{
 }>;
 
 
-export type PurchaseMutation = { purchaseVoucher: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode }> } };
+export type PurchaseMutation = { purchaseVoucher: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type CancelOrderMutationVariables = Types.Exact<{
   orderId: Types.Scalars['ID']['input'];
 }>;
 
 
-export type CancelOrderMutation = { cancelOrder: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode }> } };
+export type CancelOrderMutation = { cancelOrder: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type JoinQueueMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
 }>;
 
 
-export type JoinQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null } | null, userErrors: Array<{ code: Types.ErrorCode }> } };
+export type JoinQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type LeaveQueueMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
 }>;
 
 
-export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null } | null, userErrors: Array<{ code: Types.ErrorCode }> } };
+export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
@@ -70,11 +64,13 @@ export type OfferFragment = { title: string, description: string, validFrom: str
 
 export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } };
 
-export type MyOrderFragment = { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, price: { amount: string, currency: string }, voucher: { id: string } };
+export type MyOrderFragment = { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } };
 
-export type MyEntryFragment = { status: Types.EntryStatus, position: number | null };
+export type MyEntryFragment = { status: Types.EntryStatus, position: number | null, order: { id: string } | null };
 
-export type QueueResultFragment = { entry: { status: Types.EntryStatus, position: number | null } | null, userErrors: Array<{ code: Types.ErrorCode }> };
+export type QueueResultFragment = { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> };
+
+export type RefusalFragment = { code: Types.ErrorCode, retryAfterMs: number | null };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -200,6 +196,10 @@ export const MyOrderFragmentDoc = new TypedDocumentString(`
   validUntil
   cancellable
   refundDue
+  faceValue {
+    amount
+    currency
+  }
   price {
     amount
     currency
@@ -213,20 +213,36 @@ export const MyEntryFragmentDoc = new TypedDocumentString(`
     fragment MyEntry on Entry {
   status
   position
+  order {
+    id
+  }
 }
     `, {"fragmentName":"MyEntry"}) as unknown as TypedDocumentString<MyEntryFragment, unknown>;
+export const RefusalFragmentDoc = new TypedDocumentString(`
+    fragment Refusal on UserError {
+  code
+  retryAfterMs
+}
+    `, {"fragmentName":"Refusal"}) as unknown as TypedDocumentString<RefusalFragment, unknown>;
 export const QueueResultFragmentDoc = new TypedDocumentString(`
     fragment QueueResult on EntryPayload {
   entry {
     ...MyEntry
   }
   userErrors {
-    code
+    ...Refusal
   }
 }
     fragment MyEntry on Entry {
   status
   position
+  order {
+    id
+  }
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
 }`, {"fragmentName":"QueueResult"}) as unknown as TypedDocumentString<QueueResultFragment, unknown>;
 export const SaleDocument = new TypedDocumentString(`
     query Sale($id: ID!) {
@@ -286,10 +302,12 @@ export const ServerTimeDocument = new TypedDocumentString(`
   serverTime
 }
     `) as unknown as TypedDocumentString<ServerTimeQuery, ServerTimeQueryVariables>;
-export const StockChangedDocument = new TypedDocumentString(`
-    subscription StockChanged($id: ID!) {
-  voucherChanged(id: $id) {
-    ...Stock
+export const SaleChangedDocument = new TypedDocumentString(`
+    subscription SaleChanged($campaignId: ID!) {
+  saleChanged(campaignId: $campaignId) {
+    vouchers {
+      ...Stock
+    }
   }
 }
     fragment Stock on Voucher {
@@ -305,9 +323,10 @@ export const StockChangedDocument = new TypedDocumentString(`
     amount
     currency
   }
-}`) as unknown as TypedDocumentString<StockChangedSubscription, StockChangedSubscriptionVariables>;
+}`) as unknown as TypedDocumentString<SaleChangedSubscription, SaleChangedSubscriptionVariables>;
 export const MyOrdersDocument = new TypedDocumentString(`
-    query MyOrders($campaignId: ID!, $after: String) {
+    query MyOrders($campaignId: ID!, $after: String, $withEntries: Boolean! = false) {
+  serverTime
   orders(first: 50, after: $after, filter: {campaignId: $campaignId}) {
     nodes {
       ...MyOrder
@@ -317,31 +336,7 @@ export const MyOrdersDocument = new TypedDocumentString(`
       endCursor
     }
   }
-}
-    fragment MyOrder on Order {
-  id
-  version
-  status
-  source
-  title
-  code
-  expiresAt
-  redeemedAt
-  validFrom
-  validUntil
-  cancellable
-  refundDue
-  price {
-    amount
-    currency
-  }
-  voucher {
-    id
-  }
-}`) as unknown as TypedDocumentString<MyOrdersQuery, MyOrdersQueryVariables>;
-export const MyEntriesDocument = new TypedDocumentString(`
-    query MyEntries($campaignId: ID!) {
-  campaign(id: $campaignId) {
+  campaign(id: $campaignId) @include(if: $withEntries) {
     vouchers {
       id
       myEntry {
@@ -350,10 +345,38 @@ export const MyEntriesDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment MyEntry on Entry {
+    fragment MyOrder on Order {
+  id
+  version
+  status
+  source
+  title
+  code
+  expiresAt
+  redeemedAt
+  validFrom
+  validUntil
+  cancellable
+  refundDue
+  faceValue {
+    amount
+    currency
+  }
+  price {
+    amount
+    currency
+  }
+  voucher {
+    id
+  }
+}
+fragment MyEntry on Entry {
   status
   position
-}`) as unknown as TypedDocumentString<MyEntriesQuery, MyEntriesQueryVariables>;
+  order {
+    id
+  }
+}`) as unknown as TypedDocumentString<MyOrdersQuery, MyOrdersQueryVariables>;
 export const PurchaseDocument = new TypedDocumentString(`
     mutation Purchase($voucherId: ID!, $idempotencyKey: String!) {
   purchaseVoucher(voucherId: $voucherId, idempotencyKey: $idempotencyKey) {
@@ -361,7 +384,7 @@ export const PurchaseDocument = new TypedDocumentString(`
       ...MyOrder
     }
     userErrors {
-      code
+      ...Refusal
     }
   }
 }
@@ -378,6 +401,10 @@ export const PurchaseDocument = new TypedDocumentString(`
   validUntil
   cancellable
   refundDue
+  faceValue {
+    amount
+    currency
+  }
   price {
     amount
     currency
@@ -385,6 +412,10 @@ export const PurchaseDocument = new TypedDocumentString(`
   voucher {
     id
   }
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
 }`) as unknown as TypedDocumentString<PurchaseMutation, PurchaseMutationVariables>;
 export const CancelOrderDocument = new TypedDocumentString(`
     mutation CancelOrder($orderId: ID!) {
@@ -393,7 +424,7 @@ export const CancelOrderDocument = new TypedDocumentString(`
       ...MyOrder
     }
     userErrors {
-      code
+      ...Refusal
     }
   }
 }
@@ -410,6 +441,10 @@ export const CancelOrderDocument = new TypedDocumentString(`
   validUntil
   cancellable
   refundDue
+  faceValue {
+    amount
+    currency
+  }
   price {
     amount
     currency
@@ -417,6 +452,10 @@ export const CancelOrderDocument = new TypedDocumentString(`
   voucher {
     id
   }
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
 }`) as unknown as TypedDocumentString<CancelOrderMutation, CancelOrderMutationVariables>;
 export const JoinQueueDocument = new TypedDocumentString(`
     mutation JoinQueue($voucherId: ID!) {
@@ -427,14 +466,21 @@ export const JoinQueueDocument = new TypedDocumentString(`
     fragment MyEntry on Entry {
   status
   position
+  order {
+    id
+  }
 }
 fragment QueueResult on EntryPayload {
   entry {
     ...MyEntry
   }
   userErrors {
-    code
+    ...Refusal
   }
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
 }`) as unknown as TypedDocumentString<JoinQueueMutation, JoinQueueMutationVariables>;
 export const LeaveQueueDocument = new TypedDocumentString(`
     mutation LeaveQueue($voucherId: ID!) {
@@ -445,12 +491,19 @@ export const LeaveQueueDocument = new TypedDocumentString(`
     fragment MyEntry on Entry {
   status
   position
+  order {
+    id
+  }
 }
 fragment QueueResult on EntryPayload {
   entry {
     ...MyEntry
   }
   userErrors {
-    code
+    ...Refusal
   }
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
 }`) as unknown as TypedDocumentString<LeaveQueueMutation, LeaveQueueMutationVariables>;

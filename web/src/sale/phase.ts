@@ -1,4 +1,5 @@
 import type { MyEntryFragment, MyOrderFragment, OfferFragment, SaleCampaignFragment } from './operations.generated';
+import { isReleased } from './orderState';
 
 export type Phase = 'draft' | 'upcoming' | 'entering' | 'drawing' | 'selling' | 'paused' | 'ended';
 
@@ -9,7 +10,8 @@ export function windowOf(campaign: SaleCampaignFragment): { startsAt: string; en
 
 /** Where the sale stands at `now`. The clock opens and closes it, so that nobody has to ask the server when. */
 export function phaseOf(campaign: SaleCampaignFragment, now: number): Phase {
-  const status = campaign.vouchers[0]?.status ?? campaign.status;
+  // A voucher whose validity is over ends by itself, while the others sell on.
+  const { status } = campaign.vouchers.find((voucher) => !hasEnded(voucher)) ?? campaign.vouchers[0] ?? campaign;
   const { startsAt, endsAt } = windowOf(campaign);
   if (status === 'DRAFT') return 'draft';
   if (status === 'ENDED' || now >= Date.parse(endsAt)) return 'ended';
@@ -21,6 +23,10 @@ export function phaseOf(campaign: SaleCampaignFragment, now: number): Phase {
   return closed || now >= Date.parse(campaign.drawAt) ? 'drawing' : 'entering';
 }
 
+function hasEnded({ status }: OfferFragment): boolean {
+  return status === 'ENDED';
+}
+
 function hasClosedDraw({ status, openQueue }: OfferFragment): boolean {
   return status !== 'SCHEDULED' && openQueue !== 'DRAW';
 }
@@ -29,10 +35,13 @@ export function isSoldOut(voucher: OfferFragment): boolean {
   return voucher.status === 'SOLD_OUT' || voucher.remaining === 0;
 }
 
+/** Whether an open sale has nothing left. The page then stops asking about it. */
+export function isAllGone({ vouchers }: SaleCampaignFragment, phase: Phase): boolean {
+  return phase === 'selling' && vouchers.length > 0 && vouchers.every((voucher) => isSoldOut(voucher) || hasEnded(voucher));
+}
+
 export type Step =
   Exclude<Phase, 'entering' | 'selling'> | 'buy' | 'enterDraw' | 'leaveDraw' | 'joinList' | 'leaveList' | 'atLimit' | 'soldOut';
-
-const HOLDS_A_UNIT = new Set(['PENDING', 'CONFIRMED', 'REDEEMED']);
 
 /** What a voucher's button offers this buyer. It is a guess to spare them a refusal: the server decides. */
 export function nextStep(
@@ -42,12 +51,13 @@ export function nextStep(
   orders: MyOrderFragment[],
   entry: MyEntryFragment | null | undefined,
 ): Step {
+  if (hasEnded(voucher)) return 'ended';
   if (phase === 'ended' || phase === 'drawing') return phase;
   if (entry?.status === 'WAITING') return entry.position === null ? 'leaveDraw' : 'leaveList';
   if (phase === 'entering') return 'enterDraw';
   if (phase !== 'selling') return phase;
 
-  const held = orders.filter((order) => order.voucher.id === voucher.id && HOLDS_A_UNIT.has(order.status));
+  const held = orders.filter((order) => order.voucher.id === voucher.id && !isReleased(order));
   if (held.length >= voucher.perBuyerLimit) return 'atLimit';
   if (!isSoldOut(voucher)) return 'buy';
   return campaign.waitingList || voucher.openQueue === 'WAITING_LIST' ? 'joinList' : 'soldOut';

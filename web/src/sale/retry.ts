@@ -1,9 +1,10 @@
-import { codeOf, RequestError } from './api';
+import { codeOf, RequestError, retryAfterOf } from './api';
+import type { RefusalFragment } from './operations.generated';
+import { hintedWaitMs, jitter } from './pace';
 
 export const MAX_ATTEMPTS = 20;
 const FIRST_DELAY_MS = 200;
 const MAX_DELAY_MS = 5_000;
-const MAX_RETRY_AFTER_MS = 30_000;
 
 /** After these, the same request may still succeed, or may already have. */
 const TRANSIENT = new Set(['IN_PROGRESS', 'BUSY', 'UNAVAILABLE', 'RATE_LIMITED', 'OFFLINE']);
@@ -12,17 +13,12 @@ export function isTransient(code: string): boolean {
   return TRANSIENT.has(code);
 }
 
-/** From half to one and a half times `ms`, so that a crowd that was turned away together does not return together. */
-export function jitter(ms: number): number {
-  return ms * (0.5 + Math.random());
-}
-
 /** The wait after the given number of failures in a row. */
-export function backoffMs(failures: number): number {
+function backoffMs(failures: number): number {
   return jitter(Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), MAX_DELAY_MS));
 }
 
-export function sleep(ms: number): Promise<void> {
+function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
@@ -34,14 +30,14 @@ export async function withRetries<T>(attempt: () => Promise<T>, onRetry?: (code:
     } catch (error) {
       if (!isTransient(codeOf(error)) || attempts === MAX_ATTEMPTS) throw error;
       onRetry?.(codeOf(error));
-      const asked = error instanceof RequestError ? Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS) : 0;
-      await sleep(asked + backoffMs(attempts));
+      const hintMs = retryAfterOf(error);
+      await sleep(hintMs > 0 ? hintedWaitMs(hintMs) : backoffMs(attempts));
     }
   }
 }
 
 /** A mutation's result, or its refusal thrown, so that callers handle both kinds of failure in one place. */
-export function accepted<T>(result: T | null | undefined, userErrors: readonly { code: string }[]): T {
+export function accepted<T>(result: T | null | undefined, userErrors: readonly RefusalFragment[]): T {
   if (result) return result;
-  throw new RequestError(userErrors[0]?.code ?? 'INTERNAL');
+  throw new RequestError(userErrors[0]?.code ?? 'INTERNAL', userErrors[0]?.retryAfterMs ?? 0);
 }

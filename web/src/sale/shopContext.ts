@@ -12,7 +12,8 @@ interface Shop {
   /** Null without a token that works. */
   buyer: Buyer | null;
   wallet: Wallet;
-  onFailure: (code: string) => void;
+  /** Brings the page up to date with what a failed action says about the sale or the buyer. */
+  onFailure: (code: string, voucherId?: string) => void;
   onBought: (order: MyOrderFragment) => void;
 }
 

@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next';
 import type { Money } from '../shared/schema.generated';
-import { formatMoney } from '../shared/format';
+import { formatDuration, formatMoney } from '../shared/format';
 import { startTranslations } from '../shared/i18n/browser';
 import type { Catalogue, KeyOf, Translator } from '../shared/i18n/translations';
 import type en from './en.json';
@@ -29,6 +29,7 @@ export function useFormats() {
   const { language } = useTranslation().i18n;
   return {
     money: (money: Money) => formatMoney(money, language),
+    duration: (seconds: number) => formatDuration(seconds, language),
     /** In the buyer's own zone, which is named. */
     time(instant: string): string {
       const options = {

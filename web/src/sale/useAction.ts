@@ -1,6 +1,8 @@
 import { useRef, useState } from 'react';
 import { codeOf } from './api';
 
+export type Action = ReturnType<typeof useAction>;
+
 /** Runs one buyer action at a time, and holds what there is to say about it. */
 export function useAction(onFailure: (code: string) => void) {
   const [busy, setBusy] = useState(false);

@@ -1,86 +1,83 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
-import { codeOf, request } from './api';
-import { syncClock, useServerNow } from './clock';
-import { SaleDocument, ServerTimeDocument, type SaleCampaignFragment, type StockFragment } from './operations.generated';
-import { MAX_SUBSCRIPTIONS, watchStock } from './liveStock';
-import { phaseOf } from './phase';
+import { useCallback, useState } from 'react';
+import { codeOf, request, requestPublic } from './api';
+import { serverNow, syncClock, useServerNow } from './clock';
+import { SaleDocument, type SaleCampaignFragment, type SaleQuery } from './operations.generated';
+import { Pace } from './pace';
+import { isAllGone, phaseOf, windowOf, type Phase } from './phase';
+import { datedNews, pushedNews, withNews, type StockNews } from './stockNews';
+import { useLiveStock } from './useLiveStock';
 import { usePolling } from './usePolling';
 
-const POLL_WITHOUT_SOCKET_MS = 4_000;
-const POLL_DURING_DRAW_MS = 3_000;
-/** Picks up what no subscription carries: new vouchers, new wording and a new time for the draw. */
-const POLL_BESIDE_SOCKET_MS = 120_000;
-const SLOW_ANSWER_MS = 300;
-
-async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): Promise<T> {
-  const sentAt = Date.now();
-  const answer = await ask();
-  syncClock(answer.serverTime, sentAt, Date.now());
-  return answer;
+async function fetchSale(id: string): Promise<SaleQuery> {
+  const answer = await requestPublic(SaleDocument, { id });
+  // Only the staff cookie shows a draft, and the public answer ignores it.
+  return answer.campaign ? answer : request(SaleDocument, { id });
 }
 
-function withStock(campaign: SaleCampaignFragment | null, stock: Map<string, StockFragment>) {
-  return campaign && { ...campaign, vouchers: campaign.vouchers.map((v) => ({ ...v, ...stock.get(v.id) })) };
+/** How often to read the sale: never, once it has nothing left to give. */
+export function salePace(campaign: SaleCampaignFragment, phase: Phase, live: boolean): number | null {
+  if (phase === 'ended' || isAllGone(campaign, phase)) return null;
+  // Beside a socket, only new wording is missed.
+  if (phase === 'draft' || live) return Pace.RARE;
+  // No stock moves, and the clock says when that changes.
+  if (phase === 'upcoming' || phase === 'entering') return Pace.SLOW;
+  return phase === 'drawing' ? Pace.SOON : Pace.STEADY;
 }
 
-/** The campaign with its stock kept live. `campaign` is undefined until loaded, and null if there is none. */
-export function useSale(campaignId: string, token: string | undefined) {
-  const [campaign, setCampaign] = useState<SaleCampaignFragment | null>();
-  const [failed, setFailed] = useState(false);
-  const [socketLive, setSocketLive] = useState(false);
-  // While the socket is up, what it has delivered is newer than any query's answer.
-  const pushed = useRef(new Map<string, StockFragment>());
+export type Sale = ReturnType<typeof useSale>;
+
+/** What everyone sees of a campaign, kept up to date. `campaign` is undefined until loaded, and null if there is none. */
+export function useSale(campaignId: string) {
+  const [answer, setAnswer] = useState<SaleQuery | null>();
+  const [news, setNews] = useState<StockNews>({});
   const now = useServerNow();
 
-  const refresh = useCallback(async () => {
-    const began = Date.now();
+  const take = useCallback((arrived: SaleQuery) => {
+    // It may have waited in a cache, so it says only that the time is no earlier than this.
+    syncClock(arrived.serverTime, -Infinity, Date.now());
+    setAnswer((known) => (known && Date.parse(known.serverTime) > Date.parse(arrived.serverTime) ? known : arrived));
+  }, []);
+
+  const read = useCallback(async () => {
     try {
-      const answer = await timed(() => request(SaleDocument, { id: campaignId }));
-      setCampaign(withStock(answer.campaign, pushed.current));
-      setFailed(false);
-      // A slow answer says little about the time, and a late countdown would cost the buyer the sale.
-      if (answer.campaign?.status === 'SCHEDULED' && Date.now() - began > SLOW_ANSWER_MS) {
-        await timed(() => request(ServerTimeDocument, {}));
-      }
+      take(await fetchSale(campaignId));
     } catch (error) {
+      if (codeOf(error) !== 'INVALID_INPUT') throw error;
       // The address does not hold an ID at all.
-      if (codeOf(error) === 'INVALID_INPUT') setCampaign(null);
-      else setFailed(true);
+      setAnswer(null);
     }
-  }, [campaignId]);
+  }, [campaignId, take]);
 
+  const campaign = answer && withNews(answer, news);
   const phase = campaign ? phaseOf(campaign, now) : null;
-  const watched = campaign && phase !== 'ended' && phase !== 'draft' ? campaign.vouchers : [];
-  const watchedIds = watched
-    .slice(0, MAX_SUBSCRIPTIONS)
-    .map((v) => v.id)
-    .join(' ');
 
-  useEffect(() => {
-    if (!watchedIds) return;
-    const onLive = (isLive: boolean) => {
-      if (!isLive) pushed.current.clear();
-      setSocketLive(isLive);
-    };
-    const stop = watchStock(watchedIds.split(' '), token, {
-      onStock: (stock) => {
-        pushed.current.set(stock.id, stock);
-        setCampaign((known) => known && withStock(known, new Map([[stock.id, stock]])));
-      },
-      onLive,
-    });
-    return () => {
-      stop();
-      onLive(false);
-    };
-  }, [watchedIds, token]);
+  const stockMoves = campaign && (phase === 'selling' || phase === 'paused') && !isAllGone(campaign, phase);
+  const opened = stockMoves && now >= Date.parse(windowOf(campaign).startsAt);
+  const live = useLiveStock(campaignId, opened ? windowOf(campaign).startsAt : null, {
+    onStock: (vouchers) => setNews(pushedNews(vouchers)),
+    onEnd: () => setNews((known) => datedNews(known, serverNow())),
+  });
 
-  const live = socketLive && watched.length <= MAX_SUBSCRIPTIONS;
-  let pollMs: number | null = live || watched.length === 0 ? POLL_BESIDE_SOCKET_MS : POLL_WITHOUT_SOCKET_MS;
-  if (phase === 'drawing') pollMs = POLL_DURING_DRAW_MS;
-  if (phase === 'ended' || campaign === null) pollMs = null;
-  if (campaign === undefined) pollMs = POLL_WITHOUT_SOCKET_MS;
-  usePolling(refresh, pollMs);
+  // The socket tells of a voucher that was added or deleted, but only a read says what it is.
+  const sameVouchers = campaign?.vouchers.length === Object.keys(news).length && campaign.vouchers.every(({ id }) => news[id]);
+  const { failure, refresh } = usePolling(read, campaign && phase ? salePace(campaign, phase, live && sameVouchers) : null);
 
-  return { campaign, phase, now, live, failed: failed && !live, refresh };
+  return {
+    campaign,
+    phase,
+    now,
+    live,
+    failure: live ? null : failure,
+    refresh,
+    /** Reads past the cache, to show what this buyer has just changed. If that fails, it is an ordinary read. */
+    refreshUncached: () => request(SaleDocument, { id: campaignId }).then(take, refresh),
+    /** Takes a refusal's word for it, which spares the server a read by everyone who lost. */
+    markSoldOut(voucherId: string) {
+      setNews((known) => {
+        const item = known[voucherId];
+        if (item?.asOf === Infinity) return known;
+        return { ...known, [voucherId]: { stock: { status: 'SOLD_OUT' }, asOf: serverNow() } };
+      });
+    },
+  };
 }

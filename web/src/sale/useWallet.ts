@@ -1,43 +1,47 @@
 import { useCallback, useRef, useState } from 'react';
 import { codeOf, request } from './api';
-import { serverNow } from './clock';
+import { serverNow, syncClock } from './clock';
 import {
-  MyEntriesDocument,
   MyOrdersDocument,
+  ServerTimeDocument,
   type MyEntryFragment,
   type MyOrderFragment,
   type MyOrdersQuery,
   type SaleCampaignFragment,
 } from './operations.generated';
-import type { Phase } from './phase';
+import { isOpen, type OrderTerms } from './orderState';
+import { Pace } from './pace';
+import { windowOf, type Phase } from './phase';
 import { usePolling } from './usePolling';
 
-const POLL_SOON_MS = 3_000;
-const POLL_LATER_MS = 20_000;
 /** Places up to this one may be served at any moment. */
 const NEAR_THE_FRONT = 50;
 /** A buyer who was at the checkout when the hold ran out may still pay, and get the voucher after all. */
 const LATE_PAYMENT_MS = 10 * 60_000;
 const MAX_ORDER_PAGES = 40;
+const SLOW_ANSWER_MS = 300;
 
-type Hold = Pick<MyOrderFragment, 'status' | 'expiresAt'>;
+type Held = OrderTerms & Pick<MyOrderFragment, 'id' | 'expiresAt'>;
 type Entries = Record<string, MyEntryFragment | null | undefined>;
 
-async function fetchOrders(campaignId: string, token: string): Promise<MyOrderFragment[]> {
-  const all: MyOrderFragment[] = [];
-  let after: string | null | undefined = null;
-  for (let page = 0; page < MAX_ORDER_PAGES; page++) {
-    const { orders }: MyOrdersQuery = await request(MyOrdersDocument, { campaignId, after }, token);
-    all.push(...orders.nodes);
-    if (!orders.pageInfo.hasNextPage) break;
-    after = orders.pageInfo.endCursor;
-  }
-  return all;
+/** Sets the clock by an uncached answer. */
+async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): Promise<T> {
+  const sentAt = Date.now();
+  const answer = await ask();
+  syncClock(answer.serverTime, sentAt, Date.now());
+  return answer;
 }
 
-async function fetchEntries(campaignId: string, token: string): Promise<Entries> {
-  const { campaign } = await request(MyEntriesDocument, { campaignId }, token);
-  return Object.fromEntries(campaign?.vouchers.map((v) => [v.id, v.myEntry]) ?? []);
+/** One request, unless the buyer has more than a page of orders. */
+async function fetchWallet(campaignId: string, withEntries: boolean, token: string) {
+  let page: MyOrdersQuery = await timed(() => request(MyOrdersDocument, { campaignId, withEntries }, token));
+  const entries: Entries = Object.fromEntries(page.campaign?.vouchers.map((v) => [v.id, v.myEntry]) ?? []);
+  const orders = [...page.orders.nodes];
+  for (let pages = 1; page.orders.pageInfo.hasNextPage && pages < MAX_ORDER_PAGES; pages++) {
+    page = await request(MyOrdersDocument, { campaignId, after: page.orders.pageInfo.endCursor }, token);
+    orders.push(...page.orders.nodes);
+  }
+  return { orders, entries };
 }
 
 /** Newest first. Answers overtake each other, so each order keeps its highest version. */
@@ -49,17 +53,24 @@ export function mergeOrders<T extends { id: string; version: number }>(known: T[
   return [...byId.values()].sort((a, b) => (BigInt(a.id) < BigInt(b.id) ? 1 : -1));
 }
 
-/** How often to ask for news: never, unless a payment or a turn in a queue is awaited. */
-export function pollInterval(orders: Hold[], entries: Entries, phase: Phase, now: number): number | null {
-  if (orders.some((order) => order.status === 'PENDING')) return POLL_SOON_MS;
+/** How often to ask for news: never, unless a payment, a turn in a queue or a visit to the till is awaited. */
+export function walletPace(orders: Held[], entries: Entries, phase: Phase, now: number): number | null {
+  if (orders.some((order) => order.status === 'PENDING')) return Pace.SOON;
+  // An entry can be served between the reading of the orders and its own.
+  const served = Object.values(entries).flatMap((entry) => entry?.order?.id ?? []);
+  if (served.some((id) => !orders.some((order) => order.id === id))) return Pace.SOON;
+
   // Until the draw is over there is no news, and a whole crowd would be asking for it.
   const waiting = phase === 'entering' || phase === 'drawing' ? [] : Object.values(entries);
   const places = waiting.flatMap((entry) => (entry?.status === 'WAITING' ? [entry.position ?? 0] : []));
-  if (phase !== 'paused' && places.some((place) => place <= NEAR_THE_FRONT)) return POLL_SOON_MS;
-  return places.length > 0 || orders.some((order) => mayBePaidLate(order, now)) ? POLL_LATER_MS : null;
+  if (phase !== 'paused' && places.some((place) => place <= NEAR_THE_FRONT)) return Pace.SOON;
+  if (orders.some((order) => isOpen(order, now))) return Pace.SLOW;
+  if (places.length > 0 || orders.some((order) => mayBePaidLate(order, now))) return Pace.SLOWER;
+  // This keeps a long countdown right, even if the device sets its clock meanwhile.
+  return phase === 'upcoming' ? Pace.RARE : null;
 }
 
-function mayBePaidLate({ status, expiresAt }: Hold, now: number): boolean {
+function mayBePaidLate({ status, expiresAt }: Held, now: number): boolean {
   return status === 'EXPIRED' && expiresAt !== null && now < Date.parse(expiresAt) + LATE_PAYMENT_MS;
 }
 
@@ -69,33 +80,35 @@ export type Wallet = ReturnType<typeof useWallet>;
 export function useWallet(campaign: SaleCampaignFragment, phase: Phase, token: string | undefined, onRefused: () => void) {
   const [orders, setOrders] = useState<MyOrderFragment[]>([]);
   const [entries, setEntries] = useState<Entries>({});
-  const [state, setState] = useState<'loading' | 'ready' | 'failed'>('loading');
   const entryChanges = useRef(0);
   const campaignId = campaign.id;
   const hasQueues = campaign.allocation === 'DRAW' || campaign.waitingList;
+  const { startsAt } = windowOf(campaign);
 
-  const refresh = useCallback(async () => {
+  const read = useCallback(async () => {
     if (!token) return;
     const changesBefore = entryChanges.current;
+    const began = Date.now();
     try {
-      // Entries first: one that reads as served then always has its order in the second answer.
-      const newEntries = hasQueues ? await fetchEntries(campaignId, token) : {};
-      const newOrders = await fetchOrders(campaignId, token);
-      setOrders((known) => mergeOrders(known, newOrders));
-      if (entryChanges.current === changesBefore) setEntries(newEntries);
-      setState('ready');
+      const arrived = await fetchWallet(campaignId, hasQueues, token);
+      setOrders((known) => mergeOrders(known, arrived.orders));
+      if (entryChanges.current === changesBefore) setEntries(arrived.entries);
     } catch (error) {
-      if (codeOf(error) === 'UNAUTHENTICATED') onRefused();
-      else setState('failed');
+      if (codeOf(error) === 'UNAUTHENTICATED') return onRefused();
+      throw error;
     }
-  }, [campaignId, hasQueues, token, onRefused]);
+    // A slow answer says little about the time, and a late countdown would cost the buyer the sale.
+    if (Date.now() - began > SLOW_ANSWER_MS && serverNow() < Date.parse(startsAt)) {
+      await timed(() => request(ServerTimeDocument, {}, token)).catch(() => undefined);
+    }
+  }, [campaignId, hasQueues, startsAt, token, onRefused]);
 
-  usePolling(refresh, pollInterval(orders, entries, phase, serverNow()) ?? (state === 'failed' ? POLL_LATER_MS : null));
+  const { failure, refresh } = usePolling(read, token ? walletPace(orders, entries, phase, serverNow()) : null);
 
   return {
     orders,
     entries,
-    state,
+    failure,
     refresh,
     putOrder: (order: MyOrderFragment) => setOrders((known) => mergeOrders(known, [order])),
     putEntry: (voucherId: string, entry: MyEntryFragment) => {

@@ -67,6 +67,8 @@ export type Campaign = {
   status: CampaignStatus;
   startsAt: Scalars['DateTime']['output'];
   endsAt: Scalars['DateTime']['output'];
+  endedAt: Maybe<Scalars['DateTime']['output']>;
+  publishedAt: Maybe<Scalars['DateTime']['output']>;
   timeZone: Scalars['String']['output'];
   allocation: Allocation;
   drawAt: Maybe<Scalars['DateTime']['output']>;
@@ -95,6 +97,7 @@ export type CampaignInput = {
 };
 
 export type CampaignChanges = {
+  externalId?: InputMaybe<Scalars['String']['input']>;
   name?: InputMaybe<Scalars['String']['input']>;
   description?: InputMaybe<Scalars['String']['input']>;
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
@@ -117,6 +120,11 @@ export type VoucherUpdate = {
   id: Scalars['ID']['input'];
   changes: VoucherChanges;
   ifVersion?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type VoucherStock = {
+  voucherId: Scalars['ID']['input'];
+  stock: Scalars['Int']['input'];
 };
 
 export type CampaignPayload = {
@@ -258,6 +266,7 @@ export type Order = {
   history: Array<OrderEvent>;
   version: Scalars['Int']['output'];
   cancellable: Scalars['Boolean']['output'];
+  sharedPaymentReference: Scalars['Boolean']['output'];
 };
 
 export type PaymentStatus =
@@ -300,6 +309,7 @@ export type OrderFilter = {
   paidUntil?: InputMaybe<Scalars['DateTime']['input']>;
   redeemedFrom?: InputMaybe<Scalars['DateTime']['input']>;
   redeemedUntil?: InputMaybe<Scalars['DateTime']['input']>;
+  sharedPaymentReference?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 export type OrderEdge = {
@@ -358,6 +368,7 @@ export type Query = {
   campaigns: CampaignConnection;
   invitedBuyers: InvitedBuyerConnection;
   importProgress: Maybe<ImportProgress>;
+  redisAvailable: Scalars['Boolean']['output'];
   orderByCode: Maybe<Order>;
   campaignStats: Maybe<CampaignStats>;
   merchants: Array<Merchant>;
@@ -510,6 +521,7 @@ export type Mutation = {
 
 export type MutationCreateCampaignArgs = {
   input: CampaignInput;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -518,6 +530,7 @@ export type MutationUpdateCampaignArgs = {
   changes: CampaignChanges;
   ifVersion?: InputMaybe<Scalars['Int']['input']>;
   vouchers?: InputMaybe<VoucherEdits>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -545,6 +558,9 @@ export type MutationDuplicateCampaignArgs = {
   id: Scalars['ID']['input'];
   startsAt?: InputMaybe<Scalars['DateTime']['input']>;
   externalId?: InputMaybe<Scalars['String']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  stocks?: InputMaybe<Array<VoucherStock>>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -724,6 +740,7 @@ export type MutationIssueTestBuyerTokenArgs = {
 export type MutationCreateVoucherArgs = {
   campaignId: Scalars['ID']['input'];
   input: VoucherInput;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -773,12 +790,18 @@ export type MutationResendWebhookDeliveryArgs = {
 
 export type Subscription = {
   voucherChanged: Voucher;
+  saleChanged: Campaign;
   campaignStatsChanged: CampaignStats;
 };
 
 
 export type SubscriptionVoucherChangedArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type SubscriptionSaleChangedArgs = {
+  campaignId: Scalars['ID']['input'];
 };
 
 
@@ -791,6 +814,7 @@ export type UserError = {
   message: Scalars['String']['output'];
   field: Maybe<Array<Scalars['String']['output']>>;
   order: Maybe<Order>;
+  retryAfterMs: Maybe<Scalars['Int']['output']>;
 };
 
 export type ErrorCode =
@@ -926,6 +950,7 @@ export type Voucher = {
   startsAt: Scalars['DateTime']['output'];
   endsAt: Scalars['DateTime']['output'];
   stock: Scalars['Int']['output'];
+  initialStock: Scalars['Int']['output'];
   remaining: Scalars['Int']['output'];
   perBuyerLimit: Scalars['Int']['output'];
   holdSeconds: Scalars['Int']['output'];

@@ -1,14 +1,12 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { refusalKey, useTexts } from '../texts';
-import type { useAction } from '../useAction';
-
-type Action = ReturnType<typeof useAction>;
+import type { Action } from '../useAction';
 
 interface ButtonProps {
   action: Action;
   quiet?: boolean;
   /** Left out, the button is off. */
-  onPress?: () => void;
+  onPress?: (event: MouseEvent) => void;
   children: ReactNode;
 }
 

@@ -6,7 +6,7 @@ import { useTexts } from '../texts';
 const QUIET_ZONE_MODULES = 4;
 
 /** A voucher's code, as text and as a QR code that is black on white in either theme. */
-export function Code({ code }: { code: string }) {
+export function Code({ code, hint }: { code: string; hint: string }) {
   const t = useTexts();
   const { size, path } = useMemo(() => {
     const qr = encode(code, { ecc: 'M', border: QUIET_ZONE_MODULES });
@@ -21,7 +21,7 @@ export function Code({ code }: { code: string }) {
         <path d={path} fill="#000" />
       </svg>
       <code translate="no">{code}</code>
-      <p className="small">{t('order.showAtTill')}</p>
+      <p className="small">{hint}</p>
     </div>
   );
 }

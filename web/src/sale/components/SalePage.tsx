@@ -4,21 +4,21 @@ import { useBuyer } from '../buyer';
 import { useTexts } from '../texts';
 import { useSale } from '../useSale';
 import { Hero } from './Hero';
+import { Notice } from './Notice';
 import { Shop } from './Shop';
 
 export function SalePage({ campaignId }: { campaignId: string }) {
   const t = useTexts();
-  const { buyer, refused, onRefused } = useBuyer(campaignId);
-  const { campaign, phase, now, live, failed, refresh } = useSale(campaignId, refused ? undefined : buyer?.token);
+  const session = useBuyer(campaignId);
+  const sale = useSale(campaignId);
+  const { campaign, phase, failure } = sale;
+  // A busy server is no fault, and a notice about it would move the button from under the buyer's finger.
+  const busy = failure === 'RATE_LIMITED';
+  const failed = failure !== null && !busy;
 
-  const title = campaign?.name ?? t('page.title');
-  useEffect(() => {
-    document.title = title;
-  }, [title]);
-
-  let hero: ReactNode = <Headline title={t('page.loading')} busy />;
+  let hero: ReactNode = <Headline title={t('page.loading')}>{busy && t('page.busy')}</Headline>;
   if (campaign && phase) {
-    hero = <Hero campaign={campaign} phase={phase} now={now} />;
+    hero = <Hero campaign={campaign} phase={phase} now={sale.now} />;
   } else if (campaign === null) {
     hero = <Headline title={t('page.notFound')}>{t('page.notFoundHelp')}</Headline>;
   } else if (failed) {
@@ -26,45 +26,46 @@ export function SalePage({ campaignId }: { campaignId: string }) {
   }
 
   return (
+    <Frame title={campaign?.name} buyerId={session.refused ? undefined : session.buyer?.id} hero={hero}>
+      {failed && <Notice text={t(campaign ? 'page.stale' : 'page.retrying')} onPress={sale.refresh} />}
+      {campaign === undefined && !failed && <div className="card skeleton" aria-busy />}
+      {campaign && phase && <Shop key={session.buyer?.id} campaign={campaign} phase={phase} sale={sale} session={session} />}
+    </Frame>
+  );
+}
+
+/** For a link that was cut short before the campaign's ID. */
+export function NoSalePage() {
+  const t = useTexts();
+  return <Frame hero={<Headline title={t('page.noSale')}>{t('page.noSaleHelp')}</Headline>} />;
+}
+
+function Frame({ title, buyerId, hero, children }: { title?: string; buyerId?: string; hero: ReactNode; children?: ReactNode }) {
+  const t = useTexts();
+  const tabTitle = title ?? t('page.title');
+  useEffect(() => {
+    document.title = tabTitle;
+  }, [tabTitle]);
+
+  return (
     <>
       <header className="hero">
         <div className="column">
           <div className="topbar">
-            <span className="who">{buyer && !refused && t('page.buyer', { id: buyer.id })}</span>
+            <span className="who">{buyerId && t('page.buyer', { id: buyerId })}</span>
             <PreferenceButtons languageLabel={t('page.language')} darkLabel={t('page.dark')} />
           </div>
           {hero}
         </div>
       </header>
-      <main className="column">
-        {failed && (
-          <div className="notice" role="status">
-            <p>{t(campaign ? 'page.stale' : 'page.retrying')}</p>
-            <button type="button" className="button quiet" onClick={() => void refresh()}>
-              {t('page.retry')}
-            </button>
-          </div>
-        )}
-        {campaign === undefined && !failed && <div className="card skeleton" />}
-        {campaign && phase && (
-          <Shop
-            key={buyer?.id}
-            campaign={campaign}
-            phase={phase}
-            now={now}
-            live={live}
-            session={{ buyer, refused, onRefused }}
-            onStale={refresh}
-          />
-        )}
-      </main>
+      <main className="column">{children}</main>
     </>
   );
 }
 
-function Headline({ title, busy, children }: { title: string; busy?: boolean; children?: ReactNode }) {
+function Headline({ title, children }: { title: string; children?: ReactNode }) {
   return (
-    <div aria-busy={busy}>
+    <div>
       <h1>{title}</h1>
       {children && <p className="lede">{children}</p>}
     </div>

@@ -1,48 +1,53 @@
-import { useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { useBuyer } from '../buyer';
 import type { MyOrderFragment, SaleCampaignFragment } from '../operations.generated';
-import type { Phase } from '../phase';
+import { isOpen, isOpenWin, isReleased } from '../orderState';
+import { isAllGone, type Phase } from '../phase';
 import { ShopContext } from '../shopContext';
 import { useTexts } from '../texts';
+import type { Sale } from '../useSale';
 import { useWallet } from '../useWallet';
 import { DrawProof } from './DrawProof';
+import { Notice } from './Notice';
 import { OrderCard } from './OrderCard';
 import { VoucherCard } from './VoucherCard';
 
 interface Props {
   campaign: SaleCampaignFragment;
   phase: Phase;
-  now: number;
-  live: boolean;
+  sale: Sale;
   session: ReturnType<typeof useBuyer>;
-  onStale: () => Promise<void>;
 }
 
-/** Refusals that show the page to be behind, about the sale or about the buyer. */
+/** Refusals that show the page to be behind, about the sale or about the buyer and the clock. */
 const STALE_SALE = new Set(['NOT_FOUND', 'NOT_STARTED', 'ENDED', 'PAUSED', 'DRAW_ONLY']);
-const STALE_WALLET = new Set(['LIMIT_REACHED', 'INVALID_STATE', 'ALREADY_REDEEMED', 'NOT_FOUND']);
-
-const isOver = (order: MyOrderFragment) => order.status === 'CANCELLED' || order.status === 'EXPIRED';
+const STALE_WALLET = new Set(['LIMIT_REACHED', 'INVALID_STATE', 'ALREADY_REDEEMED', 'NOT_FOUND', 'NOT_STARTED']);
+/** After these, the action may have been done. The wallet is read until it answers, and then shows whether it was. */
+const UNANSWERED = new Set(['OFFLINE', 'UNAVAILABLE', 'IN_PROGRESS', 'INTERNAL']);
 
 /** The buyer's vouchers and those on sale. */
-export function Shop({ campaign, phase, now, live, session, onStale }: Props) {
+export function Shop({ campaign, phase, sale, session }: Props) {
   const t = useTexts();
+  const { now } = sale;
   const buyer = session.refused ? null : session.buyer;
   const wallet = useWallet(campaign, phase, buyer?.token, session.onRefused);
   const [justBought, setJustBought] = useState<string | null>(null);
+  useStockAfterRelease(wallet.orders, sale);
 
-  const onFailure = (code: string) => {
+  const onFailure = (code: string, voucherId?: string) => {
     if (code === 'UNAUTHENTICATED') session.onRefused();
-    if (STALE_SALE.has(code) || (code === 'SOLD_OUT' && !live)) void onStale();
-    if (STALE_WALLET.has(code)) void wallet.refresh();
+    if (code === 'SOLD_OUT' && voucherId) sale.markSoldOut(voucherId);
+    if (STALE_SALE.has(code)) void sale.refresh();
+    if (STALE_WALLET.has(code) || UNANSWERED.has(code)) void wallet.refresh();
   };
   const onBought = (order: MyOrderFragment) => {
     wallet.putOrder(order);
     setJustBought(order.id);
   };
 
-  const orders = [...wallet.orders].sort((a, b) => Number(isOver(a)) - Number(isOver(b)));
-  const won = orders.find((order) => order.source !== 'PURCHASE' && !isOver(order));
+  const orders = [...wallet.orders].sort((a, b) => Number(isOpen(b, now)) - Number(isOpen(a, now)));
+  const won = orders.find((order) => isOpenWin(order, now));
+  const awaitsNothing = orders.every(isReleased) && !Object.values(wallet.entries).some((entry) => entry?.status === 'WAITING');
 
   return (
     <ShopContext value={{ campaign, phase, now, buyer, wallet, onFailure, onBought }}>
@@ -52,13 +57,8 @@ export function Shop({ campaign, phase, now, live, session, onStale }: Props) {
         </p>
       )}
       {!session.refused && !buyer && phase !== 'ended' && <p className="notice">{t('page.signedOut')}</p>}
-      {buyer && wallet.state === 'failed' && (
-        <div className="notice" role="status">
-          <p>{t('mine.failed')}</p>
-          <button type="button" className="button quiet" onClick={() => void wallet.refresh()}>
-            {t('page.retry')}
-          </button>
-        </div>
+      {buyer && wallet.failure && wallet.failure !== 'RATE_LIMITED' && (
+        <Notice text={t('mine.failed')} onPress={wallet.refresh} />
       )}
       <p className="visually-hidden" role="status">
         {won && t('mine.announceWin', { title: won.title })}
@@ -69,7 +69,7 @@ export function Shop({ campaign, phase, now, live, session, onStale }: Props) {
           <h2 id="mine">{t('mine.title')}</h2>
           <div className="cards">
             {orders.map((order) => (
-              <OrderCard key={order.id} order={order} fresh={order.id === justBought} />
+              <OrderCard key={order.id} order={order} fresh={order.id === justBought || order === won} />
             ))}
           </div>
         </section>
@@ -78,7 +78,7 @@ export function Shop({ campaign, phase, now, live, session, onStale }: Props) {
       <section aria-labelledby="offers">
         <div className="section-head">
           <h2 id="offers">{t('offers.title')}</h2>
-          {live && <span className="live">{t('offers.live')}</span>}
+          {sale.live && <span className="live">{t('offers.live')}</span>}
         </div>
         {campaign.vouchers.length === 0 && <p className="notice">{t('offers.none')}</p>}
         <div className="cards">
@@ -87,8 +87,23 @@ export function Shop({ campaign, phase, now, live, session, onStale }: Props) {
           ))}
         </div>
       </section>
+      {isAllGone(campaign, phase) && awaitsNothing && (
+        <Notice text={t('offers.allGone')} button={t('offers.checkAgain')} onPress={sale.refresh} />
+      )}
 
       {campaign.drawCommitment && <DrawProof commitment={campaign.drawCommitment} seed={campaign.drawSeed} />}
     </ShopContext>
   );
+}
+
+/** Shows the unit of an order that is cancelled or runs out as on sale again, even if the page had stopped asking. */
+function useStockAfterRelease(orders: MyOrderFragment[], sale: Sale): void {
+  const held = useRef(new Set<string>());
+  const onRelease = useEffectEvent(() => {
+    if (!sale.live) void sale.refreshUncached();
+  });
+  useEffect(() => {
+    if (orders.some((order) => isReleased(order) && held.current.has(order.id))) onRelease();
+    held.current = new Set(orders.filter((order) => !isReleased(order)).map(({ id }) => id));
+  }, [orders]);
 }
