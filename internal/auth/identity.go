@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/invitations"
 )
 
 const maxCredentialBytes = 8192
@@ -74,7 +75,7 @@ func (s *Service) Recheck(_ context.Context, who Identity) error {
 		}
 		return err
 	case who.IsBuyer() && who.expires.IsZero():
-		return s.checkInvitee(invitee{who.CampaignID, who.BuyerID})
+		return s.checkInvitee(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})
 	case who.IsBuyer() && !s.Clock().Before(who.expires):
 		return errExpired
 	}

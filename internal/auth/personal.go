@@ -4,15 +4,13 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/json"
 	"strconv"
 	"time"
 
-	"doorbuster/ent/invite"
-	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/store/database"
 )
 
@@ -58,7 +56,7 @@ func (s *Service) identifyInvitee(token string) (Identity, error) {
 	}
 	who, err := buyerOf(c.Subject, c.Campaign)
 	if err == nil {
-		err = s.checkInvitee(invitee{who.CampaignID, who.BuyerID})
+		err = s.checkInvitee(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})
 	}
 	if err != nil {
 		return Identity{}, err
@@ -66,12 +64,7 @@ func (s *Service) identifyInvitee(token string) (Identity, error) {
 	return Identity{Caller: who}, nil
 }
 
-type invitee struct {
-	campaignID int64
-	buyerID    string
-}
-
-func (s *Service) checkInvitee(who invitee) error {
+func (s *Service) checkInvitee(who invitations.Invitee) error {
 	// Not cached: each buyer of a crowd comes once, and a removal then counts at once.
 	listed, err := s.invites.Do(who)
 	if err != nil {
@@ -79,31 +72,15 @@ func (s *Service) checkInvitee(who invitee) error {
 	} else if !listed {
 		return errUninvited
 	}
-	valid, err := s.windows.get(who.campaignID)
+	valid, err := s.windows.get(who.CampaignID)
 	if err == nil && valid != nil && !valid.endless && !s.Clock().Before(valid.until) {
 		return errLinkEnded
 	}
 	return err
 }
 
-func (s *Service) readInvites(ctx context.Context, invitees []invitee) (map[invitee]bool, error) {
-	probe := database.Probe[invitee]{
-		Table:  invite.Table,
-		Select: "t.campaign_id, t.buyer_id",
-		Where: "t.buyer_id = %[1]s AND t.campaign_id = %[2]s AND (SELECT u.state FROM " + upload.Table +
-			" AS u WHERE u.id = t.upload_id) = '" + string(upload.StateActive) + "'",
-		Keys: []database.Column[invitee]{
-			{Name: invite.FieldBuyerID, Cell: func(i invitee) any { return &i.buyerID }},
-			{Name: invite.FieldCampaignID, Cell: func(i invitee) any { return &i.campaignID }},
-		},
-	}
-	listed := make(map[invitee]bool, len(invitees))
-	return listed, probe.Each(ctx, s.DB, s.DB.Sale, invitees, func(rows *sql.Rows) error {
-		var who invitee
-		err := rows.Scan(&who.campaignID, &who.buyerID)
-		listed[who] = true
-		return err
-	})
+func (s *Service) readInvites(ctx context.Context, invitees []invitations.Invitee) (map[invitations.Invitee]bool, error) {
+	return invitations.Listed(ctx, s.DB, s.DB.Sale, invitees)
 }
 
 // window is how long any of a campaign's vouchers is valid.

@@ -17,6 +17,7 @@ import (
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/invitations"
 	"doorbuster/internal/platform/coalesce"
 	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
@@ -51,7 +52,7 @@ type Service struct {
 	tokens   *sharedTokens
 	provider *provider
 	links    *signer
-	invites  *coalesce.Group[invitee, bool]
+	invites  *coalesce.Group[invitations.Invitee, bool]
 	windows  *cache[int64, *window]
 
 	keys     *cache[string, *ent.APIKey]
