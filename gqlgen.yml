@@ -77,6 +77,9 @@ models:
   Staff:
     model: doorbuster/ent.Account
     fields: { merchant: { resolver: true } }
+  UnsoldCode:
+    model: doorbuster/ent.PoolCode
+    fields: { code: { fieldName: CodeText } }
   Voucher:
     model: doorbuster/ent.Voucher
     fields: { campaign: { resolver: true }, merchant: { resolver: true } }
@@ -94,6 +97,8 @@ models:
   InvitedBuyerEdge: { model: doorbuster/graph/model.InvitedBuyerEdge }
   OrderConnection: { model: doorbuster/graph/model.OrderConnection }
   OrderEdge: { model: doorbuster/graph/model.OrderEdge }
+  UnsoldCodeConnection: { model: doorbuster/graph/model.UnsoldCodeConnection }
+  UnsoldCodeEdge: { model: doorbuster/graph/model.UnsoldCodeEdge }
   VoucherConnection: { model: doorbuster/graph/model.VoucherConnection }
   VoucherEdge: { model: doorbuster/graph/model.VoucherEdge }
 

@@ -15,13 +15,13 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
-func (r *mutationResolver) ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	result, err := r.Imports.Codes(ctx, callerOf(ctx), voucherID, imports.Request{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+func (r *mutationResolver) ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string, encoding *string) (*model.ImportPayload, error) {
+	result, err := r.Imports.Codes(ctx, callerOf(ctx), voucherID, imports.Request{File: file.File, DryRun: dryRun, Column: column, Encoding: encoding, ProgressKey: progressKey})
 	return importPayload(ctx, result, err)
 }
 
-func (r *mutationResolver) ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error) {
-	result, err := r.Imports.Buyers(ctx, callerOf(ctx), campaignID, imports.Request{File: file.File, DryRun: dryRun, Column: column, ProgressKey: progressKey})
+func (r *mutationResolver) ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string, encoding *string) (*model.ImportPayload, error) {
+	result, err := r.Imports.Buyers(ctx, callerOf(ctx), campaignID, imports.Request{File: file.File, DryRun: dryRun, Column: column, Encoding: encoding, ProgressKey: progressKey})
 	return importPayload(ctx, result, err)
 }
 
@@ -53,6 +53,20 @@ func (r *queryResolver) InvitedBuyers(ctx context.Context, campaignID int64, fir
 	}
 	return connect(invited, page, after, func(row *ent.Invite) string { return row.BuyerID },
 		func(ctx context.Context) (*int, error) { return r.Invitations.Count(ctx, filter) }), nil
+}
+
+func (r *queryResolver) UnsoldCodes(ctx context.Context, voucherID int64, first int, after *string) (*model.Connection[*ent.PoolCode], error) {
+	const unsold = list("unsold")
+	request, err := unsold.page(first, after)
+	if err != nil {
+		return nil, err
+	}
+	page, err := r.Imports.Unsold(ctx, voucherID, request)
+	if err != nil {
+		return nil, err
+	}
+	return connect(unsold, page, after, func(row *ent.PoolCode) string { return idKey(row.ID) },
+		func(ctx context.Context) (*int, error) { return r.Imports.CountUnsold(ctx, voucherID) }), nil
 }
 
 func (r *queryResolver) ImportProgress(ctx context.Context, progressKey string) (*model.ImportProgress, error) {

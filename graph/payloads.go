@@ -67,6 +67,16 @@ func invitationPayload(ctx context.Context, made *auth.Invitation, err error) (*
 
 func importPayload(ctx context.Context, result imports.Result, err error) (*model.ImportPayload, error) {
 	payload := &model.ImportPayload{Added: result.Added, Duplicates: result.Duplicates, Preview: result.Preview}
+	if result.Column != "" {
+		payload.Column = &result.Column
+	}
+	for _, found := range result.Warnings {
+		warning := &model.ImportWarning{Message: say(ctx, found.Message)}
+		if found.Line > 0 {
+			warning.Line = &found.Line
+		}
+		payload.Warnings = append(payload.Warnings, warning)
+	}
 	for _, problem := range result.Problems {
 		payload.Problems = append(payload.Problems, &model.RowProblem{Line: problem.Line, Message: say(ctx, problem.Message)})
 	}

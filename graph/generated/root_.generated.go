@@ -437,6 +437,8 @@ type CampaignConnection @access(to: [ANYONE]) {
 	{Name: "../files.graphqls", Input: `extend type Query {
   "A campaign's invited buyers, in order of buyer ID. ` + "`" + `search` + "`" + ` matches the start of an ID."
   invitedBuyers(campaignId: ID!, first: Int! = 20, after: String, search: String): InvitedBuyerConnection! @access(to: [MANAGER, VIEWER])
+  "A voucher's imported codes that no order has taken, including those kept for unpaid orders. ` + "`" + `adjustStock` + "`" + ` frees them."
+  unsoldCodes(voucherId: ID!, first: Int! = 20, after: String): UnsoldCodeConnection! @access(to: [MANAGER])
   "How far the import sent with this ` + "`" + `progressKey` + "`" + ` has come. Null until its file has arrived."
   importProgress(progressKey: String!): ImportProgress @access(to: [MANAGER])
 }
@@ -445,11 +447,12 @@ extend type Mutation {
   """
   Adds the codes in a CSV, TSV, plain list or xlsx file to a voucher with imported codes, each as one unit.
   ` + "`" + `column` + "`" + ` picks the column by its header, and ` + "`" + `progressKey` + "`" + ` is any unique text for ` + "`" + `importProgress` + "`" + `.
+  ` + "`" + `encoding` + "`" + ` is that of a text file, such as ` + "`" + `windows-1250` + "`" + ` or ` + "`" + `macintosh` + "`" + `. Without it, the encoding is guessed.
   """
-  importVoucherCodes(voucherId: ID!, file: Upload!, dryRun: Boolean! = false, column: String, progressKey: String): ImportPayload!
+  importVoucherCodes(voucherId: ID!, file: Upload!, dryRun: Boolean! = false, column: String, progressKey: String, encoding: String): ImportPayload!
     @access(to: [MANAGER])
   "Adds the buyer IDs in a file to a campaign's invited buyers. The other arguments are as for ` + "`" + `importVoucherCodes` + "`" + `."
-  importInvitedBuyers(campaignId: ID!, file: Upload!, dryRun: Boolean! = false, column: String, progressKey: String): ImportPayload!
+  importInvitedBuyers(campaignId: ID!, file: Upload!, dryRun: Boolean! = false, column: String, progressKey: String, encoding: String): ImportPayload!
     @access(to: [MANAGER])
   "Invites up to 1,000 buyers."
   addInvitedBuyers(campaignId: ID!, buyerIds: [String!]!): InvitedBuyersPayload! @access(to: [MANAGER])
@@ -487,6 +490,14 @@ type RowProblem @access(to: [MANAGER]) {
   message: String!
 }
 
+"Something in a file that was left out, or taken in although it may not be meant."
+type ImportWarning @access(to: [MANAGER]) {
+  "The line or row, from 1. Null if it is about the whole file."
+  line: Int
+  "What happened, and what to do if that is wrong."
+  message: String!
+}
+
 "The answer to an import. With any problem, nothing is imported."
 type ImportPayload @access(to: [MANAGER]) {
   "The values added, or that a dry run would add."
@@ -495,6 +506,10 @@ type ImportPayload @access(to: [MANAGER]) {
   duplicates: Int!
   "The first 20 values, as they were read."
   preview: [String!]!
+  "The header of the column that was read, after ` + "`" + `Sheet!` + "`" + ` in a workbook of several sheets. Null for a plain list."
+  column: String
+  "The first 100 warnings. They do not stop an import, so look at them in a dry run."
+  warnings: [ImportWarning!]!
   "The first 100 problems."
   problems: [RowProblem!]!
   "Why it was refused."
@@ -518,6 +533,32 @@ type InvitedBuyerConnection @access(to: [ANYONE]) {
   "Where the page lies."
   pageInfo: PageInfo!
   "The length of the whole list. Null past 100,000 rows, unless a kept figure gives it."
+  totalCount: Int
+}
+
+"An imported code that no order has taken."
+type UnsoldCode @access(to: [MANAGER]) {
+  "The code, as it was imported."
+  code: String!
+}
+
+"A row in a list of unsold codes."
+type UnsoldCodeEdge @access(to: [ANYONE]) {
+  "This row's place, for ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row."
+  node: UnsoldCode!
+}
+
+"A page of unsold codes."
+type UnsoldCodeConnection @access(to: [ANYONE]) {
+  "The rows with their cursors."
+  edges: [UnsoldCodeEdge!]!
+  "The rows alone."
+  nodes: [UnsoldCode!]!
+  "Where the page lies."
+  pageInfo: PageInfo!
+  "The length of the whole list."
   totalCount: Int
 }
 `, BuiltIn: false},
@@ -1878,6 +1919,10 @@ func (ec *executionContext) childFields_ImportPayload(ctx context.Context, field
 		return ec.fieldContext_ImportPayload_duplicates(ctx, field)
 	case "preview":
 		return ec.fieldContext_ImportPayload_preview(ctx, field)
+	case "column":
+		return ec.fieldContext_ImportPayload_column(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ImportPayload_warnings(ctx, field)
 	case "problems":
 		return ec.fieldContext_ImportPayload_problems(ctx, field)
 	case "userErrors":
@@ -1894,6 +1939,16 @@ func (ec *executionContext) childFields_ImportProgress(ctx context.Context, fiel
 		return ec.fieldContext_ImportProgress_total(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ImportProgress", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportWarning(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "line":
+		return ec.fieldContext_ImportWarning_line(ctx, field)
+	case "message":
+		return ec.fieldContext_ImportWarning_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportWarning", field.Name)
 }
 
 func (ec *executionContext) childFields_InvitationPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2212,6 +2267,38 @@ func (ec *executionContext) childFields_StaffPayload(ctx context.Context, field 
 		return ec.fieldContext_StaffPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaffPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_UnsoldCode(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "code":
+		return ec.fieldContext_UnsoldCode_code(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnsoldCode", field.Name)
+}
+
+func (ec *executionContext) childFields_UnsoldCodeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_UnsoldCodeConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_UnsoldCodeConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_UnsoldCodeConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_UnsoldCodeConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnsoldCodeConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_UnsoldCodeEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_UnsoldCodeEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_UnsoldCodeEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnsoldCodeEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_UserError(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

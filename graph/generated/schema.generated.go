@@ -30,8 +30,8 @@ type MutationResolver interface {
 	EndCampaign(ctx context.Context, id int64) (*model.CampaignPayload, error)
 	DuplicateCampaign(ctx context.Context, id int64, startsAt *time.Time, externalID *string, name *string, stocks []*catalog.VoucherStock, idempotencyKey *string) (*model.CampaignPayload, error)
 	DeleteCampaign(ctx context.Context, id int64) (*model.DeletePayload, error)
-	ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error)
-	ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string) (*model.ImportPayload, error)
+	ImportVoucherCodes(ctx context.Context, voucherID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string, encoding *string) (*model.ImportPayload, error)
+	ImportInvitedBuyers(ctx context.Context, campaignID int64, file graphql.Upload, dryRun bool, column *string, progressKey *string, encoding *string) (*model.ImportPayload, error)
 	AddInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error)
 	RemoveInvitedBuyers(ctx context.Context, campaignID int64, buyerIds []string) (*model.InvitedBuyersPayload, error)
 	ConfirmPayment(ctx context.Context, orderID int64, reference string, amount domain.Money) (*model.ConfirmPaymentPayload, error)
@@ -74,6 +74,7 @@ type QueryResolver interface {
 	Campaign(ctx context.Context, id int64) (*ent.Campaign, error)
 	Campaigns(ctx context.Context, first int, after *string, status []domain.CampaignStatus, search *string, externalID *string) (*model.Connection[*ent.Campaign], error)
 	InvitedBuyers(ctx context.Context, campaignID int64, first int, after *string, search *string) (*model.Connection[*ent.Invite], error)
+	UnsoldCodes(ctx context.Context, voucherID int64, first int, after *string) (*model.Connection[*ent.PoolCode], error)
 	ImportProgress(ctx context.Context, progressKey string) (*model.ImportProgress, error)
 	RedisAvailable(ctx context.Context) (bool, error)
 	OrderByCode(ctx context.Context, code string) (*ent.Order, error)
@@ -568,6 +569,14 @@ func (ec *executionContext) field_Mutation_importInvitedBuyers_args(ctx context.
 		return nil, err
 	}
 	args["progressKey"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "encoding",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["encoding"] = arg5
 	return args, nil
 }
 
@@ -614,6 +623,14 @@ func (ec *executionContext) field_Mutation_importVoucherCodes_args(ctx context.C
 		return nil, err
 	}
 	args["progressKey"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "encoding",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["encoding"] = arg5
 	return args, nil
 }
 
@@ -1371,6 +1388,36 @@ func (ec *executionContext) field_Query_orders_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_unsoldCodes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "voucherId",
+		func(ctx context.Context, v any) (int64, error) {
+			return ec.unmarshalNID2int64(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["voucherId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_voucher_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1978,7 +2025,7 @@ func (ec *executionContext) _Mutation_importVoucherCodes(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ImportVoucherCodes(ctx, fc.Args["voucherId"].(int64), fc.Args["file"].(graphql.Upload), fc.Args["dryRun"].(bool), fc.Args["column"].(*string), fc.Args["progressKey"].(*string))
+			return ec.Resolvers.Mutation().ImportVoucherCodes(ctx, fc.Args["voucherId"].(int64), fc.Args["file"].(graphql.Upload), fc.Args["dryRun"].(bool), fc.Args["column"].(*string), fc.Args["progressKey"].(*string), fc.Args["encoding"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ImportPayload) graphql.Marshaler {
@@ -2022,7 +2069,7 @@ func (ec *executionContext) _Mutation_importInvitedBuyers(ctx context.Context, f
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ImportInvitedBuyers(ctx, fc.Args["campaignId"].(int64), fc.Args["file"].(graphql.Upload), fc.Args["dryRun"].(bool), fc.Args["column"].(*string), fc.Args["progressKey"].(*string))
+			return ec.Resolvers.Mutation().ImportInvitedBuyers(ctx, fc.Args["campaignId"].(int64), fc.Args["file"].(graphql.Upload), fc.Args["dryRun"].(bool), fc.Args["column"].(*string), fc.Args["progressKey"].(*string), fc.Args["encoding"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.ImportPayload) graphql.Marshaler {
@@ -3875,6 +3922,50 @@ func (ec *executionContext) fieldContext_Query_invitedBuyers(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_unsoldCodes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_unsoldCodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UnsoldCodes(ctx, fc.Args["voucherId"].(int64), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*ent.PoolCode]) graphql.Marshaler {
+			return ec.marshalNUnsoldCodeConnection2ᚖdoorbusterᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_unsoldCodes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UnsoldCodeConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_unsoldCodes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_importProgress(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5416,6 +5507,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_invitedBuyers(ctx, field)
+				})
+		case "unsoldCodes":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_unsoldCodes(ctx, field)
 				})
 		case "importProgress":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

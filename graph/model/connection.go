@@ -44,6 +44,8 @@ type (
 	InvitedBuyerEdge       = Edge[*ent.Invite]
 	OrderConnection        = Connection[*ent.Order]
 	OrderEdge              = Edge[*ent.Order]
+	UnsoldCodeConnection   = Connection[*ent.PoolCode]
+	UnsoldCodeEdge         = Edge[*ent.PoolCode]
 	VoucherConnection      = Connection[*ent.Voucher]
 	VoucherEdge            = Edge[*ent.Voucher]
 )

@@ -154,6 +154,10 @@ type ImportPayload struct {
 	Duplicates int `json:"duplicates"`
 	// The first 20 values, as they were read.
 	Preview []string `json:"preview"`
+	// The header of the column that was read, after `Sheet!` in a workbook of several sheets. Null for a plain list.
+	Column *string `json:"column,omitempty"`
+	// The first 100 warnings. They do not stop an import, so look at them in a dry run.
+	Warnings []*ImportWarning `json:"warnings"`
 	// The first 100 problems.
 	Problems []*RowProblem `json:"problems"`
 	// Why it was refused.
@@ -166,6 +170,14 @@ type ImportProgress struct {
 	Done int `json:"done"`
 	// The values in the file. Null while it is still being read.
 	Total *int `json:"total,omitempty"`
+}
+
+// Something in a file that was left out, or taken in although it may not be meant.
+type ImportWarning struct {
+	// The line or row, from 1. Null if it is about the whole file.
+	Line *int `json:"line,omitempty"`
+	// What happened, and what to do if that is wrong.
+	Message string `json:"message"`
 }
 
 // The answer to an invitation.

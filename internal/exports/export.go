@@ -47,7 +47,9 @@ type column struct {
 	width  int
 }
 
-var reports = map[string]report{"orders": ordersReport, "ranking": rankingReport, "invited": invitedReport}
+var reports = map[string]report{
+	"orders": ordersReport, "refunds": refundsReport, "ranking": rankingReport, "invited": invitedReport, "codes": codesReport,
+}
 
 var contentTypes = map[string]string{".csv": "text/csv; charset=utf-8", ".xlsx": sheets.XLSXContentType}
 

@@ -10,7 +10,9 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
+	"doorbuster/ent/poolcode"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/imports"
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/platform/sheets"
 	"doorbuster/internal/sales"
@@ -100,6 +102,39 @@ func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 			statement := s.DB.From(invite.Table).Select(invite.FieldBuyerID).OrderBy(invite.FieldBuyerID)
 			where(statement)
 			if err := s.DB.Stream(ctx, view, statement, writeLink); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// codesReport has one column, under a header that an import knows, so that the file can be imported as it is.
+var codesReport = report{
+	roles:   []domain.Role{domain.Manager},
+	title:   "exports.title.unsoldCodes",
+	columns: []column{{"exports.column.code", 30}},
+	prepare: (*Service).unsoldCodes,
+}
+
+func (s *Service) unsoldCodes(_ domain.Caller, p *params) source {
+	voucherID := p.requiredID("voucherId")
+	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
+		ranges, err := imports.UnsoldRanges(ctx, view, voucherID)
+		if err != nil {
+			return err
+		}
+		writeCode := func(rows *sql.Rows) error {
+			var code string
+			if err := rows.Scan(&code); err != nil {
+				return err
+			}
+			return write(sheets.Text(code))
+		}
+		for _, where := range ranges {
+			statement := s.DB.From(poolcode.Table).Select(poolcode.FieldCodeText).OrderBy(poolcode.FieldID)
+			where(statement)
+			if err := s.DB.Stream(ctx, view, statement, writeCode); err != nil {
 				return err
 			}
 		}

@@ -1,7 +1,6 @@
 package exports
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"strconv"
@@ -49,6 +48,7 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 		BuyerID: p.text("buyerId"), Status: p.statuses("status"), RefundDue: p.flag("refundDue"),
 		PaymentReference: p.text("paymentReference"), PaidFrom: p.instant("paidFrom"), PaidUntil: p.instant("paidUntil"),
 		RedeemedFrom: p.instant("redeemedFrom"), RedeemedUntil: p.instant("redeemedUntil"),
+		SharedPaymentReference: p.flag("sharedPaymentReference"),
 	}
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
 		where, err := orders.Where(who, filter)
@@ -204,7 +204,7 @@ func (r *orderRow) appendCells(cells []sheets.Cell, o voucherDetails, withCode b
 	status := domain.OrderStatus(r.status)
 	var code, face, expires sheets.Cell
 	if withCode && status.HasCode() {
-		code = text(cmp.Or(r.codeText.String, domain.FormatCode(r.codeKey.String)))
+		code = text(domain.DisplayCode(r.codeKey.String, r.codeText.String))
 	}
 	if r.face.Valid {
 		face = sheets.Number(domain.MoneyOf(r.face.Int64, r.faceCurrency.String).Amount)

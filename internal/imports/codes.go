@@ -27,7 +27,7 @@ var (
 	}
 	issuedProbe = database.Probe[value]{
 		Table: order.Table, Keys: byCodeKey, Where: "t.code_key = %[1]s",
-		Select: "t.code_key, COALESCE(t.code_text, t.code_key), t.voucher_id",
+		Select: "t.code_key, COALESCE(t.code_text, ''), t.voucher_id",
 	}
 )
 
@@ -88,6 +88,7 @@ func (p pool) findStored(ctx context.Context, values []value) (map[string]stored
 	err := issuedProbe.Each(ctx, p.DB, p.DB.Client, values, func(rows *sql.Rows) error {
 		key, h := "", storedRow{state: upload.StateActive}
 		err := rows.Scan(&key, &h.text, &h.voucherID)
+		h.text = domain.DisplayCode(key, h.text)
 		keep(key, h)
 		return err
 	})
@@ -123,7 +124,8 @@ func (p pool) activate(ctx context.Context, tx *ent.Tx, n int) (audit.Entry, err
 	if err := takesCodes(v); err != nil {
 		return audit.Entry{}, err
 	}
-	entry := audit.Entry{Subject: "voucher", Verb: "codes_imported", ID: v.ID, Name: v.Title, Changes: audit.Changes{}.With("stock", v.Stock, v.Stock+n)}
+	entry := audit.Entry{Subject: "voucher", Verb: "codes_imported", ID: v.ID, Name: v.Title, CampaignID: v.CampaignID,
+		Changes: audit.Changes{}.With("stock", v.Stock, v.Stock+n)}
 	return entry, p.Sales.AddImportedUnits(ctx, tx, v, n)
 }
 

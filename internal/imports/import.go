@@ -1,10 +1,10 @@
 package imports
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"slices"
+
+	"golang.org/x/text/encoding/htmlindex"
 
 	"doorbuster/ent"
 	"doorbuster/ent/upload"
@@ -20,16 +20,15 @@ const previewValues = 20
 type Request struct {
 	File   io.ReadSeeker
 	DryRun bool
-	// Column and ProgressKey may be nil.
-	Column, ProgressKey *string
+	// These may be nil. Encoding is a label of the WHATWG Encoding Standard.
+	Column, Encoding, ProgressKey *string
 }
 
 // Result says what an import did, or what a dry run would do. A refused import has one too.
 type Result struct {
 	Added, Duplicates int
 	Preview           []string
-	// Problems are the first by line.
-	Problems []sheets.Problem
+	sheets.Report
 }
 
 // A target is what a file is imported into: a voucher's pool or a campaign's list.
@@ -68,7 +67,8 @@ type job struct {
 
 // runImport reads a file, stages its new values under an upload like owner, and activates them all or none.
 func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, owner ent.Upload, in Request) (Result, error) {
-	if err := in.check(); err != nil {
+	options, err := in.options(to.headers())
+	if err != nil {
 		return Result{}, err
 	}
 	if err := s.running.Acquire(ctx, 1); err != nil {
@@ -85,26 +85,35 @@ func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, o
 		}
 		defer j.lease.end(ctx)
 	}
-	err := j.run(ctx, who, in)
+	err = j.run(ctx, who, in.File, options)
 	if err != nil {
 		j.result.Added = 0
 	}
 	return j.result, database.Explain(err)
 }
 
-func (in Request) check() error {
+// options checks the request, and says how to read its file.
+func (in Request) options(headers sheets.Headers) (sheets.Options, error) {
+	options := sheets.Options{Headers: headers}
 	var problems domain.Problems
 	if in.Column != nil {
+		options.Column = *in.Column
 		problems.Add(domain.CheckText("column", *in.Column, 0, domain.MaxNameChars))
+	}
+	if in.Encoding != nil {
+		var err error
+		if options.Encoding, err = htmlindex.Get(*in.Encoding); err != nil {
+			problems.Add(domain.Invalid("encoding", "imports.unknownEncoding"))
+		}
 	}
 	if in.ProgressKey != nil {
 		problems.Add(checkProgressKey(*in.ProgressKey))
 	}
-	return problems.Err()
+	return options, problems.Err()
 }
 
-func (j *job) run(ctx context.Context, who domain.Caller, in Request) error {
-	if err := j.read(ctx, in); err != nil {
+func (j *job) run(ctx context.Context, who domain.Caller, file io.ReadSeeker, options sheets.Options) error {
+	if err := j.read(ctx, file, options); err != nil {
 		return err
 	}
 	// A file past the limit is refused without further work.
@@ -135,12 +144,8 @@ func (j *job) run(ctx context.Context, who domain.Caller, in Request) error {
 }
 
 // read gathers the file's values. It fails if the fault is with the whole file rather than a line.
-func (j *job) read(ctx context.Context, in Request) error {
-	options := sheets.Options{Headers: j.target.headers()}
-	if in.Column != nil {
-		options.Column = *in.Column
-	}
-	report, err := sheets.Read(ctx, in.File, options, func(cell sheets.Value) error {
+func (j *job) read(ctx context.Context, file io.ReadSeeker, options sheets.Options) error {
+	report, err := sheets.Read(ctx, file, options, func(cell sheets.Value) error {
 		v, problem := j.target.parse(cell)
 		if problem != nil {
 			return problem
@@ -153,19 +158,9 @@ func (j *job) read(ctx context.Context, in Request) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range report.Problems {
-		if problem.Line == 0 {
-			return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: problem.Message}
-		}
-		j.addProblem(problem)
+	if len(report.Problems) > 0 && report.Problems[0].Line == 0 {
+		return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: report.Problems[0].Message}
 	}
+	j.result.Report = report
 	return nil
-}
-
-// addProblem keeps a problem if it is among the first by line. They are found in order of key.
-func (j *job) addProblem(problem sheets.Problem) {
-	kept := j.result.Problems
-	at, _ := slices.BinarySearchFunc(kept, problem.Line+1, func(p sheets.Problem, line int) int { return cmp.Compare(p.Line, line) })
-	kept = slices.Insert(kept, at, problem)
-	j.result.Problems = kept[:min(len(kept), sheets.MaxProblems)]
 }

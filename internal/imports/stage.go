@@ -37,10 +37,10 @@ func (j *job) stage(ctx context.Context) error {
 		switch seen++; {
 		case v.key != first.key:
 			first, batch = v, append(batch, v)
-		case v.text == first.text:
+		case looksSame(v.text, first.text):
 			j.result.Duplicates++
 		default:
-			j.addProblem(*sheets.NewProblem(v.line, "imports.repeatedCode", "Text", v.text, "Other", first.text, "Line", first.line))
+			j.result.Problems.Add(sheets.NewProblem(v.line, "imports.repeatedCode", "Text", v.text, "Other", first.text, "Line", first.line))
 		}
 		if len(batch) < batchRows {
 			return nil
@@ -51,6 +51,10 @@ func (j *job) stage(ctx context.Context) error {
 		return err
 	}
 	return flush()
+}
+
+func looksSame(a, b string) bool {
+	return a == b || domain.StripInvisible(a) == domain.StripInvisible(b)
 }
 
 // A plan sorts a batch by who holds each key.
@@ -73,7 +77,7 @@ func planBatch(batch []value, stored map[string]storedRow, uploadID int64) plan 
 			p.fresh = append(p.fresh, v)
 		case h.state == upload.StateActive && h.voucherID != 0:
 			p.problems = append(p.problems, *sheets.NewProblem(v.line, "imports.codeOfOtherVoucher", "Text", v.text, "VoucherID", h.voucherID))
-		case h.state == upload.StateActive && h.text != v.text:
+		case h.state == upload.StateActive && !looksSame(h.text, v.text):
 			p.problems = append(p.problems, *sheets.NewProblem(v.line, "imports.codeSpelledOtherwise", "Text", v.text, "Other", h.text))
 		case h.state == upload.StateActive:
 			p.duplicates++
@@ -105,7 +109,7 @@ func (j *job) stageBatch(ctx context.Context, batch []value) error {
 			j.result.Added += len(p.fresh) + p.staged
 			j.result.Duplicates += p.duplicates
 			for _, problem := range p.problems {
-				j.addProblem(problem)
+				j.result.Problems.Add(&problem)
 			}
 			return nil
 		case errors.Is(err, errKeyTaken):

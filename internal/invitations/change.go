@@ -43,7 +43,19 @@ func (s *Service) Remove(ctx context.Context, who domain.Caller, campaignID int6
 		return 0, err
 	}
 	return s.change(ctx, who, campaignID, "buyers_removed", "removed", func(tx *ent.Tx) (int, error) {
-		return tx.Invite.Delete().Where(invitedTo(campaignID), database.In(invite.FieldBuyerID, ids)).Exec(ctx)
+		// An ID with invisible characters means the buyer who is stored with them, or else the one without.
+		stored, err := tx.Invite.Query().Where(invitedTo(campaignID), database.In(invite.FieldBuyerID, ids)).
+			Select(invite.FieldBuyerID).Strings(ctx)
+		if err != nil {
+			return 0, err
+		}
+		meant := slices.Clone(ids)
+		for i, id := range ids {
+			if domain.HasInvisible(id) && !slices.Contains(stored, id) {
+				meant[i], _ = domain.TypedBuyerID(id) // An ID of nothing else becomes "", which matches nobody.
+			}
+		}
+		return tx.Invite.Delete().Where(invitedTo(campaignID), database.In(invite.FieldBuyerID, meant)).Exec(ctx)
 	})
 }
 

@@ -20,9 +20,9 @@ func mayBeDecorated(id string) bool {
 // fullWidthAddress was typed with a Chinese keyboard's punctuation.
 var fullWidthAddress = regexp.MustCompile(`\w＠[\w-]+[.。．]\w|\w@[\w.-]+[。．]\w`)
 
-// ParseID is domain.BuyerID for what staff type or paste.
+// ParseID is domain.TypedBuyerID that also refuses an e-mail address under which nobody could sign in.
 func ParseID(text string) (string, *domain.Error) {
-	id, problem := domain.BuyerID(text)
+	id, problem := domain.TypedBuyerID(text)
 	if problem == nil && mayBeDecorated(id) && decoratedAddress.MatchString(id) {
 		return "", domain.NewError(domain.InvalidInput, "invitations.notPlainAddress", "Text", strings.TrimSpace(text))
 	}

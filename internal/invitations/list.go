@@ -20,13 +20,20 @@ type Filter struct {
 }
 
 // Ranges matches the filter's buyers whose IDs lie after one, which may be "". Each predicate is one range of the
-// index, and they are in order. There may be two, because an address is stored in lower case however it is typed.
+// index, and they are in order. There may be several, because an ID is stored without invisible characters, and an
+// address in lower case, however they are typed.
 func (f Filter) Ranges(after string) []predicate.Invite {
 	typed := strings.TrimSpace(f.Search)
-	prefixes := []string{typed, strings.ToLower(typed)}
+	visible := strings.TrimSpace(domain.StripInvisible(typed))
+	prefixes := []string{typed, strings.ToLower(typed), visible, strings.ToLower(visible)}
 	slices.Sort(prefixes)
 	var ranges []predicate.Invite
-	for _, prefix := range slices.Compact(prefixes) {
+	var last string
+	for i, prefix := range prefixes {
+		if i > 0 && strings.HasPrefix(prefix, last) {
+			continue // The last range covers it.
+		}
+		last = prefix
 		start := invite.BuyerIDGTE(prefix)
 		if after >= prefix {
 			start = invite.BuyerIDGT(after)

@@ -52,6 +52,58 @@ test('codes are previewed, refused by line, and imported once confirmed', async 
   await sees(page, '0 of 4 sold');
 });
 
+test('a preview warns and takes an encoding, and unsold codes move to the next campaign', async ({ server, open }) => {
+  const vouchers = [{ codeSource: 'IMPORTED', stock: 0 }];
+  const last = await createCampaign(server, { vouchers });
+  const next = await createCampaign(server, { vouchers, draft: true });
+  const page = await open(`/admin/campaigns/${last.id}/vouchers`, { as: 'MANAGER' });
+  await button(page, /^Import codes/).click();
+  await pick(page, Buffer.from('code\nDvo\xf8ak1\nnot given\nAB12\n', 'latin1'));
+  await sees(dialog(page), /Line 2: .*Windows-1252.*Line 3: "not given" is unlike/s);
+  await checkAccessibility(page);
+  await field(page, 'Encoding').selectOption('windows-1250');
+  await sees(dialog(page), 'Dvořak1');
+  await agree(page, 'Import 3 codes');
+
+  await server.api('mutation ($id: ID!) { endCampaign(id: $id) { userErrors { code } } }', { id: last.id });
+  await page.reload();
+  await button(page, /^Unsold codes/).click();
+  await reads(page.locator('td[data-kind=primary]'), 'AB12', 'Dvořak1', 'not given');
+  await checkAccessibility(page);
+  const { content } = await downloaded(page, () => choose(page, 'Export', /^Excel/));
+  await openDialog(page, 'Free the codes');
+  await agree(page, 'Free the codes');
+  await sees(page, 'No unsold codes');
+
+  await page.goto(`/admin/campaigns/${next.id}/vouchers`);
+  await button(page, /^Import codes/).click();
+  await pick(page, content);
+  await agree(page, 'Import 3 codes');
+  await sees(page, '0 of 3 sold');
+});
+
+test('stock is added once when the answer is lost and the dialog is opened again', async ({ server, open, expectedErrors }) => {
+  const { id, voucherId } = await createCampaign(server, { vouchers: [{ stock: 10 }] });
+  const page = await open(`/admin/campaigns/${id}/vouchers`, { as: 'MANAGER' });
+  expectedErrors.push(CONNECTION_ERRORS);
+  await page.route('**/graphql', async (route) => {
+    if (!route.request().postData()?.includes('adjustStock')) return route.fallback();
+    await route.fetch();
+    await route.abort();
+  });
+  await openDialog(page, /^Change stock/);
+  await field(page, 'Units').fill('5');
+  await button(dialog(page), 'Add stock').click();
+  await sees(dialog(page), '15 of 15 left');
+  await page.unrouteAll({ behavior: 'wait' });
+  await button(dialog(page), 'Cancel').click();
+
+  await openDialog(page, /^Change stock/);
+  await field(page, 'Units').fill('5');
+  await agree(page, 'Add stock');
+  expect(await server.api('query ($id: ID!) { voucher(id: $id) { stock } }', { id: voucherId })).toEqual({ stock: 15 });
+});
+
 test('buyers are invited, searched and removed, and their link signs them in', async ({ server, open, expectedErrors }) => {
   const { id } = await createCampaign(server, { invitedOnly: true, vouchers: [{ price: FREE }] });
   const page = await open(`/admin/campaigns/${id}/invited`, { as: 'MANAGER' });
@@ -64,7 +116,8 @@ test('buyers are invited, searched and removed, and their link signs them in', a
   await field(page, 'Buyer IDs').fill(`member-1\n\n${'x'.repeat(300)}`);
   await button(dialog(page), 'Add').click();
   await sees(dialog(page), 'Line 3:');
-  await field(page, 'Buyer IDs').fill('member-1\n\nmember-2\n');
+  await field(page, 'Buyer IDs').fill('member-1, member-2；\n\n');
+  await sees(dialog(page), '2 IDs entered');
   await agree(page, 'Add');
   await reads(listed, 'first@example.com', 'member-1', 'member-2');
   await page.getByRole('searchbox').fill('member');
@@ -73,13 +126,14 @@ test('buyers are invited, searched and removed, and their link signs them in', a
   await agree(page, 'Remove');
   await reads(listed, 'member-2');
 
-  const { content } = await downloaded(page, () => choose(page, 'Export personal links', /^CSV/));
+  const { content } = await downloaded(page, () => choose(page, 'Export personal links of those found', /^CSV/));
+  expect(String(content)).not.toContain('first@example.com');
   const sale = await open(/member-2.*?(http[^\s",]+)/.exec(String(content))?.[1] ?? '');
   await sees(sale, 'Signed in as member-2');
 
   expectedErrors.push(CONNECTION_ERRORS);
   await page.route('**/export/*', (route) => route.abort());
-  await choose(page, 'Export personal links', /^Excel/);
+  await choose(page, 'Export personal links of those found', /^Excel/);
   await sees(page, 'nothing was saved');
 });
 

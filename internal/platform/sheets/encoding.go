@@ -16,8 +16,13 @@ import (
 
 const utf8Mark = "\xef\xbb\xbf"
 
+// guessNames has the encodings that detectEncoding can mistake for others.
+var guessNames = map[encoding.Encoding]string{charmap.Windows1252: "Windows-1252", simplifiedchinese.GB18030: "GB18030"}
+
 // detectEncoding picks a text file's encoding. When sure is false, only ASCII
 // can be trusted, which is all that most lists hold in the column that counts.
+//
+// Callers who name no encoding rely on this guess. Do not extend it: Options.Encoding serves every other file.
 func detectEncoding(file *io.SectionReader, start []byte) (enc encoding.Encoding, sure bool, err error) {
 	switch {
 	case bytes.HasPrefix(start, []byte(utf8Mark)):

@@ -17,6 +17,8 @@ type Headers struct {
 	// Vague names are recognised only as a table's sole column: beside other
 	// columns, "ID" is as likely to be a row number.
 	Vague []string
+	// AboveNames is true if the values may be names, so that a row of several words is not refused as a note.
+	AboveNames bool
 }
 
 // CodeHeaders are the names of a column of voucher codes.
@@ -38,7 +40,8 @@ func BuyerHeaders() Headers {
 			"buyer", "buyer id", "user id", "customer id", "member id", "email", "email address", "e-mail-adresse", "adresse e-mail",
 			"用户ID", "买家", "买家ID", "会员ID", "客户ID", "用户编号", "邮箱", "电子邮箱", "电子邮件", "邮箱地址", "邮件地址", "用戶ID", "郵箱", "電子郵件",
 		},
-		Vague: []string{"id", "uid", "user", "user name", "customer", "member", "account", "mail", "phone", "mobile", "openid", "用户", "用户名", "会员", "账号", "手机号"},
+		Vague:      []string{"id", "uid", "user", "user name", "customer", "member", "account", "mail", "phone", "mobile", "openid", "用户", "用户名", "会员", "账号", "手机号"},
+		AboveNames: true,
 	}
 }
 
@@ -69,6 +72,8 @@ type wanted struct {
 	named string
 	// position counts from 0, and is -1 unless the caller gave a letter or number.
 	position int
+	// typed is that letter or number.
+	typed string
 }
 
 func newWanted(h Headers, column string) wanted {
@@ -78,18 +83,35 @@ func newWanted(h Headers, column string) wanted {
 	}
 	column = tidy(column)
 	if n, err := strconv.Atoi(column); err == nil && n >= 1 && n <= maxColumns {
-		w.position = n - 1
+		w.position, w.typed = n-1, column
 	} else if n, ok := columnIndex(strings.ToUpper(column)); ok && len(column) == 1 {
-		w.position = n
+		w.position, w.typed = n, column
 	} else if column != "" {
-		w.named, w.names = column, []string{headerKey(column)}
-		return w
+		return w.withHeader(column)
 	}
 	for _, name := range h.Names {
 		w.names = append(w.names, headerKey(name), headerKey(name)+"s")
 	}
 	for _, name := range h.Vague {
 		w.vague = append(w.vague, headerKey(name), headerKey(name)+"s")
+	}
+	return w
+}
+
+func (w wanted) withHeader(header string) wanted {
+	return wanted{usual: w.usual, named: header, names: []string{headerKey(header)}, position: -1}
+}
+
+// preferHeader takes a letter or number for a header if the table's first full row has it as one. A row that reads
+// like data, as any with a number does, counts only if there is no column in that place.
+func (w wanted) preferHeader(head []row) wanted {
+	if w.position < 0 || len(head) == 0 {
+		return w
+	}
+	first := slices.MaxFunc(head, func(a, b row) int { return a.filled() - b.filled() })
+	noSuchColumn := w.position >= len(first.cells)
+	if first.has(w.typed) && (noSuchColumn || !first.hasData()) {
+		return w.withHeader(w.typed)
 	}
 	return w
 }

@@ -19,6 +19,15 @@ type layout struct {
 	width int
 	// lone is true for a list without a header, where nothing may stand beside a value.
 	lone bool
+	// others has the column of each of Options.Others, or -1.
+	others []int
+}
+
+func (l *layout) findOthers(others []Headers) {
+	for _, headers := range others {
+		want := newWanted(headers, "")
+		l.others = append(l.others, slices.IndexFunc(l.headings.cells, func(c cell) bool { return want.isName(c.text) }))
+	}
 }
 
 func findLayout(head []row, want wanted) (layout, *Problem) {
@@ -62,9 +71,9 @@ func (l layout) valueAbove(head []row, at int, want wanted) (Value, bool) {
 		text := r.at(column).text
 		if resembles(text, below, l.column) || doubtful && isWordAmong(text, below, l.column) {
 			if r.filled() >= width {
-				return Value{r.line, text}, true
+				return Value{Line: r.line, Text: text}, true
 			}
-			narrow = append(narrow, Value{r.line, text})
+			narrow = append(narrow, Value{Line: r.line, Text: text})
 		} else if columns := want.matches(r); len(columns) > 0 && !r.hasData() {
 			column, width = columns[0], r.filled()
 		}

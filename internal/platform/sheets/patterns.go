@@ -25,7 +25,7 @@ func (r *rounding) see(line int, text string) {
 		return
 	}
 	if r.zeros == 0 {
-		r.first = Value{line, text}
+		r.first = Value{Line: line, Text: text}
 	}
 	r.zeros += len(digits) - exactDigits
 	r.refuted = len(strings.TrimRight(digits, "0")) > exactDigits
@@ -38,15 +38,19 @@ func (r *rounding) verdict() error {
 	return NewProblem(r.first.Line, "sheets.roundedNumbers", "Text", r.first.Text)
 }
 
-// remark matches what people and programs write around a list: (2 rows), # old, Exported by hand, 导出时间：今天.
-var remark = regexp.MustCompile(`^(?:[(（].*[)）]$|(?:#|//|--) |\pL[\pL ]*(?:: |：)|\pL+ \p{Ll}+ \S)`)
+var (
+	// remark matches what people and programs write around a list: (2 rows), # old, 导出时间：今天.
+	remark = regexp.MustCompile(`^(?:[(（].*[)）]$|(?:#|//|--) |\pL[\pL ]*(?:: |：))`)
+	// sentence matches "Exported by hand", but also "Ana de la Cruz".
+	sentence = regexp.MustCompile(`^\pL+ \p{Ll}+ \S`)
+)
 
 // remarks notices the few rows of prose in a list of values. Where many read like that, they are the values.
 type remarks struct{ seen []Value }
 
-func (r *remarks) see(line int, text string) {
-	if len(r.seen) <= maxLabelRows && remark.MatchString(text) {
-		r.seen = append(r.seen, Value{line, text})
+func (r *remarks) see(line int, text string, mayBeName bool) {
+	if len(r.seen) <= maxLabelRows && (remark.MatchString(text) || !mayBeName && sentence.MatchString(text)) {
+		r.seen = append(r.seen, Value{Line: line, Text: text})
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package sheets reads one column of values from the files that spreadsheets
+// Package sheets reads a column of values, and any beside it, from the files that spreadsheets
 // save, and writes tables that spreadsheets open correctly. Both directions
 // stream, so memory does not grow with the number of rows.
 package sheets
@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"io"
 
-	"doorbuster/internal/domain/messages"
+	"golang.org/x/text/encoding"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	MaxUnpackedBytes = 1 << 30
 	// MaxValueBytes is the length of the longest value, in UTF-8.
 	MaxValueBytes = 255
-	// MaxProblems is how many problems are reported.
+	// MaxProblems is how many problems are reported, and how many warnings.
 	MaxProblems = 100
 
 	// maxCellBytes is how much of a cell is kept: enough to see that it is too long.
@@ -40,35 +40,18 @@ type Options struct {
 	// Column overrides Headers with a header, a letter or a number from 1.
 	// In a workbook, "Sheet!" before it, or alone, picks the sheet.
 	Column string
+	// Others are further columns to read beside it. A file may lack them.
+	Others []Headers
+	// Encoding is that of a text file without a byte order mark. If it is nil, it is guessed.
+	Encoding encoding.Encoding
 }
 
 // A Value is one cell of the column, without its padding.
 type Value struct {
 	Line int
 	Text string
-}
-
-// A Problem is a reason to refuse a file. Line counts from 1; a problem with
-// the file as a whole has line 0.
-type Problem struct {
-	Line    int
-	Message messages.Text
-}
-
-// Error gives the problem in English.
-func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message) }
-
-// NewProblem formats the same arguments into both languages.
-func NewProblem(line int, messageID string, namesAndValues ...any) *Problem {
-	return &Problem{line, messages.New(messageID, namesAndValues...)}
-}
-
-// A Report says how a file was read and what is wrong with it.
-type Report struct {
-	// Column is the header of the column that was read, after "Sheet!" in a
-	// workbook of several sheets. It is empty for a plain list.
-	Column   string
-	Problems []Problem
+	// Others has the row's text under each of Options.Others, or "".
+	Others []string
 }
 
 type cell struct {
@@ -81,6 +64,8 @@ type cell struct {
 type row struct {
 	line  int
 	cells []cell
+	// hidden is true for a row that a spreadsheet does not show.
+	hidden bool
 }
 
 // A table yields rows, then io.EOF. A *Problem ends the reading.
@@ -98,19 +83,19 @@ func Read(ctx context.Context, file io.ReadSeeker, opts Options, emit func(Value
 		return Report{}, fmt.Errorf("measure file: %w", err)
 	}
 	src := &source{ctx: ctx, file: file}
-	c := &collector{emit: emit}
-	err = c.readFile(io.NewSectionReader(src, 0, size), opts)
+	c := &collector{emit: emit, opts: opts}
+	err = c.readFile(io.NewSectionReader(src, 0, size))
 	if src.err != nil {
 		// A failing disk or a cancelled request is not the file's fault.
 		return Report{}, fmt.Errorf("read file: %w", src.err)
 	}
-	if err := c.note(err); err != nil {
+	if err := c.addProblem(err); err != nil {
 		return Report{}, err
 	}
 	return c.report, nil
 }
 
-func (c *collector) readFile(file *io.SectionReader, opts Options) error {
+func (c *collector) readFile(file *io.SectionReader) error {
 	if file.Size() > MaxFileBytes {
 		return NewProblem(0, "sheets.fileTooLarge", "Max", MaxFileBytes>>20)
 	}
@@ -121,12 +106,12 @@ func (c *collector) readFile(file *io.SectionReader, opts Options) error {
 	}
 	start = start[:n]
 	if bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		return c.readWorkbook(file, opts)
+		return c.readWorkbook(file)
 	}
 	if p := foreignFormat(start); p != nil {
 		return p
 	}
-	return c.readText(file, start, opts)
+	return c.readText(file, start)
 }
 
 // foreignFormat recognises the files that get picked by mistake.
@@ -193,7 +178,7 @@ func readHead(t table) ([]row, error) {
 }
 
 func (r row) at(column int) cell {
-	if column < len(r.cells) {
+	if column >= 0 && column < len(r.cells) {
 		return r.cells[column]
 	}
 	return cell{}

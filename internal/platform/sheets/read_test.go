@@ -242,7 +242,7 @@ func FuzzRead(f *testing.F) {
 			data = []byte(rawWorkbook(t, string(data), "<si><t>code</t></si>"))
 		}
 		values, line := 0, 0
-		report, err := Read(t.Context(), bytes.NewReader(data), Options{CodeHeaders(), column}, func(v Value) error {
+		report, err := Read(t.Context(), bytes.NewReader(data), Options{Headers: CodeHeaders(), Column: column}, func(v Value) error {
 			require.NotEmpty(t, v.Text)
 			require.Equal(t, intact, inspect(v.Text))
 			require.Equal(t, strings.TrimSpace(v.Text), v.Text)

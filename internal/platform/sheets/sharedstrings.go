@@ -36,7 +36,7 @@ func (s *sharedStrings) load(x *xmlStream) error {
 		if e, ok := token.(xml.StartElement); !ok || e.Name.Local != "si" {
 			continue
 		}
-		c, err := x.content()
+		c, err := x.content(true)
 		if err != nil {
 			return err
 		}

@@ -2,10 +2,14 @@ package sheets
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -20,18 +24,25 @@ const (
 
 var sepLine = regexp.MustCompile(`^"?(?i:sep)=([\t -~])"?[,;\t ]*(?:\r\n|\r|\n|$)`)
 
-func (c *collector) readText(file *io.SectionReader, start []byte, opts Options) error {
-	enc, sure, err := detectEncoding(file, start)
-	if err != nil {
-		return err
+func (c *collector) readText(file *io.SectionReader, start []byte) (err error) {
+	enc, sure := c.opts.Encoding, true
+	if enc == nil {
+		if enc, sure, err = detectEncoding(file, start); err != nil {
+			return err
+		}
+		c.guessedEncoding = guessNames[enc]
 	}
-	in := bufio.NewReaderSize(enc.NewDecoder().Reader(io.NewSectionReader(file, 0, file.Size())), sampleBytes)
+	var decoder transform.Transformer = enc.NewDecoder()
+	if c.opts.Encoding != nil {
+		decoder = unicode.BOMOverride(decoder)
+	}
+	in := bufio.NewReaderSize(transform.NewReader(io.NewSectionReader(file, 0, file.Size()), decoder), sampleBytes)
 	peeked, err := in.Peek(sampleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	sample, want := string(peeked), newWanted(opts.Headers, opts.Column)
-	t := &textTable{in: in, unsure: !sure}
+	sample, want := string(peeked), newWanted(c.opts.Headers, c.opts.Column)
+	t := &textTable{in: in, unsure: !sure, report: &c.report}
 	if m := sepLine.FindStringSubmatch(sample); m != nil {
 		t.separators, t.line = m[1], 1
 		if _, err := in.Discard(len(m[0])); err != nil {
@@ -51,8 +62,8 @@ func chooseSeparators(sample string, want wanted) string {
 	byRows, splitRows := anySeparator, 0
 	for _, sep := range []string{"\t", ";", ",", "|"} {
 		// A sample that ends inside a quote still yields the rows before it.
-		head, _ := readHead(&textTable{in: strings.NewReader(sample), separators: sep})
-		if at := want.headerRow(head); at >= 0 {
+		head, _ := readHead(&textTable{in: bufio.NewReader(strings.NewReader(sample)), separators: sep})
+		if at := want.preferHeader(head).headerRow(head); at >= 0 {
 			if width := head[at].filled()*maxColumns + len(head[at].cells); width > headerWidth {
 				byHeader, headerWidth = sep, width
 			}
@@ -79,33 +90,34 @@ func chooseSeparators(sample string, want wanted) string {
 // textTable splits separated text into rows. Unlike encoding/csv it takes a
 // bare CR as a line end, allows padding around quotes and bounds a row.
 type textTable struct {
-	in         io.ByteScanner
+	in         *bufio.Reader
 	separators string
 	unsure     bool
+	// report takes the rows that are skipped. It is nil for a sample, which ends at its first problem.
+	report *Report
 
 	line     int // Lines read to their end.
 	rowBytes int
 	field    []byte
 	width    int
+	// raw is the field as it was written, from the line after the first fieldLine lines.
+	raw       []byte
+	fieldLine int
 }
 
 func (t *textTable) next() (row, error) {
 	for {
-		r := row{line: t.line + 1, cells: make([]cell, 0, t.width)}
-		t.rowBytes = 0
-		var err error
-		for more := true; more; {
-			if more, err = t.readField(r.line); err != nil && !errors.Is(err, io.EOF) {
-				return row{}, err
-			}
-			if len(r.cells) < maxColumns {
-				r.cells = append(r.cells, t.cell())
-			}
+		r, err := t.readRow()
+		if p, isProblem := errors.AsType[*Problem](err); isProblem && t.resumeAfter(p) {
+			continue
 		}
-		t.width = len(r.cells)
-		// Three backticks fence a list that was copied out of a chat.
-		if r.filled() > 0 && !strings.HasPrefix(r.cells[0].text, "```") {
+		switch {
+		case r.filled() == 0:
+		case !strings.HasPrefix(r.cells[0].text, "```"):
 			return r, nil
+		case t.report != nil:
+			// Three backticks fence a list that was copied out of a chat.
+			t.report.Warnings.Add(NewProblem(r.line, "sheets.fenceSkipped", "Row", r.summary()))
 		}
 		if err != nil {
 			return row{}, err
@@ -113,9 +125,37 @@ func (t *textTable) next() (row, error) {
 	}
 }
 
+// readRow may give a row together with io.EOF.
+func (t *textTable) readRow() (r row, err error) {
+	r = row{line: t.line + 1, cells: make([]cell, 0, t.width)}
+	t.rowBytes = 0
+	for more := true; more; {
+		if more, err = t.readField(r.line); err != nil && !errors.Is(err, io.EOF) {
+			return row{}, err
+		}
+		if len(r.cells) < maxColumns {
+			r.cells = append(r.cells, t.cell())
+		}
+	}
+	t.width = len(r.cells)
+	return r, err
+}
+
+// resumeAfter reports a stray quote and puts back the lines that it swallowed, so that their problems are found too.
+// It is false if the reading cannot go on.
+func (t *textTable) resumeAfter(p *Problem) bool {
+	_, swallowed, found := bytes.Cut(t.raw, []byte("\n"))
+	if !found || t.report == nil || t.report.Problems.Full() {
+		return false
+	}
+	t.report.Problems.Add(p)
+	t.in, t.line = bufio.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(swallowed)), t.in)), t.fieldLine+1
+	return true
+}
+
 // readField fills t.field and reports whether the row goes on.
 func (t *textTable) readField(line int) (more bool, err error) {
-	t.field = t.field[:0]
+	t.field, t.raw, t.fieldLine = t.field[:0], t.raw[:0], t.line
 	blank, closed := true, false
 	for {
 		b, err := t.readByte(line)
@@ -161,6 +201,7 @@ func (t *textTable) readQuoted(line int) error {
 			if doubled, err := t.skip('"'); !doubled {
 				return err
 			}
+			t.raw = append(t.raw, b)
 		}
 		t.field = append(t.field, b)
 	}
@@ -182,6 +223,9 @@ func (t *textTable) readByte(line int) (byte, error) {
 	}
 	if b == '\n' {
 		t.line++
+	}
+	if err == nil {
+		t.raw = append(t.raw, b)
 	}
 	return b, err
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"net/url"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -14,13 +16,13 @@ const (
 	maxDirectoryBytes = 2 << 20
 	// maxIndexBytes bounds the parts that describe the rest: sheet names, links and styles.
 	maxIndexBytes = 32 << 20
-	// maxSheets is how many visible sheets are searched for the column.
+	// maxSheets is how many sheets are searched for the column.
 	maxSheets = 256
 )
 
-// A workbook is an xlsx file read straight from its XML. Excelize's streaming
-// reader holds the whole file in memory and does not tell a number cell from a
-// text cell, which is the only way to know that digits were lost.
+// A workbook is an xlsx file read straight from its XML. Excelize can stream a sheet, but then gives each cell as
+// bare text, without its type or number format. Only those show that a spreadsheet has turned a code into a date or
+// cut its digits, and GetCellType loads the whole sheet into memory.
 type workbook struct {
 	parts   map[string]*zip.File
 	sheets  []sheet
@@ -28,13 +30,16 @@ type workbook struct {
 	strings sharedStrings
 }
 
-type sheet struct{ name, part string }
+type sheet struct {
+	name, part string
+	hidden     bool
+}
 
 func damagedWorkbook() *Problem {
 	return NewProblem(0, "sheets.damagedWorkbook")
 }
 
-func (c *collector) readWorkbook(file *io.SectionReader, opts Options) (err error) {
+func (c *collector) readWorkbook(file *io.SectionReader) (err error) {
 	book := &workbook{parts: map[string]*zip.File{}}
 	defer func() {
 		if closeErr := book.strings.close(); err == nil {
@@ -44,16 +49,26 @@ func (c *collector) readWorkbook(file *io.SectionReader, opts Options) (err erro
 	if err := book.open(file); err != nil {
 		return err
 	}
-	candidates, column := book.sheets, opts.Column
+	candidates, column := book.sheets, c.opts.Column
 	for _, s := range book.sheets {
-		if prefix := s.name + "!"; len(opts.Column) >= len(prefix) && strings.EqualFold(opts.Column[:len(prefix)], prefix) {
-			candidates, column = []sheet{s}, opts.Column[len(prefix):]
+		if prefix := s.name + "!"; len(c.opts.Column) >= len(prefix) && strings.EqualFold(c.opts.Column[:len(prefix)], prefix) {
+			s.hidden = false // It was asked for.
+			candidates, column = []sheet{s}, c.opts.Column[len(prefix):]
 		}
 	}
-	want := newWanted(opts.Headers, column)
-	chosen, err := book.chooseSheet(candidates, want)
+	want := newWanted(c.opts.Headers, column)
+	inUse, err := book.sheetsInUse(candidates, want)
 	if err != nil {
 		return err
+	}
+	chosen, err := chooseSheet(inUse)
+	if err != nil {
+		return err
+	}
+	for _, s := range inUse {
+		if s.sheet != chosen {
+			c.warn(0, "sheets.sheetSkipped", "Sheet", excerpt(s.name), "Chosen", excerpt(chosen.name))
+		}
 	}
 	if len(book.sheets) > 1 {
 		c.report.Column = chosen.name + "!"
@@ -61,34 +76,44 @@ func (c *collector) readWorkbook(file *io.SectionReader, opts Options) (err erro
 	return book.withSheet(chosen, func(t table) error { return c.readTable(t, want) })
 }
 
-// chooseSheet takes the only sheet with the header, or else the only one in use.
-func (b *workbook) chooseSheet(candidates []sheet, want wanted) (sheet, error) {
-	var used, headed []sheet
+// A usedSheet has rows.
+type usedSheet struct {
+	sheet
+	hasHeader bool
+}
+
+func (b *workbook) sheetsInUse(candidates []sheet, want wanted) ([]usedSheet, error) {
+	var inUse []usedSheet
 	for _, s := range candidates {
 		err := b.withSheet(s, func(t table) error {
 			head, err := readHead(t)
-			if len(head) > 0 {
-				used = append(used, s)
-			}
-			if want.headerRow(head) >= 0 {
-				headed = append(headed, s)
+			if len(head) > 0 || err != nil {
+				inUse = append(inUse, usedSheet{s, want.preferHeader(head).headerRow(head) >= 0})
 			}
 			return err
 		})
-		if err != nil {
-			return sheet{}, err
+		// A problem in one row, or in a hidden sheet, matters only if that sheet is read.
+		if p, isProblem := errors.AsType[*Problem](err); err != nil && (!isProblem || p.Line == 0 && !s.hidden) {
+			return nil, err
 		}
 	}
-	if len(headed) > 0 {
-		used = headed
+	return inUse, nil
+}
+
+// chooseSheet takes the only visible sheet with the header, or else the only one in use.
+func chooseSheet(inUse []usedSheet) (sheet, error) {
+	fitting := slices.DeleteFunc(slices.Clone(inUse), func(s usedSheet) bool { return s.hidden })
+	if slices.ContainsFunc(fitting, func(s usedSheet) bool { return s.hasHeader }) {
+		fitting = slices.DeleteFunc(fitting, func(s usedSheet) bool { return !s.hasHeader })
 	}
-	switch len(used) {
+	switch len(fitting) {
 	case 0:
 		return sheet{}, noValues()
 	case 1:
-		return used[0], nil
+		return fitting[0].sheet, nil
 	}
-	return sheet{}, NewProblem(0, "sheets.ambiguousSheet", "First", excerpt(used[0].name), "Second", excerpt(used[1].name), "Example", excerpt(used[0].name)+"!")
+	first, second := excerpt(fitting[0].name), excerpt(fitting[1].name)
+	return sheet{}, NewProblem(0, "sheets.ambiguousSheet", "First", first, "Second", second, "Example", first+"!")
 }
 
 func (b *workbook) open(file *io.SectionReader) error {
@@ -111,7 +136,7 @@ func (b *workbook) open(file *io.SectionReader) error {
 	if links, err := b.links(""); err == nil && links.ofType("officeDocument") != "" {
 		main = links.ofType("officeDocument")
 	}
-	if b.parts[main] == nil || !strings.HasPrefix(path.Base(main), "workbook") || path.Ext(main) != ".xml" {
+	if b.parts[main] == nil || !b.hasRoot(main, "workbook") {
 		return NewProblem(0, "sheets.notWorkbook")
 	}
 	links, err := b.links(main)
@@ -132,14 +157,33 @@ func (b *workbook) open(file *io.SectionReader) error {
 	return nil
 }
 
+// hasRoot tells what a part is. Its name is the writer's choice.
+func (b *workbook) hasRoot(part, name string) bool {
+	root := ""
+	_ = b.withPart(part, func(x *xmlStream) error { // A part that is not XML has no root.
+		for root == "" {
+			token, err := x.next()
+			if err != nil {
+				return err
+			}
+			if e, ok := token.(xml.StartElement); ok {
+				root = e.Name.Local
+			}
+		}
+		return nil
+	})
+	return root == name
+}
+
 func (b *workbook) listSheets(main string, links links) error {
 	return b.eachElement(main, func(e xml.StartElement, _ string) error {
-		if state := attr(e, "state"); e.Name.Local != "sheet" || state != "" && state != "visible" {
+		if e.Name.Local != "sheet" {
 			return nil
 		}
+		hidden := attr(e, "state") != "" && attr(e, "state") != "visible"
 		for _, l := range links {
 			if l.id == attr(e, "id") && l.kind == "worksheet" {
-				b.sheets = append(b.sheets, sheet{attr(e, "name"), l.part})
+				b.sheets = append(b.sheets, sheet{attr(e, "name"), l.part, hidden})
 				break
 			}
 		}
@@ -179,7 +223,11 @@ func (b *workbook) links(part string) (links, error) {
 	return found, err
 }
 
+// partKey is the form in which the names of parts are compared. A link spells them as URLs.
 func partKey(name string) string {
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
 	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:])
 }
 

@@ -45,16 +45,22 @@ func book(t *testing.T, sheets ...[][]any) string {
 	return out.String()
 }
 
-func rawWorkbook(t testing.TB, rows, shared string) string {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for name, body := range map[string]string{
+func rawParts(rows, shared string) map[string]string {
+	return map[string]string{
 		"xl/workbook.xml": `<workbook><sheets><sheet name="Old" state="hidden" r:id="a"/><sheet name="S" r:id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="x/worksheet" Target="/xl/s.xml"/>` +
 			`<Relationship Id="b" Type="x/sharedStrings" Target="t.xml"/></Relationships>`,
 		"xl/s.xml": "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
 		"xl/t.xml": "<sst>" + shared + "</sst>",
-	} {
+	}
+}
+
+func rawWorkbook(t testing.TB, rows, shared string) string { return zipped(t, rawParts(rows, shared)) }
+
+func zipped(t testing.TB, parts map[string]string) string {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for name, body := range parts {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		require.NoError(t, err)
 		_, err = io.WriteString(w, body)
@@ -109,7 +115,8 @@ func TestChoosingTheSheet(t *testing.T) {
 
 	values, report := read(t, book(t, notes, first), Options{})
 	require.Equal(t, []string{"A1"}, values)
-	require.Equal(t, Report{Column: "Sheet2!code"}, report)
+	require.Equal(t, "Sheet2!code", report.Column)
+	require.Empty(t, report.Problems)
 }
 
 func TestBrokenWorkbooksAreRefused(t *testing.T) {

@@ -17,7 +17,7 @@ type sheetTable struct {
 
 func (t *sheetTable) next() (row, error) {
 	var cells []cell
-	column, rowBytes := 0, 0
+	column, rowBytes, hidden := 0, 0, false
 	for {
 		token, err := t.xml.next()
 		if err != nil {
@@ -32,6 +32,7 @@ func (t *sheetTable) next() (row, error) {
 					t.line = int(n)
 				}
 				cells, column, rowBytes = nil, 0, 0
+				hidden = attr(e, "hidden") == "1" || attr(e, "hidden") == "true" || attr(e, "ht") == "0"
 			case "c":
 				if n, ok := columnIndex(strings.TrimRight(attr(e, "r"), "0123456789")); ok {
 					column = n
@@ -53,7 +54,7 @@ func (t *sheetTable) next() (row, error) {
 			}
 		case xml.EndElement:
 			if e.Name.Local == "row" && len(cells) > 0 {
-				return row{t.line, cells}, nil
+				return row{t.line, cells, hidden}, nil
 			}
 		}
 	}
@@ -61,7 +62,7 @@ func (t *sheetTable) next() (row, error) {
 
 func (t *sheetTable) readCell(e xml.StartElement) (cell, error) {
 	kind := attr(e, "t")
-	c, err := t.xml.content()
+	c, err := t.xml.content(kind == "inlineStr")
 	switch {
 	case err != nil:
 		return cell{}, err
@@ -154,15 +155,18 @@ func builtInFormat(id string) numberFormat {
 	switch n, _ := strconv.Atoi(id); { // A missing ID is 0, General.
 	case n == 11, n == 48:
 		return numberFormat{damage: shortened}
-	case n >= 9 && n <= 36, n >= 45 && n <= 47, n >= 50 && n <= 58:
-		// Percentages, fractions, dates and times, the East Asian ones included.
+	case n >= 9 && n <= 36, n >= 45 && n <= 47, n >= 50 && n <= 58, n >= 67 && n <= 81:
+		// Percentages, fractions, dates and times, the East Asian and Thai ones included (ECMA-376 part 1, 18.8.30).
 		return numberFormat{damage: converted}
 	}
 	return numberFormat{}
 }
 
 // formatToken splits a format into literals, directives, padding and symbols.
-var formatToken = regexp.MustCompile(`"[^"]*"|\\.|\[[^\]]*\]|[_*].|(?i:general|e[+-])|G/通用格式|.`)
+var formatToken = regexp.MustCompile(`"[^"]*"|\\.|\[[^\]]*\]|[_*].|(?i:general|e[+-]|aaa)|G/通用格式|.`)
+
+// dateToken is a part of a date or time: also an era's or Buddhist year, a weekday, a Thai letter or elapsed time.
+var dateToken = regexp.MustCompile(`^(?:[ymdhsebวดปชนท]|aaa|\[(?:h+|m+|s+)\])$`)
 
 func parseFormat(code string) numberFormat {
 	var mask strings.Builder
@@ -178,7 +182,7 @@ func parseFormat(code string) numberFormat {
 			mask.WriteByte(1)
 		case lower == "e+", lower == "e-":
 			return numberFormat{damage: shortened}
-		case len(token) == 1 && strings.Contains("ymdhs%?", lower):
+		case dateToken.MatchString(lower), token == "%", token == "?":
 			return numberFormat{damage: converted}
 		case len(token) == 1 && strings.Contains(".,@", token):
 			plain = true

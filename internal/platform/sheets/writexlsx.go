@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// Workbooks are written by hand because Excelize packs the whole archive in memory before it writes a byte
+// (File.WriteTo), even when the rows were streamed, and an export has no limit on its rows.
+
 const (
 	// sheetRows is Excel's limit for one sheet, the header included.
 	sheetRows = 1 << 20
@@ -163,7 +166,7 @@ func appendEscaped(b []byte, text string) []byte {
 		case r == '"':
 			b = append(b, "&quot;"...)
 		case r < ' ' && r != '\t' && r != '\n', r == 0xfffe, r == 0xffff,
-			r == '_' && cellEscape.MatchString(text[i:min(i+len("_x0000_"), len(text))]):
+			r == '_' && cellEscapes.MatchString(text[i:min(i+len("_x0000_"), len(text))]):
 			b = fmt.Appendf(b, "_x%04X_", r)
 		default:
 			b = append(b, string(r)...)

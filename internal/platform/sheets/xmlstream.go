@@ -5,9 +5,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxTokenBytes bounds one tag or run of text, which the decoder holds whole.
@@ -20,12 +25,20 @@ type xmlStream struct {
 	decoder *xml.Decoder
 	left    int
 	depth   int
-	text    []byte
+	// text and value are the buffers of content.
+	text, value []byte
 }
 
 func newXMLStream(r io.Reader) *xmlStream {
-	x := &xmlStream{in: bufio.NewReaderSize(r, 64<<10)}
+	// A part is in UTF-8, or in UTF-16 with a byte order mark.
+	x := &xmlStream{in: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)}
 	x.decoder = xml.NewDecoder(x)
+	x.decoder.CharsetReader = func(declared string, decoded io.Reader) (io.Reader, error) {
+		if !strings.HasPrefix(strings.ToLower(declared), "utf-16") {
+			return nil, errors.ErrUnsupported
+		}
+		return decoded, nil
+	}
 	return x
 }
 
@@ -65,48 +78,66 @@ type content struct {
 	formula, hasValue bool
 }
 
-// content reads to the end of the element just opened. It joins the runs of
-// rich text and leaves out phonetic guides.
-func (x *xmlStream) content() (content, error) {
+// content reads to the end of the element just opened. It joins the runs of rich text, and leaves out phonetic guides
+// and extensions. Some programs write a cell both as a value and as text: preferText says which of them counts.
+func (x *xmlStream) content(preferText bool) (content, error) {
 	var c content
-	x.text = x.text[:0]
-	inText, inGuide := false, false
+	x.text, x.value = x.text[:0], x.value[:0]
+	var into *[]byte
+	skipBelow := math.MaxInt
 	for depth := x.depth; x.depth >= depth; {
 		token, err := x.next()
 		if err != nil {
 			return c, damagedWorkbook()
 		}
+		if x.depth >= skipBelow {
+			continue
+		}
 		switch e := token.(type) {
 		case xml.StartElement:
-			inText = e.Name.Local == "t" || e.Name.Local == "v"
-			inGuide = inGuide || e.Name.Local == "rPh"
-			c.formula = c.formula || e.Name.Local == "f"
-			c.hasValue = c.hasValue || inText
+			switch e.Name.Local {
+			case "t":
+				into, c.hasValue = &x.text, true
+			case "v":
+				into, c.hasValue = &x.value, true
+			case "f":
+				c.formula = true
+			case "rPh", "extLst":
+				skipBelow = x.depth
+			}
 		case xml.EndElement:
-			inText, inGuide = false, inGuide && e.Name.Local != "rPh"
+			into, skipBelow = nil, math.MaxInt
 		case xml.CharData:
-			if inText && !inGuide {
-				x.text = append(x.text, e[:min(len(e), maxTokenBytes-len(x.text))]...)
+			if into != nil {
+				*into = append(*into, e[:min(len(e), maxTokenBytes-len(*into))]...)
 			}
 		}
 	}
-	c.text = tidy(unescapeCell(string(x.text)))
+	written := x.value
+	if len(written) == 0 || preferText && len(x.text) > 0 {
+		written = x.text
+	}
+	c.text = tidy(unescapeCell(string(written)))
 	if len(c.text) > maxCellBytes {
 		c.text = strings.ToValidUTF8(strings.Clone(c.text[:maxCellBytes]), "")
 	}
 	return c, nil
 }
 
-// cellEscape is how a workbook spells a character that XML cannot hold.
-var cellEscape = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+// cellEscapes is how a workbook spells characters that XML cannot hold. Each escape is one unit of UTF-16.
+var cellEscapes = regexp.MustCompile(`(?:_x[0-9A-Fa-f]{4}_)+`)
 
 func unescapeCell(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}
-	return cellEscape.ReplaceAllStringFunc(text, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[2:6], 16, 16) // The pattern allows only hex.
-		return string(rune(code))
+	return cellEscapes.ReplaceAllStringFunc(text, func(escapes string) string {
+		var units []uint16
+		for ; escapes != ""; escapes = escapes[len("_x0000_"):] {
+			unit, _ := strconv.ParseUint(escapes[2:6], 16, 16) // The pattern allows only hex.
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
 	})
 }
 

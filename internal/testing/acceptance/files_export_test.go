@@ -305,3 +305,32 @@ func TestExportedRankingCanBeRecomputed(t *testing.T) {
 		assert.Equal(t, "CLOSED", fetchCSV(t, viewer, "ranking.csv?voucherId="+sale.VoucherID)[4]["Status"])
 	})
 }
+
+func TestExportOfRefundsHasARowForEachPaymentDue(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		sale := s.Sale(nil, apptest.Vars{"price": apptest.Money("9.50", "EUR")})
+		pay := func(orderID, reference, amount, currency string) {
+			s.As(domain.Shop).Do(payForFiles, apptest.Vars{"id": orderID, "reference": reference, "amount": apptest.Money(amount, currency)})
+		}
+		kim, lee := s.Buyer("kim").Buy(sale.VoucherID, "a").OrderID, s.Buyer("lee").Buy(sale.VoucherID, "a").OrderID
+		pay(kim, "short", "9.05", "EUR")
+		pay(kim, "yen", "950", "JPY")
+		pay(kim, "right", "9.50", "EUR")
+		pay(lee, "cancelled", "9.50", "EUR")
+		s.As(domain.Manager).Must(cancelForFiles, apptest.Vars{"id": lee})
+
+		viewer := s.As(domain.Viewer)
+		for _, rows := range []exportedRows{fetchCSV(t, viewer, "refunds.csv"), fetchWorkbook(t, viewer, "refunds.xlsx")} {
+			var due [][]string
+			for _, r := range rows {
+				due = append(due, []string{r["Payment reference"], r["Amount to refund"], r["Currency"], r["Reason"], r["Order ID"]})
+			}
+			assert.ElementsMatch(t, [][]string{
+				{"short", "9.05", "EUR", "AMOUNT_MISMATCH", kim},
+				{"yen", "950", "JPY", "AMOUNT_MISMATCH", kim},
+				{"cancelled", "9.50", "EUR", "CANCELLED", lee},
+			}, due)
+		}
+		assert.Equal(t, http.StatusForbidden, s.Buyer("kim").Get("/export/refunds.csv").Status)
+	})
+}

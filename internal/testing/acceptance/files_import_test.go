@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	importArguments = `file: $file, dryRun: $dryRun, column: $column, progressKey: $key) {
-		added duplicates preview problems { line message } userErrors { code message field } } }`
-	importHead       = `mutation($id: ID!, $file: Upload!, $dryRun: Boolean! = false, $column: String, $key: String) { import: `
+	importArguments = `file: $file, dryRun: $dryRun, column: $column, progressKey: $key, encoding: $encoding) {
+		added duplicates preview column warnings { line message } problems { line message } userErrors { code message field } } }`
+	importHead       = `mutation($id: ID!, $file: Upload!, $dryRun: Boolean! = false, $column: String, $key: String, $encoding: String) { import: `
 	importCodesText  = importHead + `importVoucherCodes(voucherId: $id, ` + importArguments
 	importBuyersText = importHead + `importInvitedBuyers(campaignId: $id, ` + importArguments
 )
@@ -208,4 +208,31 @@ func TestImportRefusals(t *testing.T) {
 		}
 	}
 	assert.Zero(t, s.Remaining(sale.VoucherID))
+}
+
+func TestImportWarnsAndTakesAnEncoding(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		sale := s.Sale(nil, emptyPool())
+		preview := func(encoding any, file string) *apptest.Answer {
+			vars := apptest.Vars{"id": sale.VoucherID, "dryRun": true, "encoding": encoding}
+			return s.As(domain.Manager).Upload(importCodesText, vars, "a.csv", []byte(file))
+		}
+		repeated := preview(nil, "coupon\nSAVE\nCOUPON\nHELLO")
+		requireImported(t, repeated, 2, 0)
+		assert.Equal(t, "coupon", repeated.String("import.column"))
+		assert.Equal(t, 3, repeated.Int("import.warnings.0.line"))
+
+		assert.Contains(t, preview(nil, "code\nDvo\xf8ak").String("import.warnings.0.message"), "choose the encoding")
+		assert.Equal(t, []string{"Dvořak"}, preview("Windows-1250", "code\nDvo\xf8ak").Strings("import.preview"))
+		assert.Equal(t, []string{"café"}, preview("macintosh", "code\ncaf\x8e").Strings("import.preview"))
+		assert.Contains(t, preview("klingon", "A1").Problem().Message, "encoding is unknown")
+	})
+}
+
+func TestImportedCodesMatchByFoldingAndWithoutInvisibleCharacters(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		sale := s.Sale(nil, emptyPool())
+		requireImported(t, importCodeFile(s, sale, "code\nstraße5\nAB12\nAB\u200b12"), 2, 1)
+		assert.Contains(t, importCodeFile(s, sale, "STRASSE5").Problem().Message, `matches this voucher's code "straße5"`)
+	})
 }

@@ -133,3 +133,21 @@ func TestExportedLinksSignInToOneCampaign(t *testing.T) {
 		assert.Equal(t, domain.Unauthenticated, kim.Do(mine, nil).Code())
 	})
 }
+
+func TestInvitedIDsLoseInvisibleCharactersButStoredOnesAreNotMerged(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		sale, manager := s.Sale(apptest.Vars{"invitedOnly": true}, nil), s.As(domain.Manager)
+		exported := func(search string) []string {
+			return fetchCSV(t, manager, "invited.csv?campaignId="+sale.CampaignID+search).column("Buyer ID")
+		}
+		requireImported(t, importBuyerFile(s, sale, "email\nann@example.com\nA\u00adnn@exam\u200bple.com"), 1, 1)
+		changeInvited(s, "add", sale, "ann@example.com\u200b", "\u2060bob", "stored").OK()
+		require.Equal(t, []string{"ann@example.com", "bob", "stored"}, exported(""))
+
+		alterStoredRows(t, s, "UPDATE invites SET buyer_id = 'bob\u200b' WHERE buyer_id = 'stored'")
+		assert.Equal(t, []string{"ann@example.com"}, exported("&search=ANN"))
+		assert.Equal(t, []string{"bob", "bob\u200b"}, exported("&search=bob%E2%80%8B"))
+		changeInvited(s, "remove", sale, "bob\u200b", "ann@example.com\u200b").OK()
+		assert.Equal(t, []string{"bob"}, exported(""))
+	})
+}

@@ -2,6 +2,7 @@ package acceptance_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -100,5 +101,38 @@ func TestImportedCodesGoToTheWaitingListFirst(t *testing.T) {
 		apptest.Eventually(t, "the head of the queue has the code", func() bool {
 			return lee.Must(`{ orders { nodes { code } } }`, nil).String("orders.nodes.0.code") == "A2"
 		})
+	})
+}
+
+func TestUnsoldCodesMoveToTheNextCampaign(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		last, next, manager := s.Sale(nil, emptyPool()), s.Sale(nil, emptyPool()), s.As(domain.Manager)
+		importCodeFile(s, last, "code\n0001\n0002\n0003").OK()
+		importCodeFile(s, last, "code\n=1+1\nb-5").OK()
+		s.Buyer("kim").Buy(last.VoucherID, "a").OK()
+		manager.Must(`mutation($id: ID!) { endCampaign(id: $id) { userErrors { code } } }`, apptest.Vars{"id": last.CampaignID})
+
+		const list = `query($id: ID!, $after: String) { unsoldCodes(voucherId: $id, first: 3, after: $after) {
+			nodes { code } totalCount pageInfo { endCursor } } }`
+		page := manager.Must(list, apptest.Vars{"id": last.VoucherID})
+		assert.JSONEq(t, `[{"code": "0002"}, {"code": "0003"}, {"code": "=1+1"}]`, page.JSON("unsoldCodes.nodes"))
+		assert.Equal(t, 4, page.Int("unsoldCodes.totalCount"))
+		page = manager.Must(list, apptest.Vars{"id": last.VoucherID, "after": page.String("unsoldCodes.pageInfo.endCursor")})
+		assert.JSONEq(t, `[{"code": "b-5"}]`, page.JSON("unsoldCodes.nodes"))
+
+		address := "codes.csv?lang=zh&voucherId=" + last.VoucherID
+		for _, role := range []domain.Role{domain.Viewer, domain.Shop, domain.Cashier} {
+			assert.Equal(t, domain.Forbidden, s.As(role).Do(list, apptest.Vars{"id": last.VoucherID}).Code())
+			assert.Equal(t, http.StatusForbidden, s.As(role).Get("/export/"+address).Status)
+		}
+		file := fetchExport(t, manager, address)
+		assert.Contains(t, importCodeFile(s, next, file).Problem().Message, "free that voucher's unsold codes")
+		manager.Must(`mutation($id: ID!) { adjustStock(voucherId: $id, delta: -4, idempotencyKey: "k") { userErrors { code } } }`,
+			apptest.Vars{"id": last.VoucherID})
+		moved := importCodeFile(s, next, file)
+		requireImported(t, moved, 4, 0)
+		assert.Equal(t, []string{"0002", "0003", "=1+1", "b-5"}, moved.Strings("import.preview"))
+		assert.Contains(t, importCodeFile(s, next, "0001").Problem().Message, "another voucher")
+		requireSoundPools(t, s.App.DB)
 	})
 }

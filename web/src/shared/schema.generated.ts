@@ -163,10 +163,17 @@ export type RowProblem = {
   message: Scalars['String']['output'];
 };
 
+export type ImportWarning = {
+  line: Maybe<Scalars['Int']['output']>;
+  message: Scalars['String']['output'];
+};
+
 export type ImportPayload = {
   added: Scalars['Int']['output'];
   duplicates: Scalars['Int']['output'];
   preview: Array<Scalars['String']['output']>;
+  column: Maybe<Scalars['String']['output']>;
+  warnings: Array<ImportWarning>;
   problems: Array<RowProblem>;
   userErrors: Array<UserError>;
 };
@@ -179,6 +186,22 @@ export type InvitedBuyerEdge = {
 export type InvitedBuyerConnection = {
   edges: Array<InvitedBuyerEdge>;
   nodes: Array<InvitedBuyer>;
+  pageInfo: PageInfo;
+  totalCount: Maybe<Scalars['Int']['output']>;
+};
+
+export type UnsoldCode = {
+  code: Scalars['String']['output'];
+};
+
+export type UnsoldCodeEdge = {
+  cursor: Scalars['String']['output'];
+  node: UnsoldCode;
+};
+
+export type UnsoldCodeConnection = {
+  edges: Array<UnsoldCodeEdge>;
+  nodes: Array<UnsoldCode>;
   pageInfo: PageInfo;
   totalCount: Maybe<Scalars['Int']['output']>;
 };
@@ -367,6 +390,7 @@ export type Query = {
   campaign: Maybe<Campaign>;
   campaigns: CampaignConnection;
   invitedBuyers: InvitedBuyerConnection;
+  unsoldCodes: UnsoldCodeConnection;
   importProgress: Maybe<ImportProgress>;
   redisAvailable: Scalars['Boolean']['output'];
   orderByCode: Maybe<Order>;
@@ -414,6 +438,13 @@ export type QueryInvitedBuyersArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   search?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryUnsoldCodesArgs = {
+  voucherId: Scalars['ID']['input'];
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -575,6 +606,7 @@ export type MutationImportVoucherCodesArgs = {
   dryRun?: Scalars['Boolean']['input'];
   column?: InputMaybe<Scalars['String']['input']>;
   progressKey?: InputMaybe<Scalars['String']['input']>;
+  encoding?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -584,6 +616,7 @@ export type MutationImportInvitedBuyersArgs = {
   dryRun?: Scalars['Boolean']['input'];
   column?: InputMaybe<Scalars['String']['input']>;
   progressKey?: InputMaybe<Scalars['String']['input']>;
+  encoding?: InputMaybe<Scalars['String']['input']>;
 };
 
 

@@ -6,7 +6,7 @@ import { notifyFailure } from '../../api/useAction';
 import { saveFile } from './saveFile';
 
 interface Props {
-  report: 'orders' | 'ranking' | 'invited';
+  report: 'orders' | 'refunds' | 'ranking' | 'invited' | 'codes';
   /** The export's parameters. Those without a value are left out. */
   filter: Record<string, string | string[] | boolean | null | undefined>;
   label?: string;

@@ -1,10 +1,14 @@
 import { Anchor, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useMutation } from 'urql';
 import { randomKey } from '../../api/randomKey';
+import { useUnsavedWork } from '../../api/unsavedWork';
 import { describeError, notifySuccess } from '../../api/useAction';
+import { SessionWarning } from '../SessionWarning';
 import { DropZone } from './DropZone';
+import { EncodingField } from './EncodingField';
 import { ImportProgress } from './ImportProgress';
 import { ImportReport } from './ImportReport';
 import { ImportBuyersDocument, ImportCodesDocument, type ImportResultFragment } from './operations.generated';
@@ -19,7 +23,15 @@ const kinds = {
   buyers: { document: ImportBuyersDocument, sample: ['first@example.com', 'second@example.com', 'member-00042'] },
 };
 
-const refusal = (message: string) => ({ added: 0, duplicates: 0, preview: [], problems: [], userErrors: [{ message }] });
+const refusal = (message: string): ImportResultFragment => ({
+  added: 0,
+  duplicates: 0,
+  preview: [],
+  column: null,
+  warnings: [],
+  problems: [],
+  userErrors: [{ message }],
+});
 
 interface Props {
   kind: keyof typeof kinds;
@@ -35,18 +47,23 @@ export function ImportDialog({ kind, id, title, onClose }: Props) {
   const [, execute] = useMutation(kinds[kind].document);
   const [file, setFile] = useState<File>();
   const [column, setColumn] = useState('');
+  const [encoding, setEncoding] = useState('');
   const [running, setRunning] = useState<{ progressKey: string; dryRun: boolean } | null>(null);
   const [result, setResult] = useState<ImportResultFragment | null>(null);
   const previewed = result !== null && result.userErrors.length + result.problems.length === 0;
   const importing = running?.dryRun === false;
+  useUnsavedWork(true);
+  useWindowEvent('popstate', () => importing || onClose());
 
-  async function send(chosen: File, dryRun: boolean) {
+  async function send(chosen: File, dryRun: boolean, readAs = encoding) {
     setFile(chosen);
+    setEncoding(readAs);
     if (chosen.size > MAX_BYTES) return setResult(refusal(t('files.tooLarge')));
     const run = { progressKey: randomKey(), dryRun };
+    const reading = { column: column.trim() || null, encoding: readAs || null };
     setResult(null);
     setRunning(run);
-    const { data, error } = await execute({ id, file: chosen, column: column.trim() || null, ...run }, { refetch: !dryRun });
+    const { data, error } = await execute({ id, file: chosen, ...reading, ...run }, { refetch: !dryRun });
     setRunning(null);
     const answer = data?.result ?? refusal(error?.graphQLErrors.length ? describeError(error) : t('files.noAnswer'));
     if (dryRun || answer.userErrors.length + answer.problems.length > 0) return setResult(answer);
@@ -62,6 +79,7 @@ export function ImportDialog({ kind, id, title, onClose }: Props) {
 
   return (
     <Modal opened size="lg" title={title} withCloseButton={!importing} onClose={() => importing || onClose()}>
+      <SessionWarning />
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -75,9 +93,12 @@ export function ImportDialog({ kind, id, title, onClose }: Props) {
               {t('files.sample')}
             </Anchor>
           </Text>
-          <DropZone file={file} disabled={running !== null} onChoose={(chosen) => void send(chosen, true)} />
+          <DropZone file={file} disabled={running !== null} onChoose={(chosen) => void send(chosen, true, '')} />
           {running && <ImportProgress key={running.progressKey} {...running} />}
           {result && <ImportReport result={result} />}
+          {file && !/\.xlsx$/i.test(file.name) && (
+            <EncodingField value={encoding} disabled={running !== null} onChange={(chosen) => void send(file, true, chosen)} />
+          )}
           {file && (
             <TextInput
               label={t('files.column')}

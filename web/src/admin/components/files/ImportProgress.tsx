@@ -1,7 +1,7 @@
 import { Progress, Text } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { ImportProgressDocument } from './operations.generated';
 
 const REFRESH_MS = 400;

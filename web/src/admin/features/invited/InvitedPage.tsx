@@ -2,9 +2,9 @@ import { Button, Group, Text } from '@mantine/core';
 import { Plus, SearchX, Upload, UserCheck } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useSession } from '../../api/session';
 import { useAction } from '../../api/useAction';
+import { useQuery } from '../../api/useQuery';
 import { CampaignFrame } from '../../components/campaign/CampaignFrame';
 import { confirm } from '../../components/confirm';
 import { DataTable } from '../../components/DataTable';
@@ -71,7 +71,11 @@ function Invited({ id, invitedOnly }: { id: string; invitedOnly: boolean }) {
         <SearchField label={t('invited.search')} value={search ?? ''} onSearch={(text) => setFilters({ search: text })} />
         {may('MANAGER') && (
           <>
-            <ExportMenu report="invited" filter={{ campaignId: id }} label={t('invited.export')} />
+            <ExportMenu
+              report="invited"
+              filter={{ campaignId: id, search }}
+              label={search ? t('invited.exportFound') : t('invited.export')}
+            />
             <Button variant="default" leftSection={<Upload size={14} />} onClick={() => setDialog('import')}>
               {t('invited.import')}
             </Button>

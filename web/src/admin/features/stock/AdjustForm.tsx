@@ -1,8 +1,6 @@
 import { Group, Radio, Text, TextInput } from '@mantine/core';
 import { matches, useForm } from '@mantine/form';
-import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { randomKey } from '../../api/randomKey';
 import { useAction } from '../../api/useAction';
 import { DialogForm } from '../../components/FormDialog';
 import { AdjustStockDocument, type StockRowFragment } from './operations.generated';
@@ -11,8 +9,6 @@ import { AdjustStockDocument, type StockRowFragment } from './operations.generat
 export function AdjustForm({ voucher, onClose }: { voucher: StockRowFragment; onClose: () => void }) {
   const { t } = useTranslation();
   const [adjust, busy] = useAction(AdjustStockDocument);
-  // Sending the same change again after a lost answer must not make it twice.
-  const [attempt] = useState(randomKey);
   const imported = voucher.codeSource === 'IMPORTED';
   const form = useForm({
     initialValues: { direction: imported ? 'remove' : 'add', delta: '' },
@@ -21,7 +17,7 @@ export function AdjustForm({ voucher, onClose }: { voucher: StockRowFragment; on
   const adding = form.values.direction === 'add';
   const submit = form.onSubmit(async (values) => {
     const delta = Number(values.delta) * (adding ? 1 : -1);
-    if (await adjust({ id: voucher.id, delta, key: `${attempt}:${delta}` }, { form, success: t('stock.adjusted') })) onClose();
+    if (await adjust({ id: voucher.id, delta }, { form, success: t('stock.adjusted') })) onClose();
   });
   return (
     <DialogForm action={adding ? t('stock.add') : t('stock.remove')} busy={busy} onSubmit={submit} onCancel={onClose}>

@@ -2,9 +2,10 @@ import { Text } from '@mantine/core';
 import { Ticket } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
+import { useSearchParams } from 'react-router';
 import { useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { CampaignFrame } from '../../components/campaign/CampaignFrame';
 import { SoldBar } from '../../components/campaign/SoldBar';
 import { DataTable } from '../../components/DataTable';
@@ -18,6 +19,7 @@ import { StatusBadge } from '../../components/StatusBadge';
 import { useFormat } from '../../format/useFormat';
 import { AdjustForm } from './AdjustForm';
 import { StockDocument, type StockRowFragment } from './operations.generated';
+import { UnsoldCodes } from './UnsoldCodes';
 
 const REFRESH_MS = 2000;
 
@@ -35,26 +37,30 @@ function Name({ title, merchant, codeSource }: StockRowFragment) {
   );
 }
 
-function StockTable({ vouchers, editable }: { vouchers: readonly StockRowFragment[]; editable: boolean }) {
+function StockTable({ vouchers, ended }: { vouchers: readonly StockRowFragment[]; ended: boolean }) {
+  const { may } = useSession();
+  const [, setParams] = useSearchParams();
   const { t } = useTranslation();
   const format = useFormat();
   const [dialog, setDialog] = useState<{ kind: 'adjust' | 'import'; id: string } | null>(null);
   const chosen = vouchers.find(({ id }) => id === dialog?.id);
   const close = () => setDialog(null);
-  const actions = ({ id, title, codeSource, remaining }: StockRowFragment) => {
+  const actions = ({ id, title, codeSource, remaining, counts }: StockRowFragment) => {
     const imported = codeSource === 'IMPORTED';
     const adjust = () => setDialog({ kind: 'adjust', id });
     return (
       <RowActions
         subject={title}
         actions={[
-          imported && { label: t('stock.import'), run: () => setDialog({ kind: 'import', id }) },
-          imported && remaining > 0 && { label: t('stock.withdraw'), run: adjust },
-          !imported && { label: t('stock.adjust'), run: adjust },
+          !ended && imported && { label: t('stock.import'), run: () => setDialog({ kind: 'import', id }) },
+          !ended && imported && remaining > 0 && { label: t('stock.withdraw'), run: adjust },
+          imported && remaining + counts.pending > 0 && { label: t('stock.unsold'), run: () => setParams({ unsold: id }) },
+          !ended && !imported && { label: t('stock.adjust'), run: adjust },
         ]}
       />
     );
   };
+  const hasActions = may('MANAGER') && (!ended || vouchers.some(({ codeSource }) => codeSource === 'IMPORTED'));
   if (vouchers.length === 0) return <Empty icon={Ticket} title={t('stock.empty')} hint={t('stock.emptyHint')} />;
   return (
     <>
@@ -68,7 +74,7 @@ function StockTable({ vouchers, editable }: { vouchers: readonly StockRowFragmen
           { header: t('stock.price'), numeric: true, cell: ({ price }) => format.price(price) },
           { header: t('stock.left'), numeric: true, cell: ({ remaining }) => format.number(remaining) },
           { header: t('stock.sold'), cell: (voucher) => <SoldBar of={[voucher]} /> },
-          editable && { header: t('common.actions'), actions: true, cell: actions },
+          hasActions && { header: t('common.actions'), actions: true, cell: actions },
         ]}
       />
       <FormDialog title={t('stock.adjustTitle', { title: chosen?.title })} onClose={close}>
@@ -85,11 +91,12 @@ function Stock({ id, ended }: { id: string; ended: boolean }) {
   const { may } = useSession();
   const query = useQuery({ query: StockDocument, variables: { id } });
   usePolling(query, REFRESH_MS);
+  const [params] = useSearchParams();
+  const listed = query[0].data?.campaign?.vouchers.find((voucher) => voucher.id === params.get('unsold'));
+  if (listed && may('MANAGER')) return <UnsoldCodes voucher={listed} ended={ended} />;
   return (
     <Section flush>
-      <QueryView query={query}>
-        {({ campaign }) => <StockTable vouchers={campaign?.vouchers ?? []} editable={may('MANAGER') && !ended} />}
-      </QueryView>
+      <QueryView query={query}>{({ campaign }) => <StockTable vouchers={campaign?.vouchers ?? []} ended={ended} />}</QueryView>
     </Section>
   );
 }
