@@ -14,7 +14,7 @@ import (
 	"doorbuster/internal/testing/dbtest"
 )
 
-const vouchers, oldOrders, newOrders = 200, 1000, 1000
+const vouchers, oldOrders, newOrders = 50, 1000, 1000
 
 // afterASale makes a shop whose statistics know of no pending order, and then adds many.
 func afterASale(t *testing.T, cfg database.Config) *database.DB {
@@ -108,7 +108,7 @@ func TestEveryRuleIsLinearWithStaleStatistics(t *testing.T) {
 			for _, r := range rules {
 				unguided = max(unguided, rowsHandled(t, view, r))
 			}
-			t.Logf("left to itself, PostgreSQL handles %.0f rows in one step, of %.0f stored", unguided, allRows)
+			assert.Greater(t, unguided, 10*allRows, "left to itself, PostgreSQL should loop, or this shop proves nothing")
 			require.NoError(t, db.PlanForWholeTables(t.Context(), view))
 			for _, r := range rules {
 				assert.LessOrEqual(t, rowsHandled(t, view, r), allRows, r.sentence)

@@ -1,0 +1,171 @@
+package releases
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"doorbuster/internal/app"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/dbtest"
+	"doorbuster/internal/testing/testenv"
+	"doorbuster/internal/testing/webhooktest"
+	"doorbuster/internal/verify"
+)
+
+func releaseFolders(t *testing.T) []string {
+	folders, err := filepath.Glob("testdata/*")
+	require.NoError(t, err)
+	require.NotEmpty(t, folders)
+	return folders
+}
+
+func readFile(t *testing.T, path ...string) []byte {
+	content, err := os.ReadFile(filepath.Join(path...))
+	require.NoError(t, err)
+	return content
+}
+
+// dialectOf is both the driver's name and the dump's.
+func dialectOf(cfg database.Config) string {
+	if cfg.URL == "" {
+		return "sqlite"
+	}
+	return "postgres"
+}
+
+// openPlain connects without migrating.
+func openPlain(t *testing.T, cfg database.Config) *sql.DB {
+	address := cfg.URL
+	if address == "" {
+		address = filepath.Join(cfg.DataDir, database.SQLiteFile)
+	}
+	pool, err := sql.Open(dialectOf(cfg), address)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, pool.Close()) })
+	return pool
+}
+
+func query(t *testing.T, pool *sql.DB, statement string) (all []map[string]any) {
+	rows, err := pool.QueryContext(t.Context(), statement)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, rows.Close()) }()
+	columns, err := rows.Columns()
+	require.NoError(t, err)
+	for rows.Next() {
+		values, cells, row := make([]any, len(columns)), make([]any, len(columns)), map[string]any{}
+		for i := range cells {
+			cells[i] = &values[i]
+		}
+		require.NoError(t, rows.Scan(cells...))
+		for i, column := range columns {
+			row[column] = values[i]
+		}
+		all = append(all, row)
+	}
+	require.NoError(t, rows.Err())
+	return all
+}
+
+// everyValue lists each stored value with its table, row and column, so that later tables and columns only add lines.
+func everyValue(t *testing.T, cfg database.Config) (values, emptyTables []string) {
+	pool, tables := openPlain(t, cfg), "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'"
+	if cfg.URL == "" {
+		tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+	}
+	for _, table := range query(t, pool, tables) {
+		rows := query(t, pool, fmt.Sprint("SELECT * FROM ", table["name"]))
+		if len(rows) == 0 {
+			emptyTables = append(emptyTables, fmt.Sprint(table["name"]))
+		}
+		for _, row := range rows {
+			for column, value := range row {
+				values = append(values, fmt.Sprintf("%s %v %s: %T %[4]v", table["name"], row["id"], column, value))
+			}
+		}
+	}
+	return values, emptyTables
+}
+
+func TestAReleasedShopKeepsEveryValueAndCarriesOn(t *testing.T) {
+	for _, release := range releaseFolders(t) {
+		t.Run(filepath.Base(release), func(t *testing.T) {
+			dbtest.EachConfig(t, func(t *testing.T, cfg database.Config) {
+				receiver := webhooktest.Start(t)
+				dump := string(readFile(t, release, dialectOf(cfg)+".sql"))
+				_, err := openPlain(t, cfg).ExecContext(t.Context(), strings.ReplaceAll(dump, receiverPlaceholder, receiver.URL))
+				require.NoError(t, err)
+				before, emptyTables := everyValue(t, cfg)
+				require.Empty(t, emptyTables, "fillShop should put rows in every table")
+
+				dbtest.Open(t, cfg)
+				after, _ := everyValue(t, cfg)
+				require.Empty(t, missingFrom(after, before), "values lost or changed by a migration")
+
+				var k keepsakes
+				require.NoError(t, json.Unmarshal(readFile(t, release, dialectOf(cfg)+".json"), &k))
+				carryOn(t, cfg, k, receiver)
+			})
+		})
+	}
+}
+
+func carryOn(t *testing.T, cfg database.Config, k keepsakes, receiver *webhooktest.Receiver) {
+	settings, clock := app.Config{Database: cfg}, &apptest.Clock{}
+	if cfg.URL != "" {
+		settings.RedisURL = testenv.Redis(t)
+	}
+	clock.Set(k.At.Add(10 * time.Minute)) // Within the hold, and after the next try of every delivery.
+	s := apptest.Start(t, settings, func(c *app.Config) { c.Clock = clock.Now })
+	s.Clock = clock
+	owner := s.Bearer(k.OwnerKey)
+
+	pending := deliveryBodies(s, k)
+	require.NotEmpty(t, pending)
+	var delivered []string
+	for _, message := range receiver.Await(len(pending)) {
+		assert.True(t, message.SignedWith(k.WebhookSecret))
+		delivered = append(delivered, string(message.Body))
+	}
+	assert.ElementsMatch(t, pending, delivered)
+
+	const me = "{ me { email } }"
+	assert.Equal(t, domain.Unauthenticated, s.Bearer(k.RevokedKey).Do(me, nil).Code())
+	assert.Equal(t, "owner@example.com", s.Anonymous().With("Cookie", k.Cookie).With("Origin", s.URL).Must(me, nil).String("me.email"))
+	call(t, s.Anonymous(), `signIn(email: "owner@example.com", password: "`+password+`")`, "")
+	assert.Equal(t, "later@example.com", s.Anonymous().Must(`{ invitedEmail(token: "`+k.Invitation+`") }`, nil).String("invitedEmail"))
+
+	assert.Equal(t, domain.AlreadyRedeemed, owner.Do(`mutation { redeemCode(code: "`+k.RedeemedCode+`") { userErrors { code } } }`, nil).Code())
+	call(t, owner, `redeemCode(code: "`+k.UnusedCode+`")`, "")
+	assert.Equal(t, k.HeldOrder, s.Bearer(k.BuyerToken).Buy(k.Paid.VoucherID, "key").OrderID, "the key buys once")
+	call(t, owner, "adjustStock(voucherId: "+k.Paid.VoucherID+`, delta: 1, idempotencyKey: "more")`, "")
+	assert.Zero(t, s.Remaining(k.Paid.VoucherID), "the adjustment is not made twice")
+	assert.NotEmpty(t, pay(t, owner, k.HeldOrder))
+
+	campaign, token, _ := strings.Cut(k.PersonalLink, "#token=")
+	assert.Equal(t, k.Pooled.CampaignID, campaign)
+	assert.Equal(t, "POOL-002", s.Bearer(token).Buy(k.Pooled.VoucherID, "key").VoucherCode)
+
+	call(t, owner, `cancelOrder(orderId: "`+k.HeldOrder+`")`, "")
+	clock.Advance(time.Hour)
+	for buyer, sale := range map[string]apptest.Sale{"waiter": k.Paid, "entrant": k.Draw} {
+		apptest.Eventually(t, "the queue has served the "+buyer, func() bool {
+			return s.Buyer(buyer).Must("{ voucher(id: "+sale.VoucherID+") { myEntry { status } } }", nil).String("voucher.myEntry.status") == "SERVED"
+		})
+	}
+	assert.NotEmpty(t, s.Buyer("new").Buy(s.Sale(nil, nil).VoucherID, "key").VoucherCode)
+
+	report, err := verify.Check(t.Context(), s.App.DB)
+	require.NoError(t, err)
+	assert.Empty(t, report.Problems)
+}
