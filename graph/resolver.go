@@ -31,6 +31,9 @@ type Services struct {
 	Orders      *orders.Service
 	Sales       *sales.Service
 	Webhooks    *webhooks.Service
+
+	// Deprecated: nothing reads Files. It stays so that programs that name it still compile; use Imports.
+	Files *imports.Service
 }
 
 // Resolver is the root of the API.
