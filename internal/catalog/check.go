@@ -101,7 +101,8 @@ func checkCheckoutURL(address string) *domain.Error {
 		return problem
 	}
 	parsed, err := url.Parse(strings.ReplaceAll(address, "{orderId}", "1"))
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsFunc(address, unicode.IsSpace) {
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
+		strings.ContainsFunc(address, unicode.IsSpace) {
 		return domain.Invalid("checkoutUrl", "catalog.badCheckoutURL")
 	}
 	if parsed.User != nil {

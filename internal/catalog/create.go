@@ -12,11 +12,14 @@ import (
 )
 
 // CreateCampaign makes a draft with its vouchers. A repeat of the key, which may be nil, gives the first draft.
-func (s *Service) CreateCampaign(ctx context.Context, who domain.Caller, input domain.CampaignInput, key *string) (*ent.Campaign, error) {
+func (s *Service) CreateCampaign(
+	ctx context.Context, who domain.Caller, input domain.CampaignInput, key *string,
+) (*ent.Campaign, error) {
 	r := newReport().under("input")
 	draft := &ent.Campaign{
 		ExternalID: input.ExternalID, Name: input.Name, Description: input.Description, TimeZone: input.TimeZone,
-		StartsAt: domain.Instant(input.StartsAt), EndsAt: domain.Instant(input.EndsAt), Allocation: input.Allocation, DrawAt: input.DrawAt,
+		StartsAt: domain.Instant(input.StartsAt), EndsAt: domain.Instant(input.EndsAt),
+		Allocation: input.Allocation, DrawAt: input.DrawAt,
 		WaitingList: input.WaitingList, InvitedOnly: input.InvitedOnly, CheckoutURL: input.CheckoutURL,
 	}
 	checkCampaign(r, draft)
@@ -40,7 +43,9 @@ func (s *Service) CreateCampaign(ctx context.Context, who domain.Caller, input d
 var errExternalIDTaken = domain.NewError(domain.AlreadyExists, "catalog.externalIDTaken").At("externalId")
 
 // insertCampaign stores a draft and its vouchers, unless r has problems.
-func (e *edit) insertCampaign(ctx context.Context, r report, c *ent.Campaign, plan *voucherPlan, verb string, notes audit.Changes) (err error) {
+func (e *edit) insertCampaign(
+	ctx context.Context, r report, c *ent.Campaign, plan *voucherPlan, verb string, notes audit.Changes,
+) (err error) {
 	if c.ExternalID != nil && domain.CheckText("", *c.ExternalID, 1, domain.MaxReferenceChars) == nil {
 		if exists, err := e.tx.Campaign.Query().Where(campaign.ExternalID(*c.ExternalID)).Exist(ctx); err != nil {
 			return err
@@ -52,9 +57,11 @@ func (e *edit) insertCampaign(ctx context.Context, r report, c *ent.Campaign, pl
 		return err
 	}
 	e.campaign, err = e.tx.Campaign.Create().
-		SetNillableExternalID(c.ExternalID).SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).SetDescription(c.Description).
+		SetNillableExternalID(c.ExternalID).SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).
+		SetDescription(c.Description).
 		SetTimeZone(c.TimeZone).SetNillableCheckoutURL(c.CheckoutURL).SetCreatedAt(e.now).
-		SetPhase(domain.PhaseDraft).SetStartsAt(c.StartsAt).SetEndsAt(c.EndsAt).SetAllocation(c.Allocation).SetNillableDrawAt(c.DrawAt).
+		SetPhase(domain.PhaseDraft).SetStartsAt(c.StartsAt).SetEndsAt(c.EndsAt).SetAllocation(c.Allocation).
+		SetNillableDrawAt(c.DrawAt).
 		SetWaitingList(c.WaitingList).SetInvitedOnly(c.InvitedOnly).Save(ctx)
 	if database.IsDuplicate(err) {
 		return errExternalIDTaken.At(r.path...)
@@ -69,5 +76,6 @@ func (e *edit) insertCampaign(ctx context.Context, r report, c *ent.Campaign, pl
 }
 
 func (e *edit) auditCampaign(verb string, changes audit.Changes) {
-	e.entries = append(e.entries, audit.Entry{Subject: "campaign", Verb: verb, ID: e.campaign.ID, Name: e.campaign.Name, Changes: changes})
+	e.entries = append(e.entries, audit.Entry{Subject: "campaign", Verb: verb, ID: e.campaign.ID,
+		Name: e.campaign.Name, Changes: changes})
 }

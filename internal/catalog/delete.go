@@ -86,7 +86,8 @@ func (s *Service) clearEntries(ctx context.Context, deleted []*ent.Voucher) {
 		}
 		for _, indexed := range entryIndexes {
 			s.clear(ctx, entry.Table, func(ctx context.Context, tx *ent.Tx) (int, error) {
-				ids, err := tx.Entry.Query().Where(entry.VoucherID(v.ID), database.Literal(indexed)).Limit(clearChunkRows).IDs(ctx)
+				ids, err := tx.Entry.Query().Where(entry.VoucherID(v.ID), database.Literal(indexed)).Limit(clearChunkRows).
+					IDs(ctx)
 				if err != nil {
 					return 0, err
 				}

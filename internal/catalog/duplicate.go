@@ -27,7 +27,9 @@ type VoucherStock struct {
 
 // Duplicate copies a campaign and its vouchers into a new draft. Invited buyers and imported codes stay with the
 // original. A repeat of the key, which may be nil, gives the first copy.
-func (s *Service) Duplicate(ctx context.Context, who domain.Caller, id int64, wanted Copy, key *string) (*ent.Campaign, error) {
+func (s *Service) Duplicate(
+	ctx context.Context, who domain.Caller, id int64, wanted Copy, key *string,
+) (*ent.Campaign, error) {
 	if n := len(wanted.Stocks); n > MaxVouchers {
 		return nil, tooManyVouchers(n).At("stocks")
 	}

@@ -21,7 +21,9 @@ type saveResult struct {
 
 // saveOnce is transact for a request with an optional idempotency key. If the caller has used the key for the same
 // request before, nothing changes, and the result is that request's rows as they are now. A refusal uses up no key.
-func (s *Service) saveOnce(ctx context.Context, who domain.Caller, key *string, request any, work func(*edit) error) (saveResult, error) {
+func (s *Service) saveOnce(
+	ctx context.Context, who domain.Caller, key *string, request any, work func(*edit) error,
+) (saveResult, error) {
 	var record *ent.CampaignSave
 	if key != nil {
 		if problem := domain.CheckText("idempotencyKey", *key, 1, domain.MaxKeyChars); problem != nil {

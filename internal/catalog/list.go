@@ -29,7 +29,9 @@ type VoucherFilter struct {
 }
 
 // Campaigns gives a page of campaigns, newest first.
-func (s *Service) Campaigns(ctx context.Context, who domain.Caller, filter CampaignFilter, page domain.PageRequest) (domain.Page[*ent.Campaign], error) {
+func (s *Service) Campaigns(
+	ctx context.Context, who domain.Caller, filter CampaignFilter, page domain.PageRequest,
+) (domain.Page[*ent.Campaign], error) {
 	query, err := s.campaigns(who, filter)
 	if err != nil {
 		return domain.Page[*ent.Campaign]{}, err
@@ -60,7 +62,9 @@ func (s *Service) campaigns(who domain.Caller, filter CampaignFilter) (*ent.Camp
 	}
 	if len(filter.Status) > 0 {
 		now := s.Clock.Now()
-		query.Where(campaign.Or(conditionsFor(filter.Status, func(is domain.CampaignStatus) predicate.Campaign { return campaignIs(now, is) })...))
+		query.Where(campaign.Or(conditionsFor(filter.Status, func(is domain.CampaignStatus) predicate.Campaign {
+			return campaignIs(now, is)
+		})...))
 	}
 	if filter.Search != nil {
 		if problem := domain.CheckText("search", *filter.Search, 0, domain.MaxNameChars); problem != nil {
@@ -100,7 +104,9 @@ func (s *Service) RefreshSearchNames(ctx context.Context) error {
 }
 
 // Vouchers gives a page of vouchers, newest first.
-func (s *Service) Vouchers(ctx context.Context, who domain.Caller, filter VoucherFilter, page domain.PageRequest) (domain.Page[*ent.Voucher], error) {
+func (s *Service) Vouchers(
+	ctx context.Context, who domain.Caller, filter VoucherFilter, page domain.PageRequest,
+) (domain.Page[*ent.Voucher], error) {
 	query, err := s.vouchers(who, filter)
 	if err != nil {
 		return domain.Page[*ent.Voucher]{}, err
@@ -139,7 +145,9 @@ func (s *Service) vouchers(who domain.Caller, filter VoucherFilter) (*ent.Vouche
 	}
 	if len(filter.Status) > 0 {
 		now := s.Clock.Now()
-		query.Where(voucher.Or(conditionsFor(filter.Status, func(is domain.VoucherStatus) predicate.Voucher { return voucherIs(now, is) })...))
+		query.Where(voucher.Or(conditionsFor(filter.Status, func(is domain.VoucherStatus) predicate.Voucher {
+			return voucherIs(now, is)
+		})...))
 	}
 	return query, nil
 }

@@ -95,7 +95,9 @@ func (s *Service) lockMerchant(ctx context.Context, tx *ent.Tx, id int64) (*ent.
 	return found, err
 }
 
-func (s *Service) auditMerchant(ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, m *ent.Merchant, before, after any) error {
+func (s *Service) auditMerchant(
+	ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, m *ent.Merchant, before, after any,
+) error {
 	return audit.Record(ctx, tx, who, s.Clock.Now(), audit.Entry{
 		Subject: "merchant", Verb: verb, ID: m.ID, Name: m.Name, Changes: audit.Changes{}.With("name", before, after),
 	})

@@ -29,7 +29,8 @@ func (s *Service) Resume(ctx context.Context, who domain.Caller, id int64) (*ent
 
 // End ends a sale for good.
 func (s *Service) End(ctx context.Context, who domain.Caller, id int64) (*ent.Campaign, error) {
-	return s.changePhase(ctx, who, id, "ended", domain.PhaseEnded, domain.CampaignScheduled, domain.CampaignLive, domain.CampaignPaused)
+	return s.changePhase(ctx, who, id, "ended", domain.PhaseEnded, domain.CampaignScheduled, domain.CampaignLive,
+		domain.CampaignPaused)
 }
 
 func (s *Service) changePhase(

@@ -83,7 +83,9 @@ func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*ed
 }
 
 // change is transact with a campaign and its vouchers locked. Missing is the answer if there is no such campaign.
-func (s *Service) change(ctx context.Context, who domain.Caller, id int64, missing *domain.Error, work func(*edit) error) (*ent.Campaign, error) {
+func (s *Service) change(
+	ctx context.Context, who domain.Caller, id int64, missing *domain.Error, work func(*edit) error,
+) (*ent.Campaign, error) {
 	return s.transact(ctx, who, func(e *edit) error {
 		if err := e.lock(ctx, id, missing); err != nil {
 			return err

@@ -26,7 +26,8 @@ func campaignIs(now time.Time, status domain.CampaignStatus) predicate.Campaign 
 	case domain.CampaignPaused:
 		return campaign.And(campaign.PhaseEQ(domain.PhasePaused), campaign.EndsAtGT(now))
 	}
-	return campaign.Or(campaign.PhaseEQ(domain.PhaseEnded), campaign.And(campaign.PhaseNEQ(domain.PhaseDraft), campaign.EndsAtLTE(now)))
+	return campaign.Or(campaign.PhaseEQ(domain.PhaseEnded),
+		campaign.And(campaign.PhaseNEQ(domain.PhaseDraft), campaign.EndsAtLTE(now)))
 }
 
 // voucherIs is Voucher.StatusAt as a condition.
@@ -48,7 +49,8 @@ func voucherIs(now time.Time, status domain.VoucherStatus) predicate.Voucher {
 	case domain.VoucherPaused:
 		return voucher.And(voucher.PhaseEQ(domain.PhasePaused), inTime)
 	}
-	return voucher.Or(voucher.PhaseEQ(domain.PhaseEnded), voucher.And(voucher.PhaseNEQ(domain.PhaseDraft), voucher.Not(inTime)))
+	return voucher.Or(voucher.PhaseEQ(domain.PhaseEnded),
+		voucher.And(voucher.PhaseNEQ(domain.PhaseDraft), voucher.Not(inTime)))
 }
 
 // Visible reports whether something in this phase exists for the caller.

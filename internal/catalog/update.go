@@ -19,7 +19,8 @@ import (
 // UpdateCampaign edits a campaign and its vouchers, whole or not at all. An edit that changes nothing writes nothing.
 // A repeat of the key, which may be nil, succeeds and changes nothing, whatever versions it names.
 func (s *Service) UpdateCampaign(
-	ctx context.Context, who domain.Caller, id int64, changes CampaignChanges, ifVersion *int, edits VoucherEdits, key *string,
+	ctx context.Context, who domain.Caller, id int64, changes CampaignChanges, ifVersion *int,
+	edits VoucherEdits, key *string,
 ) (*ent.Campaign, error) {
 	if n := max(len(edits.Create), len(edits.Update), len(edits.Delete)); n > MaxVouchers {
 		return nil, tooManyVouchers(n).At("vouchers")

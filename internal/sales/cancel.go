@@ -9,7 +9,9 @@ import (
 
 // Cancel gives an order's unit back. If it was paid, a refund falls due.
 func (s *Service) Cancel(who domain.Caller, orderID int64) (*ent.Order, error) {
-	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error { return vs.cancel(who, o) }})
+	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error {
+		return vs.cancel(who, o)
+	}})
 }
 
 // MayCancel reports whether the caller could cancel an order that they can see.

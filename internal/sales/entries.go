@@ -95,7 +95,8 @@ func (s *Service) countLeavers(ctx context.Context, spans []span) (map[span]int,
 	gaps := map[int64][]int{}
 	for id, all := range widest {
 		places, err := s.DB.Entry.Query().
-			Where(entry.VoucherID(id), entry.PlaceGT(all.after), entry.PlaceLT(all.before), database.Literal("left_at IS NOT NULL")).
+			Where(entry.VoucherID(id), entry.PlaceGT(all.after), entry.PlaceLT(all.before),
+				database.Literal("left_at IS NOT NULL")).
 			Order(entry.ByPlace()).Select(entry.FieldPlace).Ints(ctx)
 		if err != nil {
 			return nil, err

@@ -20,7 +20,8 @@ var eventOnEntering = map[domain.OrderStatus]string{
 func (vs *voucherState) sell(buyer *buyer, key *string, source domain.OrderSource) *ent.Order {
 	o := &ent.Order{
 		ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, IdempotencyKey: key, Source: source, CreatedAt: vs.now,
-		Title: vs.Title, PriceMinor: vs.PriceMinor, Currency: vs.Currency, FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
+		Title: vs.Title, PriceMinor: vs.PriceMinor, Currency: vs.Currency,
+		FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
 		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil,
 	}
 	vs.orders[o.ID], vs.changes.newOrders = o, append(vs.changes.newOrders, o)

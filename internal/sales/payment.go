@@ -12,7 +12,9 @@ import (
 )
 
 // ConfirmPayment keeps a report of money received, and confirms the order if the money buys it.
-func (s *Service) ConfirmPayment(ctx context.Context, who domain.Caller, orderID int64, reference string, amount domain.Money) (*ent.Order, error) {
+func (s *Service) ConfirmPayment(
+	ctx context.Context, who domain.Caller, orderID int64, reference string, amount domain.Money,
+) (*ent.Order, error) {
 	var problems domain.Problems
 	problems.Add(domain.CheckText("reference", reference, 1, domain.MaxReferenceChars))
 	minor, problem := amount.MinorInAnyCurrency()
@@ -21,7 +23,8 @@ func (s *Service) ConfirmPayment(ctx context.Context, who domain.Caller, orderID
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	report := ent.Payment{OrderID: orderID, Reference: reference, AmountMinor: minor, Currency: amount.Currency, ReportedBy: who.Name}
+	report := ent.Payment{OrderID: orderID, Reference: reference, AmountMinor: minor, Currency: amount.Currency,
+		ReportedBy: who.Name}
 	paid, err := s.amend(who, &amendment{orderID: orderID, mayConfirm: true, rule: func(vs *voucherState, o *ent.Order) error {
 		if unlisted != nil && amount.Currency != o.Currency { // An order may be in a currency that has been withdrawn.
 			return unlisted.At("amount")
@@ -90,7 +93,8 @@ func (vs *voucherState) refusalForPayment(o *ent.Order, p *ent.Payment) domain.C
 // couldSellTo reports whether a buyer could take a unit now, the sale's end aside. After the end nobody is waiting.
 func (vs *voucherState) couldSellTo(buyer *buyer) bool {
 	promised := (vs.Waiting > 0 || vs.AwaitsDraw()) && vs.SaleAt(vs.now) != domain.CampaignEnded
-	return vs.Phase != domain.PhasePaused && !vs.now.Before(vs.StartsAt) && vs.Remaining > 0 && !promised && vs.refusalForBuyer(buyer) == nil
+	return vs.Phase != domain.PhasePaused && !vs.now.Before(vs.StartsAt) && vs.Remaining > 0 && !promised &&
+		vs.refusalForBuyer(buyer) == nil
 }
 
 func paymentOutcome(o *ent.Order, p *ent.Payment) error {
@@ -100,7 +104,8 @@ func paymentOutcome(o *ent.Order, p *ent.Payment) error {
 	case domain.AmountMismatch:
 		price, paid := o.Price(), p.Amount()
 		return domain.NewError(p.Refusal, "sales.amountMismatch",
-			"Price", price.Amount, "Currency", price.Currency, "Paid", paid.Amount, "PaidCurrency", paid.Currency).At("amount")
+			"Price", price.Amount, "Currency", price.Currency, "Paid", paid.Amount, "PaidCurrency", paid.Currency).
+			At("amount")
 	case domain.AlreadyPaid:
 		return domain.NewError(p.Refusal, "sales.alreadyPaid")
 	}
@@ -121,7 +126,9 @@ func (s *Service) RecordRefund(who domain.Caller, orderID int64, reference strin
 	if problem := domain.CheckText("paymentReference", reference, 1, domain.MaxReferenceChars); problem != nil {
 		return nil, problem
 	}
-	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error { return vs.refund(who, o, reference) }})
+	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error {
+		return vs.refund(who, o, reference)
+	}})
 }
 
 func (vs *voucherState) refund(who domain.Caller, o *ent.Order, reference string) error {

@@ -105,7 +105,8 @@ func (vs *voucherState) join(buyer *buyer) error {
 		return refusal
 	}
 
-	e := &ent.Entry{ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting, CreatedAt: vs.now}
+	e := &ent.Entry{ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting,
+		CreatedAt: vs.now}
 	if last != nil {
 		e.Turn = last.Turn + 1
 	}

@@ -77,7 +77,8 @@ func (s *Service) findCodeWithinLimit(ctx context.Context, who domain.Caller, co
 		return nil, domain.Outage(failure)
 	}
 	if !verdict.Allowed {
-		return nil, domain.NewError(domain.RateLimited, "sales.tooManyWrongCodes", "Seconds", int(verdict.RetryAfter.Seconds())+1)
+		return nil, domain.NewError(domain.RateLimited, "sales.tooManyWrongCodes",
+			"Seconds", int(verdict.RetryAfter.Seconds())+1)
 	}
 	return found, err
 }
@@ -125,9 +126,11 @@ func (vs *voucherState) redeem(who domain.Caller, o *ent.Order, key *string) err
 	case o.Status != domain.Confirmed:
 		return wrongState("sales.voidCode").At("code")
 	case o.ValidFrom != nil && vs.now.Before(*o.ValidFrom):
-		return domain.NewError(domain.NotYetValid, "sales.notYetValid", "Time", o.ValidFrom.UTC().Format(time.RFC3339)).At("code")
+		return domain.NewError(domain.NotYetValid, "sales.notYetValid",
+			"Time", o.ValidFrom.UTC().Format(time.RFC3339)).At("code")
 	case o.LapsedAt(vs.now):
-		return domain.NewError(domain.NoLongerValid, "sales.noLongerValid", "Time", o.ValidUntil.UTC().Format(time.RFC3339)).At("code")
+		return domain.NewError(domain.NoLongerValid, "sales.noLongerValid",
+			"Time", o.ValidUntil.UTC().Format(time.RFC3339)).At("code")
 	}
 	o.RedeemedBy, o.RedeemKey = &who.Name, key
 	vs.setStatus(o, domain.Redeemed)

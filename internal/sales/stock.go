@@ -16,7 +16,9 @@ import (
 const maxWithdrawnCodes = 50_000
 
 // AdjustStock adds or withdraws unsold units. A repeat of the key changes nothing.
-func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID int64, delta int, key string) (*ent.Voucher, error) {
+func (s *Service) AdjustStock(
+	ctx context.Context, who domain.Caller, voucherID int64, delta int, key string,
+) (*ent.Voucher, error) {
 	var problems domain.Problems
 	problems.Add(domain.CheckRange("delta", delta, -domain.MaxStockUnits, domain.MaxStockUnits))
 	problems.Add(domain.CheckText("idempotencyKey", key, 1, domain.MaxKeyChars))
@@ -26,7 +28,8 @@ func (s *Service) AdjustStock(ctx context.Context, who domain.Caller, voucherID 
 	var adjusted *ent.Voucher
 	err := s.transactOnVoucher(ctx, voucherID, 0, func(tx *ent.Tx, vs *voucherState) error {
 		adjusted = vs.Voucher
-		first, err := tx.StockAdjustment.Query().Where(stockadjustment.VoucherID(vs.ID), stockadjustment.IdempotencyKey(key)).Only(ctx)
+		first, err := tx.StockAdjustment.Query().
+			Where(stockadjustment.VoucherID(vs.ID), stockadjustment.IdempotencyKey(key)).Only(ctx)
 		if err == nil && first.Delta != delta {
 			return domain.Invalid("idempotencyKey", "sales.keyUsedForOtherChange", "Delta", first.Delta)
 		} else if !ent.IsNotFound(err) {
@@ -60,7 +63,8 @@ func (vs *voucherState) adjust(who domain.Caller, delta int) error {
 	if err := vs.restock(delta, "delta"); err != nil {
 		return err
 	}
-	vs.audit(who, audit.Entry{Subject: "voucher", Verb: "stock_adjusted", ID: vs.ID, CampaignID: vs.CampaignID, Name: vs.Title,
+	vs.audit(who, audit.Entry{Subject: "voucher", Verb: "stock_adjusted",
+		ID: vs.ID, CampaignID: vs.CampaignID, Name: vs.Title,
 		Changes: audit.Changes{}.With("stock", vs.Stock-delta, vs.Stock).With("remaining", vs.Remaining-delta, vs.Remaining)})
 	if delta < 0 && vs.Remaining == 0 && vs.Orders() > 0 && vs.SaleAt(vs.now) != domain.CampaignEnded {
 		vs.markSoldOut()

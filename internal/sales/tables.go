@@ -15,7 +15,8 @@ import (
 // voucherCounts is the guarded stock update. It takes what the ledger took, and fails if that much is not there.
 var voucherCounts = database.Table[*voucherChange]{Name: voucher.Table, Columns: []database.Column[*voucherChange]{
 	{Name: voucher.FieldID, Cell: func(v *voucherChange) any { return &v.ID }},
-	{Name: voucher.FieldRemaining, Cell: func(v *voucherChange) any { return &v.taken }, Set: "remaining - %s", Guard: "remaining >= %s"},
+	{Name: voucher.FieldRemaining, Cell: func(v *voucherChange) any { return &v.taken }, Set: "remaining - %s",
+		Guard: "remaining >= %s"},
 	{Name: voucher.FieldRevenue, Cell: func(v *voucherChange) any { return &v.revenue }},
 	{Name: voucher.FieldRevision, Cell: func(v *voucherChange) any { return &v.Revision }},
 	{Name: voucher.FieldStock, Cell: func(v *voucherChange) any { return &v.Stock }},

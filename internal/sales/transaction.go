@@ -97,7 +97,9 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 }
 
 // transactOnVoucher runs a transaction on one voucher outside the batcher, for staff and for background work.
-func (s *Service) transactOnVoucher(ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *voucherState) error) error {
+func (s *Service) transactOnVoucher(
+	ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *voucherState) error,
+) error {
 	return s.transact(ctx, work{begin: s.DB.ImpatientTx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
 		decide: func(tx *ent.Tx, l *ledger) error {
 			if l.vouchers[voucherID] == nil {

@@ -24,7 +24,7 @@ var whoMay = map[string]string{
 	"buyer":                             `purchaseVoucher joinQueue leaveQueue`,
 	"buyer owner manager shop":          `cancelOrder`,
 	"buyer owner manager shop viewer":   `order orders`,
-	"owner manager shop cashier viewer": `changePassword`,
+	"owner manager shop cashier viewer": `changePassword redisAvailable`,
 	"owner manager shop cashier":        `orderByCode redeemCode`,
 	"owner manager shop viewer":         `merchants campaignStats campaignStatsChanged`,
 	"owner manager shop":                `confirmPayment recordRefund`,

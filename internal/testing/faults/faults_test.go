@@ -106,7 +106,10 @@ func TestASaleGoesOnThroughARestartOfRedisOverTLS(t *testing.T) {
 	defer server.Close()
 	require.True(t, strings.HasPrefix(server.URL(), "rediss://"))
 
-	restart := outage{stop: func(*run) error { return server.Kill() }, start: func(*run) error { return server.Start() }}
+	restart := outage{
+		stop: func(*run) error { return server.Kill() }, start: func(*run) error { return server.Start() },
+		survivable: true,
+	}
 	performCleanly(t, quiet(server.URL()), []fault{{name: "Redis restarted", inject: restart.inject}})
 }
 
