@@ -7,6 +7,7 @@ import { useSession } from './api/session';
 import { useAction } from './api/useAction';
 import { Brand } from './components/Brand';
 import { Preferences } from './components/Preferences';
+import { RedisWarning } from './components/RedisWarning';
 import { SessionWarning } from './components/SessionWarning';
 import { SignOutDocument } from './features/account/operations.generated';
 import { pages } from './pages';
@@ -106,6 +107,7 @@ export function Shell() {
       </AppShell.Navbar>
       <AppShell.Main id="content" tabIndex={-1}>
         <SessionWarning className="session-warning" />
+        <RedisWarning />
         <Outlet />
       </AppShell.Main>
     </AppShell>
