@@ -67,6 +67,10 @@ func (r *queryResolver) Orders(ctx context.Context, first int, after *string, fi
 		func(ctx context.Context) (*int, error) { return r.Services.Orders.Count(ctx, who, *filter) }), nil
 }
 
+func (r *queryResolver) RefundsDueCount(ctx context.Context) (int, error) {
+	return r.Services.Orders.CountRefundsDue(ctx, callerOf(ctx))
+}
+
 func (r *Resolver) Order() generated.OrderResolver { return &orderResolver{r} }
 
 type orderResolver struct{ *Resolver }

@@ -722,6 +722,8 @@ type MerchantPayload @access(to: [ANYONE]) {
   come first; with only one of payment, the latest paid.
   """
   orders(first: Int! = 20, after: String, filter: OrderFilter): OrderConnection! @access(to: [BUYER, MANAGER, SHOP, VIEWER])
+  "How many payments are REFUND_DUE. One order can have several."
+  refundsDueCount: Int! @access(to: [MANAGER, SHOP, VIEWER])
 }
 
 "Where an order stands."
