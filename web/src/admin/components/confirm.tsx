@@ -1,7 +1,7 @@
-import { Alert, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { TriangleAlert } from 'lucide-react';
 import { i18n } from '../i18n';
+import { Warnings } from './Warnings';
 
 interface Question {
   /** Names what the action is done to. */
@@ -25,11 +25,7 @@ export function confirm({ title, message, warnings = [], action, danger, dismiss
       children: (
         <Stack gap="xs">
           <Text size="sm">{message}</Text>
-          {warnings.filter(Boolean).map((warning, index) => (
-            <Alert key={index} role="note" color="yellow" icon={<TriangleAlert size={18} />} py="xs">
-              {warning}
-            </Alert>
-          ))}
+          <Warnings items={warnings} />
         </Stack>
       ),
       labels: { confirm: action, cancel: dismiss ?? i18n.t('common.cancel') },

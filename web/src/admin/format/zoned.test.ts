@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { instantOf, timeProblem, toWallTime } from './zoned';
+import { instantOf, nextWeekly, timeProblem, toWallTime } from './zoned';
 
 test.each([
   ['Europe/Berlin', '2027-03-28T02:30', 'time.skipped'],
@@ -29,4 +29,12 @@ test('a saved time keeps the digits that its field cannot show', () => {
 test('half a time is not taken for a blank one', () => {
   expect(timeProblem({ local: '' }, 'UTC', false)).toBeNull();
   expect(timeProblem({ local: '', partial: true }, 'UTC', false)).toBe('time.malformed');
+});
+
+test('a past start comes round on its weekday at its time of day, also after the clocks change', () => {
+  const next = (now: string) => nextWeekly('2027-03-01T09:00:00Z', 'Europe/Berlin', Date.parse(now)).local;
+  expect(next('2027-02-01T00:00:00Z')).toBe('2027-03-01T10:00');
+  expect(next('2027-03-01T09:00:00Z')).toBe('2027-03-08T10:00');
+  expect(next('2027-03-29T07:59:00Z')).toBe('2027-03-29T10:00');
+  expect(next('2027-03-29T08:01:00Z')).toBe('2027-04-05T10:00');
 });

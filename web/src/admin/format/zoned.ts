@@ -60,3 +60,12 @@ export function nextHour(zone: string, days = 0): WallTime {
   const time = Temporal.Now.zonedDateTimeISO(zone).add({ days, hours: 1 }).round({ smallestUnit: 'hour', roundingMode: 'floor' });
   return { local: time.toPlainDateTime().toString({ smallestUnit: 'minute' }) };
 }
+
+/** An instant if it is still to come, and otherwise the next time that its weekday and time of day come round in a zone. */
+export function nextWeekly(instant: string, zone: string, now = Date.now()): WallTime {
+  if (Date.parse(instant) > now) return toWallTime(instant, zone);
+  const clocks = (ms: number) => Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone).toPlainDateTime();
+  const first = clocks(Date.parse(instant)).round({ smallestUnit: 'minute', roundingMode: 'floor' });
+  const weeks = Math.floor(first.until(clocks(now)).days / 7) + 1;
+  return { local: first.add({ weeks }).toString({ smallestUnit: 'minute' }) };
+}

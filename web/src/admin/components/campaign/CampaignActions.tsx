@@ -6,16 +6,17 @@ import { Link } from 'react-router';
 import { FormDialog } from '../FormDialog';
 import { DuplicateForm } from './DuplicateForm';
 import type { CampaignHeadFragment } from './operations.generated';
+import { PublishForm } from './PublishForm';
 import { useCampaignActions } from './useCampaignActions';
 
 /** A manager's buttons for a campaign: in its page's header, or smaller in a list's row. */
 export function CampaignActions({ campaign, inRow = false }: { campaign: CampaignHeadFragment; inRow?: boolean }) {
   const { t } = useTranslation();
   const actions = useCampaignActions(campaign, !inRow);
-  const [duplicating, setDuplicating] = useState(false);
+  const [dialog, setDialog] = useState<'publish' | 'duplicate' | null>(null);
   const { id, name, status } = campaign;
-  const { step } = actions;
-  const close = () => setDuplicating(false);
+  const step = status === 'DRAFT' ? { label: t('campaign.publish'), run: () => setDialog('publish') } : actions.step;
+  const close = () => setDialog(null);
   return (
     <Group gap={inRow ? 6 : 'xs'} justify="flex-end" wrap="nowrap">
       {!inRow && (
@@ -56,7 +57,7 @@ export function CampaignActions({ campaign, inRow = false }: { campaign: Campaig
               </Menu.Item>
             </>
           )}
-          <Menu.Item leftSection={<Copy size={14} />} onClick={() => setDuplicating(true)}>
+          <Menu.Item leftSection={<Copy size={14} />} onClick={() => setDialog('duplicate')}>
             {t('campaign.duplicate')}
           </Menu.Item>
           {(actions.end || actions.delete) && <Menu.Divider />}
@@ -72,8 +73,11 @@ export function CampaignActions({ campaign, inRow = false }: { campaign: Campaig
           )}
         </Menu.Dropdown>
       </Menu>
+      <FormDialog title={t('campaign.publishTitle', { name })} onClose={close}>
+        {dialog === 'publish' && status === 'DRAFT' && <PublishForm campaign={campaign} onClose={close} />}
+      </FormDialog>
       <FormDialog title={t('campaign.duplicateTitle', { name })} onClose={close}>
-        {duplicating && <DuplicateForm campaign={campaign} onClose={close} />}
+        {dialog === 'duplicate' && <DuplicateForm campaign={campaign} onClose={close} />}
       </FormDialog>
     </Group>
   );

@@ -2,7 +2,7 @@ import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { NavLink, useParams } from 'react-router';
-import { useSession } from '../../api/session';
+import { useServerNow, useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
 import { useFormat } from '../../format/useFormat';
@@ -10,8 +10,10 @@ import { NotFound } from '../NotFound';
 import { Page } from '../Page';
 import { QueryView } from '../QueryView';
 import { StatusBadge } from '../StatusBadge';
+import { Warnings } from '../Warnings';
 import { CampaignActions } from './CampaignActions';
 import { Countdown } from './Countdown';
+import { lapsedVouchers, realEnd } from './dates';
 import { CampaignFrameDocument, type CampaignHeadFragment } from './operations.generated';
 import './campaign.css';
 
@@ -28,8 +30,15 @@ function Tabs({ campaign: { id, status, invitedOnly } }: { campaign: CampaignHea
       <NavLink to={`/campaigns/${id}/vouchers`}>{t('campaign.vouchers')}</NavLink>
       {invitedOnly && may('MANAGER', 'VIEWER') && <NavLink to={`/campaigns/${id}/invited`}>{t('campaign.invited')}</NavLink>}
       <NavLink to={`/orders?campaignId=${id}`}>{t('nav.orders')}</NavLink>
+      {may('MANAGER') && <NavLink to={`/audit?campaignId=${id}`}>{t('nav.audit')}</NavLink>}
     </nav>
   );
+}
+
+function LapsedWarning({ campaign }: { campaign: CampaignHeadFragment }) {
+  const { t } = useTranslation();
+  const count = lapsedVouchers(campaign, useServerNow());
+  return <Warnings items={[count > 0 && campaign.status !== 'ENDED' && t('campaign.warn.lapsed', { count })]} />;
 }
 
 /** The header and tabs that the pages of the campaign in the address share. */
@@ -51,12 +60,13 @@ export function CampaignFrame({ children }: { children: (campaign: CampaignHeadF
             actions={may('MANAGER') && <CampaignActions campaign={campaign} />}
             description={
               <Group gap="0 16px">
-                <span>{format.period(campaign.startsAt, campaign.endsAt, campaign.timeZone)}</span>
+                <span>{format.period(campaign.startsAt, realEnd(campaign), campaign.timeZone)}</span>
                 <Countdown campaign={campaign} />
               </Group>
             }
           >
             <Tabs campaign={campaign} />
+            <LapsedWarning campaign={campaign} />
             {children(campaign)}
           </Page>
         ) : (

@@ -1,6 +1,8 @@
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
-import { useAction } from '../../api/useAction';
+import { useClient } from 'urql';
+import type { CampaignStatus } from '../../../shared/schema.generated';
+import { notifyFailure, useAction, type Refusal } from '../../api/useAction';
 import { confirm } from '../confirm';
 import * as operations from './operations.generated';
 
@@ -8,40 +10,45 @@ import * as operations from './operations.generated';
 export function useCampaignActions({ id, name, status, vouchers }: operations.CampaignHeadFragment, leaveOnDelete: boolean) {
   const { t } = useTranslation();
   const navigate = useNavigate();
-  const [publish, publishing] = useAction(operations.PublishCampaignDocument);
+  const client = useClient();
   const [pause, pausing] = useAction(operations.PauseCampaignDocument);
   const [resume, resuming] = useAction(operations.ResumeCampaignDocument);
   const [end] = useAction(operations.EndCampaignDocument);
   const [remove] = useAction(operations.DeleteCampaignDocument);
   const [issueToken] = useAction(operations.TestBuyerTokenDocument);
 
-  const ask = (verb: string, danger: boolean, warning = '') =>
+  const waiting = vouchers.reduce((sum, { counts }) => sum + counts.waiting, 0);
+  const ask = (verb: 'end' | 'delete') =>
     confirm({
       title: t(`campaign.${verb}Title`, { name }),
-      message: `${warning} ${t(`campaign.${verb}Hint`)}`.trim(),
+      message: t(`campaign.${verb}Hint`),
+      warnings: [waiting > 0 && t('campaign.warn.entrants', { count: waiting })],
       action: t(`campaign.${verb}`),
-      danger,
+      danger: true,
     });
-  const unstocked = vouchers.filter(({ stock }) => stock === 0).length;
-  const stockWarning = unstocked > 0 ? t('campaign.unstocked', { count: unstocked }) : '';
-  const pauseStep = { label: t('campaign.pause'), run: () => pause({ id }, { success: t('campaign.paused') }) };
-  const steps = {
-    DRAFT: {
-      label: t('campaign.publish'),
-      run: async () => (await ask('publish', false, stockWarning)) && publish({ id }, { success: t('campaign.published') }),
-    },
-    SCHEDULED: pauseStep,
-    LIVE: pauseStep,
-    PAUSED: { label: t('campaign.resume'), run: () => resume({ id }, { success: t('campaign.resumed') }) },
-    ENDED: null,
+
+  /** A sale that is already as wanted, after a second press or a lost answer, is no failure. */
+  const unlessAlready = (...wanted: CampaignStatus[]) =>
+    async function onRefused(refusals: Refusal[]) {
+      const { data } = await client.query(operations.CampaignFrameDocument, { id });
+      if (!wanted.some((one) => one === data?.campaign?.status)) refusals.forEach(({ message }) => notifyFailure(message));
+    };
+  const pauseStep = {
+    label: t('campaign.pause'),
+    run: () => pause({ id }, { success: t('campaign.paused'), onRefused: unlessAlready('PAUSED') }),
   };
+  const resumeStep = {
+    label: t('campaign.resume'),
+    run: () => resume({ id }, { success: t('campaign.resumed'), onRefused: unlessAlready('SCHEDULED', 'LIVE') }),
+  };
+  const steps = { DRAFT: null, SCHEDULED: pauseStep, LIVE: pauseStep, PAUSED: resumeStep, ENDED: null };
 
   async function endSale() {
-    if (await ask('end', true)) await end({ id }, { success: t('campaign.ended') });
+    if (await ask('end')) await end({ id }, { success: t('campaign.ended') });
   }
 
   async function deleteCampaign() {
-    if (!(await ask('delete', true))) return;
+    if (!(await ask('delete'))) return;
     const deleted = await remove({ id }, { success: t('campaign.deleted'), refetch: !leaveOnDelete });
     if (deleted && leaveOnDelete) await navigate('/campaigns');
   }
@@ -55,9 +62,9 @@ export function useCampaignActions({ id, name, status, vouchers }: operations.Ca
   }
 
   return {
-    /** The one change that the state invites. */
+    /** Pause or Resume, whichever applies. */
     step: steps[status],
-    busy: publishing || pausing || resuming,
+    busy: pausing || resuming,
     end: status !== 'DRAFT' && status !== 'ENDED' ? endSale : null,
     delete: vouchers.every(({ counts }) => counts.orders === 0) ? deleteCampaign : null,
     openAsTestBuyer: status === 'DRAFT' ? null : openAsTestBuyer,

@@ -7,6 +7,7 @@ import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
 import { CampaignActions } from '../../components/campaign/CampaignActions';
 import { Countdown } from '../../components/campaign/Countdown';
+import { realEnd } from '../../components/campaign/dates';
 import type { CampaignHeadFragment } from '../../components/campaign/operations.generated';
 import { SoldBar } from '../../components/campaign/SoldBar';
 import { DataTable } from '../../components/DataTable';
@@ -28,7 +29,7 @@ function Name({ campaign }: { campaign: CampaignHeadFragment }) {
   const { t } = useTranslation();
   const format = useFormat();
   const notes = [
-    format.period(campaign.startsAt, campaign.endsAt, campaign.timeZone),
+    format.period(campaign.startsAt, realEnd(campaign), campaign.timeZone),
     campaign.allocation === 'DRAW' && t('campaign.draw'),
     campaign.invitedOnly && t('campaign.invitedOnly'),
   ];

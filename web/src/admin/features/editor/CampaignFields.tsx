@@ -1,12 +1,9 @@
-import { Radio, Select, SimpleGrid, Stack, Switch, Textarea, TextInput } from '@mantine/core';
+import { Radio, SimpleGrid, Stack, Switch, Textarea, TextInput } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import { Section } from '../../components/Section';
 import { TimeField } from '../../components/TimeField';
-import { inZone, type EditorForm } from './values';
-
-// Browsers list these zones under names that their cities no longer have.
-const RENAMED = ['Asia/Ho_Chi_Minh', 'Asia/Kathmandu', 'Asia/Kolkata', 'Asia/Yangon', 'Europe/Kyiv'];
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone'), ...RENAMED];
+import type { EditorForm } from './values';
+import { ZoneField } from './ZoneField';
 
 /** The campaign's own fields. Once anyone has entered a queue, the way of selling is fixed. */
 export function CampaignFields({ form, entered }: { form: EditorForm; entered: boolean }) {
@@ -29,20 +26,8 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
             <TimeField {...time('startsAt')} />
             <TimeField {...time('endsAt')} />
           </SimpleGrid>
-          <Select
-            label={t('editor.timeZone')}
-            description={t('editor.timeZoneHint')}
-            searchable
-            selectFirstOptionOnChange
-            allowDeselect={false}
-            nothingFoundMessage={t('common.noMatch')}
-            data={[...new Set([values.timeZone, ...ZONES])].map((value) => ({ value, label: value.replaceAll('_', ' ') }))}
-            limit={50}
-            onFocus={({ currentTarget }) => currentTarget.select()}
-            value={values.timeZone}
-            error={form.errors.timeZone}
-            onChange={(zone) => zone && form.setValues(inZone(values, zone))}
-          />
+          <ZoneField form={form} />
+          <TextInput label={t('editor.externalId')} description={t('editor.externalIdHint')} {...form.getInputProps('externalId')} />
         </Stack>
       </Section>
       <Section title={t('editor.selling')} description={entered && t('editor.entered')}>

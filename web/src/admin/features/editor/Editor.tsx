@@ -6,13 +6,15 @@ import { useTranslation } from 'react-i18next';
 import { Link, useNavigate } from 'react-router';
 import { closestLanguage } from '../../../shared/i18n/languages';
 import type { Merchant } from '../../../shared/schema.generated';
-import { useAction, type Refusal } from '../../api/useAction';
+import { useSession } from '../../api/session';
+import { useUnsavedWork } from '../../api/unsavedWork';
 import { Page } from '../../components/Page';
 import { StatusBadge } from '../../components/StatusBadge';
 import { CampaignFields } from './CampaignFields';
+import { confirmTimes } from './confirmTimes';
 import { LeaveGuard, SAVED } from './LeaveGuard';
-import { CreateCampaignDocument, UpdateCampaignDocument, type EditedCampaignFragment } from './operations.generated';
-import { createInput, fieldOf, updateVariables } from './request';
+import type { EditedCampaignFragment } from './operations.generated';
+import { useSave, type PlacedRefusal } from './useSave';
 import { campaignValues, findProblems, newCampaign } from './values';
 import { VoucherList } from './VoucherList';
 import './editor.css';
@@ -31,25 +33,25 @@ interface Props {
 export function Editor({ campaign, merchants, onReload }: Props) {
   const { t, i18n } = useTranslation();
   const navigate = useNavigate();
-  // Edits are measured against what the form began with, whatever is read later.
   const [saved] = useState(campaign);
   const currency = localStorage.getItem(CURRENCY_KEY) ?? closestLanguage(i18n.language).currency;
   const [initialValues] = useState(() => (saved ? campaignValues(saved) : newCampaign(currency)));
   const form = useForm({ initialValues });
   const { values } = form;
-  const [create, creating] = useAction(CreateCampaignDocument);
-  const [update, updating] = useAction(UpdateCampaignDocument);
+  const [send, saving] = useSave(form, saved);
+  const { clockOffsetMs } = useSession();
   const [failure, setFailure] = useState<{ stale: boolean; messages: string[] } | null>(null);
   const element = useRef<HTMLFormElement>(null);
   const unsaved = JSON.stringify(values) !== JSON.stringify(initialValues);
+  useUnsavedWork(unsaved);
 
   useEffect(() => {
     if (failure) element.current?.querySelector<HTMLElement>('[data-failure], [aria-invalid="true"]')?.focus();
   }, [failure]);
 
-  function show(refusals: Refusal[], updated: string[]) {
+  function show(refusals: PlacedRefusal[]) {
     const others = refusals.filter(({ code }) => code !== 'STALE_VERSION');
-    const placed = others.map(({ field, message }) => [fieldOf(field ?? [], values, updated), message] as const);
+    const placed = others.map(({ name, message }) => [name, message] as const);
     form.setErrors(Object.fromEntries(placed.filter(([name]) => name !== null)));
     const messages = placed.flatMap(([name, message]) => (name === null ? [message] : []));
     setFailure({ stale: others.length < refusals.length, messages });
@@ -59,16 +61,11 @@ export function Editor({ campaign, merchants, onReload }: Props) {
     const problems = Object.entries(findProblems(values));
     form.setErrors(Object.fromEntries(problems.map(([name, key]) => [name, t(key)])));
     if (problems.length > 0) return setFailure({ stale: false, messages: [] });
-    const edits = saved && updateVariables(saved, values, overwrite);
-    const options = {
-      refetch: false,
-      success: saved ? t('editor.saved') : t('editor.created'),
-      onRefused: (refusals: Refusal[]) => show(refusals, edits?.vouchers.update.map(({ id }) => id) ?? []),
-    };
-    const result = edits ? await update(edits, options) : await create({ input: createInput(values) }, options);
-    if (!result?.campaign) return;
+    if (saved && !(await confirmTimes(saved, values, Date.now() + clockOffsetMs))) return;
+    const id = await send(overwrite, show);
+    if (!id) return;
     localStorage.setItem(CURRENCY_KEY, values.vouchers.at(-1)?.currency ?? currency);
-    await navigate(`/campaigns/${result.campaign.id}`, { state: SAVED });
+    await navigate(`/campaigns/${id}`, { state: SAVED });
   }
 
   const back = saved ? { to: `/campaigns/${saved.id}`, label: saved.name } : { to: '/campaigns', label: t('nav.campaigns') };
@@ -96,7 +93,7 @@ export function Editor({ campaign, merchants, onReload }: Props) {
                 <Button variant="default" size="xs" onClick={onReload}>
                   {t('editor.takeTheirs')}
                 </Button>
-                <Button variant="default" size="xs" disabled={updating} onClick={() => save(true)}>
+                <Button variant="default" size="xs" disabled={saving} onClick={() => save(true)}>
                   {t('editor.keepMine')}
                 </Button>
               </Group>
@@ -118,7 +115,7 @@ export function Editor({ campaign, merchants, onReload }: Props) {
             <Button component={Link} to={back.to} variant="default">
               {t('common.cancel')}
             </Button>
-            <Button type="submit" loading={creating || updating}>
+            <Button type="submit" loading={saving}>
               {saved ? t('common.save') : t('editor.saveDraft')}
             </Button>
           </Group>

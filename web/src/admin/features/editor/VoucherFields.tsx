@@ -1,8 +1,10 @@
 import { Group, NativeSelect, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import type { Merchant } from '../../../shared/schema.generated';
+import { useSession } from '../../api/session';
 import { TimeField } from '../../components/TimeField';
-import type { WallTime } from '../../format/zoned';
+import { Warnings } from '../../components/Warnings';
+import { instantOf, type WallTime } from '../../format/zoned';
 import { HOLD_UNITS, padAmount, type EditorForm, type VoucherValues } from './values';
 
 const CURRENCIES = Intl.supportedValuesOf('currency');
@@ -18,6 +20,7 @@ interface Props {
 /** One voucher's fields. */
 export function VoucherFields({ form, voucher, index, merchants }: Props) {
   const { t } = useTranslation();
+  const { clockOffsetMs } = useSession();
   const { saved, currency, faceCurrency } = voucher;
   const path = (name: string) => `vouchers.${index}.${name}`;
   const field = (name: keyof typeof voucher) => ({ label: t(`editor.${name}`), ...form.getInputProps(path(name)) });
@@ -46,6 +49,8 @@ export function VoucherFields({ form, voucher, index, merchants }: Props) {
     form.setFieldValue(path('faceValue'), padAmount(voucher.faceValue, faceCurrency ?? code));
   }
   const imported = voucher.codeSource === 'IMPORTED';
+  const validUntil = instantOf(voucher.validUntil, form.values.timeZone);
+  const lapsed = validUntil !== null && Date.parse(validUntil) <= Date.now() + clockOffsetMs;
   return (
     <Stack gap="sm">
       <TextInput {...field('title')} />
@@ -88,6 +93,7 @@ export function VoucherFields({ form, voucher, index, merchants }: Props) {
         <TimeField {...time('validFrom')} />
         <TimeField {...time('validUntil')} />
       </SimpleGrid>
+      <Warnings items={[lapsed && t('editor.lapsed')]} />
     </Stack>
   );
 }

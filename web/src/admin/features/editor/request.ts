@@ -1,12 +1,20 @@
 import type { CampaignInput, VoucherInput } from '../../../shared/schema.generated';
 import { instantOf } from '../../format/zoned';
-import type { EditedCampaignFragment, UpdateCampaignMutationVariables } from './operations.generated';
-import { campaignValues, HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
+import type { UpdateCampaignMutationVariables } from './operations.generated';
+import { HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
+
+/** A stored campaign as the form held it before any edit. */
+export interface Baseline {
+  id: string;
+  version: number;
+  values: CampaignValues;
+}
 
 function campaignTerms(values: CampaignValues) {
   const { name, description, timeZone, allocation, waitingList, invitedOnly } = values;
   return {
     name,
+    externalId: values.externalId.trim() || null,
     description,
     timeZone,
     startsAt: instantOf(values.startsAt, timeZone) ?? '',
@@ -52,8 +60,7 @@ export function createInput(values: CampaignValues): CampaignInput {
 }
 
 /** The arguments that save what was edited, and nothing else. With `overwrite`, whatever has been saved since. */
-export function updateVariables(saved: EditedCampaignFragment, values: CampaignValues, overwrite: boolean) {
-  const before = campaignValues(saved);
+export function updateVariables({ id, version, values: before }: Baseline, values: CampaignValues, overwrite: boolean) {
   const zone = values.timeZone;
   const kept = new Map(values.vouchers.map((voucher) => [voucher.key, voucher]));
   const update = before.vouchers.flatMap((old) => {
@@ -62,18 +69,18 @@ export function updateVariables(saved: EditedCampaignFragment, values: CampaignV
     return Object.keys(changes).length > 0 ? [{ id: old.key, changes, ifVersion: overwrite ? null : old.saved?.version }] : [];
   });
   return {
-    id: saved.id,
-    ifVersion: overwrite ? null : saved.version,
+    id,
+    ifVersion: overwrite ? null : version,
     changes: changed(campaignTerms(before), campaignTerms(values)),
     vouchers: {
       create: values.vouchers.filter((voucher) => !voucher.saved).map((voucher) => voucherInput(voucher, zone)),
       update,
-      delete: saved.vouchers.map(({ id }) => id).filter((id) => !kept.has(id)),
+      delete: before.vouchers.map(({ key }) => key).filter((key) => !kept.has(key)),
     },
   } satisfies UpdateCampaignMutationVariables;
 }
 
-const CAMPAIGN_FIELDS = ['name', 'description', 'timeZone', 'startsAt', 'endsAt', 'allocation', 'drawAt', 'checkoutUrl'];
+const CAMPAIGN_FIELDS = ['name', 'externalId', 'description', 'timeZone', 'startsAt', 'endsAt', 'allocation', 'drawAt', 'checkoutUrl'];
 
 /** The form's field for a refusal's path, or null if it has none. `updated` has the IDs in `vouchers.update`, in order. */
 export function fieldOf(path: readonly string[], values: CampaignValues, updated: readonly string[]): string | null {

@@ -3,6 +3,7 @@ import { randomKey } from '../../api/randomKey';
 import type { Allocation, CodeSource } from '../../../shared/schema.generated';
 import { deviceZone, nextHour, timeProblem, toWallTime, type WallTime } from '../../format/zoned';
 import type { EditedCampaignFragment, EditedVoucherFragment } from './operations.generated';
+import { namesZone } from './zones';
 
 /** The units in which a hold is entered, in seconds, largest first. */
 export const HOLD_UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
@@ -32,8 +33,11 @@ export interface VoucherValues {
 /** The whole form. */
 export interface CampaignValues {
   name: string;
+  externalId: string;
   description: string;
   timeZone: string;
+  /** What the zone's field shows, which may not name a zone yet. */
+  zoneText: string;
   startsAt: WallTime;
   endsAt: WallTime;
   allocation: Allocation;
@@ -71,8 +75,10 @@ export function newCampaign(currency: string): CampaignValues {
   const timeZone = deviceZone();
   return {
     name: '',
+    externalId: '',
     description: '',
     timeZone,
+    zoneText: timeZone,
     startsAt: nextHour(timeZone),
     endsAt: nextHour(timeZone, 1),
     allocation: 'FIRST_COME',
@@ -112,8 +118,10 @@ export function campaignValues(saved: EditedCampaignFragment): CampaignValues {
   const { name, description, timeZone, allocation, waitingList, invitedOnly } = saved;
   return {
     name,
+    externalId: saved.externalId ?? '',
     description,
     timeZone,
+    zoneText: timeZone,
     startsAt: toWallTime(saved.startsAt, timeZone),
     endsAt: toWallTime(saved.endsAt, timeZone),
     allocation,
@@ -158,6 +166,7 @@ export function findProblems(values: CampaignValues): Record<string, string> {
   };
   const problems: [string, string | null][] = Object.entries({
     name: filled(values.name),
+    timeZone: namesZone(values.zoneText, zone) ? null : 'editor.unknownZone',
     startsAt: timeProblem(values.startsAt, zone, true),
     endsAt: timeProblem(values.endsAt, zone, true),
     drawAt: values.allocation === 'DRAW' ? timeProblem(values.drawAt, zone, true) : null,

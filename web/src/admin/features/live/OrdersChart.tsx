@@ -29,8 +29,10 @@ export function OrdersChart({
   const title = t(`live.rate.${step}`);
   return (
     <Section title={title}>
-      {counts.orders === 0 || points.length === 0 ? (
+      {counts.orders === 0 ? (
         <Empty icon={ChartNoAxesColumn} title={t('live.noOrders')} hint={t('live.noOrdersHint')} />
+      ) : points.every(({ orders }) => orders === 0) ? (
+        <Empty icon={ChartNoAxesColumn} title={t('live.quiet')} hint={t('live.quietHint')} />
       ) : (
         <BarChart
           h={200}

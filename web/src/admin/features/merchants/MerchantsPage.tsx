@@ -14,6 +14,7 @@ import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
 import { RowActions } from '../../components/RowActions';
 import { Section } from '../../components/Section';
+import { Warnings } from '../../components/Warnings';
 import {
   CreateMerchantDocument,
   DeleteMerchantDocument,
@@ -21,12 +22,21 @@ import {
   RenameMerchantDocument,
 } from './operations.generated';
 
-function MerchantForm({ merchant, onClose }: { merchant?: Merchant; onClose: () => void }) {
+/** Takes names as equal that differ only in case, accents, spaces or punctuation. */
+const loosely = new Intl.Collator('en', { sensitivity: 'base', ignorePunctuation: true });
+
+function MerchantForm({ merchant, all, onClose }: { merchant?: Merchant; all: readonly Merchant[]; onClose: () => void }) {
   const { t } = useTranslation();
   const [create, creating] = useAction(CreateMerchantDocument);
   const [rename, renaming] = useAction(RenameMerchantDocument);
   const form = useForm({ initialValues: { name: merchant?.name ?? '' }, validate: { name: isNotEmpty(t('common.required')) } });
+  const typed = form.values.name.trim();
+  // The very same name is left for the server to refuse.
+  const similar = all.find(({ id, name }) => id !== merchant?.id && name !== typed && loosely.compare(name, typed) === 0);
+  const [warnedOf, setWarnedOf] = useState<string>();
+  const warning = similar !== undefined && warnedOf === typed && t('merchants.similar', { name: similar.name });
   const submit = form.onSubmit(async ({ name }) => {
+    if (similar && !warning) return setWarnedOf(typed);
     const saved = merchant
       ? await rename({ id: merchant.id, name }, { form, success: t('merchants.renamed') })
       : await create({ name }, { form, success: t('merchants.added') });
@@ -34,12 +44,13 @@ function MerchantForm({ merchant, onClose }: { merchant?: Merchant; onClose: () 
   });
   return (
     <DialogForm
-      action={merchant ? t('common.save') : t('common.add')}
+      action={warning ? t('merchants.saveAnyway') : merchant ? t('common.save') : t('common.add')}
       busy={creating || renaming}
       onSubmit={submit}
       onCancel={onClose}
     >
       <TextInput label={t('common.name')} description={t('merchants.nameHint')} data-autofocus {...form.getInputProps('name')} />
+      <Warnings items={[warning]} />
     </DialogForm>
   );
 }
@@ -107,7 +118,7 @@ export default function MerchantsPage() {
         </QueryView>
       </Section>
       <FormDialog title={editing?.merchant ? t('merchants.rename') : t('merchants.add')} onClose={close}>
-        {editing && <MerchantForm merchant={editing.merchant} onClose={close} />}
+        {editing && <MerchantForm merchant={editing.merchant} all={query[0].data?.merchants ?? []} onClose={close} />}
       </FormDialog>
     </Page>
   );

@@ -1,13 +1,14 @@
-import { Button, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, NativeSelect, SimpleGrid, Text } from '@mantine/core';
 import { CalendarDays, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useQuery } from '../../api/useQuery';
 import { useUrlFilters } from '../../components/useUrlState';
-import { DAYS, readFilter, STATES } from './filter';
+import { DayField } from './DayField';
+import { DAYS, NO_FILTERS, readFilter, STATES } from './filter';
 import { OrderFilterChoicesDocument } from './operations.generated';
 
-/** The order list's filters, kept in the URL. */
+/** The order list's filters, kept in the URL. One that has no field in view is shown as a button that takes it off. */
 export function Filters() {
   const { t } = useTranslation();
   const [params, setFilters] = useUrlFilters();
@@ -18,8 +19,6 @@ export function Filters() {
     variables: { campaignId: campaignId ?? '', hasCampaign: campaignId !== undefined },
   });
   const [showDays, setShowDays] = useState(() => DAYS.some((name) => filter[name]));
-  // Date fields keep their own text, since one that waits for the URL loses its place while it is typed in.
-  const [clears, setClears] = useState(0);
 
   function select(name: 'campaignId' | 'voucherId' | 'merchantId' | 'status', choices: readonly { id: string; name: string }[]) {
     const value = String(filter[name] ?? '');
@@ -38,15 +37,12 @@ export function Filters() {
       />
     );
   }
-  function clear() {
-    setFilters(Object.fromEntries(Object.keys(filter).map((name) => [name, null])));
-    setClears(clears + 1);
-  }
 
   const chosen = campaignId ? data?.campaign : null;
   const vouchers = chosen?.vouchers.map(({ id, title }) => ({ id, name: title })) ?? [];
   const merchants = data?.merchants ?? [];
   const states = STATES.map((id) => ({ id, name: t(`status.${id}`) }));
+  const withoutField = ['buyerId', 'paymentReference', ...(showDays ? [] : DAYS)] as const;
   return (
     <>
       <Group gap="xs">
@@ -63,8 +59,14 @@ export function Filters() {
         >
           {t('orders.dates')}
         </Button>
-        {(['buyerId', 'paymentReference'] as const).map((name) => {
-          const label = t('orders.chip', { name: t(`orders.by.${name}`), value: filter[name] });
+        <Checkbox
+          size="xs"
+          label={t('orders.sharedReference')}
+          checked={filter.sharedPaymentReference ?? false}
+          onChange={({ currentTarget }) => setFilters({ sharedPaymentReference: currentTarget.checked ? 'true' : null })}
+        />
+        {withoutField.map((name) => {
+          const label = t('orders.chip', { name: t(`orders.by.${name}`), value: params.get(name) });
           return (
             filter[name] && (
               <Button
@@ -82,24 +84,16 @@ export function Filters() {
           );
         })}
         {Object.values(filter).some(Boolean) && (
-          <Button variant="subtle" size="xs" onClick={clear}>
+          <Button variant="subtle" size="xs" onClick={() => setFilters(NO_FILTERS)}>
             {t('common.clearFilters')}
           </Button>
         )}
       </Group>
       {showDays && (
-        <div key={clears}>
+        <div>
           <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" maw={720}>
             {DAYS.map((name) => (
-              <TextInput
-                key={name}
-                type="date"
-                size="xs"
-                max="9998-12-31"
-                label={t(`orders.by.${name}`)}
-                defaultValue={params.get(name) ?? ''}
-                onChange={({ currentTarget }) => setFilters({ [name]: currentTarget.value })}
-              />
+              <DayField key={name} name={name} />
             ))}
           </SimpleGrid>
           <Text size="xs" c="dimmed" mt={6}>

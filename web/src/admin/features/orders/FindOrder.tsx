@@ -7,9 +7,10 @@ import { useClient } from 'urql';
 import { useSession } from '../../api/session';
 import { describeError } from '../../api/useAction';
 import { useUrlFilters } from '../../components/useUrlState';
+import { NO_FILTERS } from './filter';
 import { FindOrderByCodeDocument, FindOrderByIdDocument } from './operations.generated';
 
-/** Opens the order with an ID or code, or narrows the list to a buyer or payment. A code never goes into the URL. */
+/** Opens the order with an ID or code, or lists all of a buyer's or a payment's. A code never goes into the URL. */
 export function FindOrder() {
   const { t } = useTranslation();
   const { may } = useSession();
@@ -24,7 +25,7 @@ export function FindOrder() {
     const text = values.text.trim();
     if (!text) return;
     if (by !== 'id' && by !== 'code') {
-      setFilters({ [by]: text });
+      setFilters({ ...NO_FILTERS, [by]: text });
       return form.setFieldValue('text', '');
     }
     const { data, error } = await client.query(by === 'id' ? FindOrderByIdDocument : FindOrderByCodeDocument, { text });

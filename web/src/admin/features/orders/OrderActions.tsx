@@ -6,8 +6,10 @@ import { randomKey } from '../../api/randomKey';
 import { notifyFailure, useAction, type Refusal } from '../../api/useAction';
 import { confirm } from '../../components/confirm';
 import { DialogForm, FormDialog } from '../../components/FormDialog';
+import { Warnings } from '../../components/Warnings';
+import { useFormat } from '../../format/useFormat';
+import { CancelForm } from './CancelForm';
 import {
-  CancelOrderDocument,
   ConfirmPaymentDocument,
   RedeemOrderDocument,
   type OrderDetailsFragment,
@@ -15,12 +17,19 @@ import {
 
 function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDetailsFragment; onClose: () => void }) {
   const { t } = useTranslation();
+  const format = useFormat();
   const [report, busy] = useAction(ConfirmPaymentDocument);
   const required = isNotEmpty(t('common.required'));
   const form = useForm({
     initialValues: { reference: '', amount: price.amount },
     validate: { reference: required, amount: required },
   });
+  const typed = form.values.amount.trim();
+  // What is no sum at all is left for the server to refuse.
+  const differs = /^\d+(\.\d+)?$/.test(typed) && Number(typed) > 0 && Number(typed) !== Number(price.amount);
+  const [warnedOf, setWarnedOf] = useState<string>();
+  const warning =
+    warnedOf === typed && t('orders.wrongAmount', { amount: format.money({ ...price, amount: typed }), price: format.money(price) });
   function onRefused(refusals: Refusal[]) {
     for (const { code, field, message } of refusals) {
       if (code === 'INVALID_INPUT') {
@@ -33,12 +42,14 @@ function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDe
     }
   }
   const submit = form.onSubmit(async ({ reference, amount }) => {
+    if (differs && !warning) return setWarnedOf(typed);
     const variables = { id, reference: reference.trim(), amount: { amount: amount.trim(), currency: price.currency } };
     if (await report(variables, { onRefused, success: t('orders.paid') })) onClose();
   });
   return (
-    <DialogForm action={t('orders.pay')} busy={busy} onSubmit={submit} onCancel={onClose}>
-      <Text size="sm">{status === 'EXPIRED' ? t('orders.payLateHint') : t('orders.payHint')}</Text>
+    <DialogForm action={warning ? t('orders.payAnyway') : t('orders.pay')} danger={Boolean(warning)} busy={busy} onSubmit={submit} onCancel={onClose}>
+      {status === 'PENDING' && <Text size="sm">{t('orders.payHint')}</Text>}
+      {status === 'EXPIRED' && <Text size="sm">{t('orders.payLateHint')}</Text>}
       <TextInput label={t('orders.by.paymentReference')} data-autofocus {...form.getInputProps('reference')} />
       <TextInput
         label={t('orders.amountIn', { currency: price.currency })}
@@ -46,6 +57,7 @@ function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDe
         inputMode="decimal"
         {...form.getInputProps('amount')}
       />
+      <Warnings items={[warning, status !== 'PENDING' && status !== 'EXPIRED' && t('orders.noLongerUnpaid')]} />
     </DialogForm>
   );
 }
@@ -53,39 +65,35 @@ function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDe
 /** The buttons that an order's state allows. */
 export function OrderActions({ order }: { order: OrderDetailsFragment }) {
   const { t } = useTranslation();
-  const [cancelOrder, cancelling] = useAction(CancelOrderDocument);
   const [redeemCode, redeeming] = useAction(RedeemOrderDocument);
-  const [paying, setPaying] = useState(false);
+  const [dialog, setDialog] = useState<'pay' | 'cancel' | null>(null);
   const [key] = useState(randomKey);
   const { id, status, code } = order;
-  const close = () => setPaying(false);
+  const close = () => setDialog(null);
 
-  async function cancel() {
-    const paid = order.payments.some((payment) => payment.status === 'ACCEPTED');
-    const message = paid ? t('orders.cancelPaidHint') : t('orders.cancelHint');
-    const question = { title: t('orders.cancelTitle'), message, action: t('orders.cancel'), dismiss: t('orders.keep') };
-    if (await confirm({ ...question, danger: true })) await cancelOrder({ id }, { success: t('orders.cancelled') });
-  }
   async function redeem() {
-    const question = { title: t('orders.redeemTitle'), message: t('orders.redeemHint'), action: t('orders.redeem') };
+    const question = { title: t('orders.redeemTitle', { id }), message: t('orders.redeemHint'), action: t('orders.redeem') };
     if (code && (await confirm(question))) await redeemCode({ code, key }, { success: t('orders.redeemed') });
   }
 
   return (
     <>
       {order.cancellable && (
-        <Button variant="default" c="var(--tone-red)" loading={cancelling} onClick={cancel}>
+        <Button variant="default" c="var(--tone-red)" onClick={() => setDialog('cancel')}>
           {t('orders.cancel')}
         </Button>
       )}
-      {(status === 'PENDING' || status === 'EXPIRED') && <Button onClick={() => setPaying(true)}>{t('orders.pay')}</Button>}
+      {(status === 'PENDING' || status === 'EXPIRED') && <Button onClick={() => setDialog('pay')}>{t('orders.pay')}</Button>}
       {status === 'CONFIRMED' && (
         <Button loading={redeeming} onClick={redeem}>
           {t('orders.redeem')}
         </Button>
       )}
-      <FormDialog title={t('orders.pay')} onClose={close}>
-        {paying && <PaymentForm order={order} onClose={close} />}
+      <FormDialog title={t('orders.cancelTitle', { id })} onClose={close}>
+        {dialog === 'cancel' && <CancelForm order={order} onClose={close} />}
+      </FormDialog>
+      <FormDialog title={t('orders.payTitle', { id })} onClose={close}>
+        {dialog === 'pay' && <PaymentForm order={order} onClose={close} />}
       </FormDialog>
     </>
   );

@@ -61,7 +61,7 @@ function Payments({ order }: Props) {
   const { may } = useSession();
   const format = useFormat();
   return (
-    <Section title={t('orders.payments')} flush>
+    <Section title={t('orders.payments')} description={order.sharedPaymentReference && t('orders.sharedReferenceHint')} flush>
       <DataTable
         label={t('orders.payments')}
         rows={order.payments}
@@ -70,7 +70,7 @@ function Payments({ order }: Props) {
           {
             header: t('orders.by.paymentReference'),
             primary: true,
-            cell: ({ reference }) => <span className="mono">{reference}</span>,
+            cell: ({ reference }) => <Anchor component={Link} to={`/orders?${new URLSearchParams({ paymentReference: reference })}`} className="mono">{reference}</Anchor>,
           },
           { header: t('orders.reported'), cell: ({ reportedAt }) => format.time(reportedAt, order.voucher.campaign.timeZone) },
           { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { ReceiptText, SearchX } from 'lucide-react';
+import { CalendarX, ReceiptText, SearchX } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
@@ -12,7 +12,7 @@ import { Section } from '../../components/Section';
 import { usePaging, useUrlFilters } from '../../components/useUrlState';
 import { useFormat } from '../../format/useFormat';
 import { Bought, OrderLink, OrderState } from './cells';
-import { readFilter } from './filter';
+import { DAYS, isReversed, readFilter } from './filter';
 import { Filters } from './Filters';
 import { FindOrder } from './FindOrder';
 import { OrdersDocument, type OrderRowFragment } from './operations.generated';
@@ -49,25 +49,26 @@ export default function OrdersPage() {
   const { t } = useTranslation();
   const [params] = useUrlFilters();
   const filter = readFilter(params);
-  const query = useQuery({ query: OrdersDocument, variables: { filter, ...usePaging().variables } });
+  const reversed = DAYS.some((name) => isReversed(filter, name));
+  const query = useQuery({ query: OrdersDocument, variables: { filter, ...usePaging().variables }, pause: reversed });
   const empty = Object.values(filter).some(Boolean) ? (
     <Empty icon={SearchX} title={t('common.noMatch')} hint={t('orders.noMatchHint')} />
   ) : (
     <Empty icon={ReceiptText} title={t('orders.empty')} hint={t('orders.emptyHint')} />
   );
   return (
-    <Page title={t('nav.orders')} actions={<ExportMenu report="orders" filter={filter} />}>
+    <Page title={t('nav.orders')} actions={!reversed && <ExportMenu report="orders" filter={filter} />}>
       <FindOrder />
       <Filters />
       <Section flush>
-        <QueryView query={query}>
+        {reversed ? <Empty icon={CalendarX} title={t('orders.reversed')} hint={t('orders.reversedDays')} /> : <QueryView query={query}>
           {({ orders }) => (
             <>
               {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} />}
               <Pager connection={orders} />
             </>
           )}
-        </QueryView>
+        </QueryView>}
       </Section>
     </Page>
   );

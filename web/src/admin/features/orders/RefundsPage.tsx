@@ -60,19 +60,19 @@ function RefundTable({ orders }: { orders: RefundsDueQuery['orders']['nodes'] })
 export default function RefundsPage() {
   const { t } = useTranslation();
   const query = useQuery({ query: RefundsDueDocument, variables: usePaging().variables });
-  const actions = <ExportMenu report="orders" filter={{ refundDue: true }} />;
+  const actions = <ExportMenu report="refunds" filter={{}} />;
   return (
     <Page title={t('nav.refunds')} description={t('orders.refundsLead')} actions={actions}>
       <Section flush>
         <QueryView query={query}>
-          {({ orders }) => (
+          {({ orders, refundsDueCount }) => (
             <>
-              {orders.nodes.length === 0 ? (
+              {refundsDueCount === 0 ? (
                 <Empty icon={CircleCheck} title={t('orders.noRefunds')} hint={t('orders.noRefundsHint')} />
               ) : (
                 <RefundTable orders={orders.nodes} />
               )}
-              <Pager connection={orders} />
+              <Pager connection={{ ...orders, totalCount: refundsDueCount }} />
             </>
           )}
         </QueryView>

@@ -1,6 +1,7 @@
 import { Anchor, Group, Text } from '@mantine/core';
+import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
-import { StatusBadge } from '../../components/StatusBadge';
+import { StatusBadge, Tag } from '../../components/StatusBadge';
 import type { OrderRowFragment } from './operations.generated';
 
 /** An order's ID, leading to its page. */
@@ -24,12 +25,14 @@ export function Bought({ order }: { order: OrderRowFragment }) {
   );
 }
 
-/** An order's state, and whether money is owed on it. */
+/** An order's state, and what about its payments needs a look. */
 export function OrderState({ order }: { order: OrderRowFragment }) {
+  const { t } = useTranslation();
   return (
     <Group gap={4}>
       <StatusBadge status={order.status} />
       {order.refundDue && <StatusBadge status="REFUND_DUE" />}
+      {order.sharedPaymentReference && <Tag tone="yellow">{t('orders.sharedReference')}</Tag>}
     </Group>
   );
 }

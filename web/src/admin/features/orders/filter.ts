@@ -24,10 +24,21 @@ export function readFilter(params: URLSearchParams) {
     merchantId: text('merchantId'),
     buyerId: text('buyerId'),
     paymentReference: text('paymentReference'),
+    sharedPaymentReference: params.get('sharedPaymentReference') === 'true' || undefined,
     status: status && [status],
     paidFrom: startOfDay(params.get('paidFrom')),
     paidUntil: startOfDay(params.get('paidUntil'), 1),
     redeemedFrom: startOfDay(params.get('redeemedFrom')),
     redeemedUntil: startOfDay(params.get('redeemedUntil'), 1),
   };
+}
+
+/** Changes that take every filter off. */
+export const NO_FILTERS = Object.fromEntries(Object.keys(readFilter(new URLSearchParams())).map((name) => [name, null]));
+
+/** Whether `name` is the last day of a range, and lies before the first. */
+export function isReversed(filter: ReturnType<typeof readFilter>, name: (typeof DAYS)[number]): boolean {
+  if (name !== 'paidUntil' && name !== 'redeemedUntil') return false;
+  const [from, until] = [filter[name === 'paidUntil' ? 'paidFrom' : 'redeemedFrom'], filter[name]];
+  return from !== undefined && until !== undefined && until <= from;
 }
