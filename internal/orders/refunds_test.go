@@ -14,7 +14,6 @@ import (
 )
 
 func TestRefundsDueAreCountedByPayment(t *testing.T) {
-	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, db *database.DB) {
 		store(t, db, tinyOrders)
 		require.NoError(t, db.Tx(t.Context(), func(tx *ent.Tx) error {

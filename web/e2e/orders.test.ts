@@ -63,13 +63,16 @@ test('orders are filtered, found and exported with every digit of their IDs', as
 test('an order is paid, cancelled and refunded from its page and the list of refunds', async ({ server, open }) => {
   const order = await buy(server, (await createCampaign(server)).voucherId);
   const page = await open(`/admin/orders/${order.id}`, { as: 'SHOP' });
-  async function record(reference: string, amount: string) {
+  async function record(reference: string, amount: string, warning?: string) {
     await openDialog(page, 'Record a payment');
     await field(dialog(page), 'Payment reference').fill(reference);
     await field(dialog(page), 'Amount (USD)').fill(amount);
-    await agree(page, 'Record a payment');
+    if (!warning) return agree(page, 'Record a payment');
+    await button(dialog(page), 'Record a payment').click();
+    await sees(dialog(page), warning);
+    await agree(page, 'Record it as a refund due');
   }
-  await record('short', '8.00');
+  await record('short', '8.00', '$8.00 is not the price, $8.20');
   await sees(card(page, 'Payments'), /short.*Refund due\s+\$8\.00/s);
   await record('right', '8.20');
   await sees(card(page, 'Details'), /\w{4}-\w{4}-\w{4}/);

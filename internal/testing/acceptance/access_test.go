@@ -26,7 +26,7 @@ var whoMay = map[string]string{
 	"buyer owner manager shop viewer":   `order orders`,
 	"owner manager shop cashier viewer": `changePassword redisAvailable`,
 	"owner manager shop cashier":        `orderByCode redeemCode`,
-	"owner manager shop viewer":         `merchants campaignStats campaignStatsChanged`,
+	"owner manager shop viewer":         `merchants refundsDueCount campaignStats campaignStatsChanged`,
 	"owner manager shop":                `confirmPayment recordRefund`,
 	"owner manager viewer":              `invitedBuyers`,
 	"owner shop":                        `issueBuyerToken`,

@@ -398,6 +398,7 @@ export type Query = {
   merchants: Array<Merchant>;
   order: Maybe<Order>;
   orders: OrderConnection;
+  refundsDueCount: Scalars['Int']['output'];
   me: Maybe<Me>;
   needsOwner: Scalars['Boolean']['output'];
   invitedEmail: Maybe<Scalars['String']['output']>;

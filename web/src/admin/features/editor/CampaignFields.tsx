@@ -27,7 +27,11 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
             <TimeField {...time('endsAt')} />
           </SimpleGrid>
           <ZoneField form={form} />
-          <TextInput label={t('editor.externalId')} description={t('editor.externalIdHint')} {...form.getInputProps('externalId')} />
+          <TextInput
+            label={t('editor.externalId')}
+            description={t('editor.externalIdHint')}
+            {...form.getInputProps('externalId')}
+          />
         </Stack>
       </Section>
       <Section title={t('editor.selling')} description={entered && t('editor.entered')}>

@@ -16,7 +16,7 @@ export function ZoneField({ form }: { form: EditorForm }) {
   }
   function finish() {
     if (namesZone(zoneText, timeZone)) form.setFieldValue('zoneText', timeZone);
-    else if (offered.length === 1) type(offered[0]);
+    else if (offered[0] && offered.length === 1) type(offered[0]);
     else form.setFieldError('timeZone', t('editor.unknownZone'));
   }
 

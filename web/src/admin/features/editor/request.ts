@@ -80,7 +80,17 @@ export function updateVariables({ id, version, values: before }: Baseline, value
   } satisfies UpdateCampaignMutationVariables;
 }
 
-const CAMPAIGN_FIELDS = ['name', 'externalId', 'description', 'timeZone', 'startsAt', 'endsAt', 'allocation', 'drawAt', 'checkoutUrl'];
+const CAMPAIGN_FIELDS = [
+  'name',
+  'externalId',
+  'description',
+  'timeZone',
+  'startsAt',
+  'endsAt',
+  'allocation',
+  'drawAt',
+  'checkoutUrl',
+];
 
 /** The form's field for a refusal's path, or null if it has none. `updated` has the IDs in `vouchers.update`, in order. */
 export function fieldOf(path: readonly string[], values: CampaignValues, updated: readonly string[]): string | null {

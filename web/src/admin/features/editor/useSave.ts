@@ -56,7 +56,8 @@ export function useSave(form: EditorForm, campaign: EditedCampaignFragment | und
     const refusals: PlacedRefusal[] = [];
     const options = {
       refetch: false,
-      onRefused: (all: Refusal[]) => refusals.push(...all.map((one) => ({ ...one, name: fieldOf(one.field ?? [], values, updated) }))),
+      onRefused: (all: Refusal[]) =>
+        refusals.push(...all.map((one) => ({ ...one, name: fieldOf(one.field ?? [], values, updated) }))),
     };
     const result = edits
       ? await update({ ...edits, idempotencyKey }, options)

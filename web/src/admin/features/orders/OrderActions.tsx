@@ -9,11 +9,7 @@ import { DialogForm, FormDialog } from '../../components/FormDialog';
 import { Warnings } from '../../components/Warnings';
 import { useFormat } from '../../format/useFormat';
 import { CancelForm } from './CancelForm';
-import {
-  ConfirmPaymentDocument,
-  RedeemOrderDocument,
-  type OrderDetailsFragment,
-} from './operations.generated';
+import { ConfirmPaymentDocument, RedeemOrderDocument, type OrderDetailsFragment } from './operations.generated';
 
 function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDetailsFragment; onClose: () => void }) {
   const { t } = useTranslation();
@@ -29,7 +25,8 @@ function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDe
   const differs = /^\d+(\.\d+)?$/.test(typed) && Number(typed) > 0 && Number(typed) !== Number(price.amount);
   const [warnedOf, setWarnedOf] = useState<string>();
   const warning =
-    warnedOf === typed && t('orders.wrongAmount', { amount: format.money({ ...price, amount: typed }), price: format.money(price) });
+    warnedOf === typed &&
+    t('orders.wrongAmount', { amount: format.money({ ...price, amount: typed }), price: format.money(price) });
   function onRefused(refusals: Refusal[]) {
     for (const { code, field, message } of refusals) {
       if (code === 'INVALID_INPUT') {
@@ -47,7 +44,13 @@ function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDe
     if (await report(variables, { onRefused, success: t('orders.paid') })) onClose();
   });
   return (
-    <DialogForm action={warning ? t('orders.payAnyway') : t('orders.pay')} danger={Boolean(warning)} busy={busy} onSubmit={submit} onCancel={onClose}>
+    <DialogForm
+      action={warning ? t('orders.payAnyway') : t('orders.pay')}
+      danger={Boolean(warning)}
+      busy={busy}
+      onSubmit={submit}
+      onCancel={onClose}
+    >
       {status === 'PENDING' && <Text size="sm">{t('orders.payHint')}</Text>}
       {status === 'EXPIRED' && <Text size="sm">{t('orders.payLateHint')}</Text>}
       <TextInput label={t('orders.by.paymentReference')} data-autofocus {...form.getInputProps('reference')} />

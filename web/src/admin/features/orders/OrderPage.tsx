@@ -70,7 +70,11 @@ function Payments({ order }: Props) {
           {
             header: t('orders.by.paymentReference'),
             primary: true,
-            cell: ({ reference }) => <Anchor component={Link} to={`/orders?${new URLSearchParams({ paymentReference: reference })}`} className="mono">{reference}</Anchor>,
+            cell: ({ reference }) => (
+              <Anchor component={Link} to={`/orders?${new URLSearchParams({ paymentReference: reference })}`} className="mono">
+                {reference}
+              </Anchor>
+            ),
           },
           { header: t('orders.reported'), cell: ({ reportedAt }) => format.time(reportedAt, order.voucher.campaign.timeZone) },
           { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },

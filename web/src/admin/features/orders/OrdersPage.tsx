@@ -61,14 +61,18 @@ export default function OrdersPage() {
       <FindOrder />
       <Filters />
       <Section flush>
-        {reversed ? <Empty icon={CalendarX} title={t('orders.reversed')} hint={t('orders.reversedDays')} /> : <QueryView query={query}>
-          {({ orders }) => (
-            <>
-              {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} />}
-              <Pager connection={orders} />
-            </>
-          )}
-        </QueryView>}
+        {reversed ? (
+          <Empty icon={CalendarX} title={t('orders.reversed')} hint={t('orders.reversedDays')} />
+        ) : (
+          <QueryView query={query}>
+            {({ orders }) => (
+              <>
+                {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} />}
+                <Pager connection={orders} />
+              </>
+            )}
+          </QueryView>
+        )}
       </Section>
     </Page>
   );
