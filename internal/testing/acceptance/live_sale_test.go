@@ -16,7 +16,7 @@ func TestSaleChangedFollowsACampaignAndAllItsVouchers(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
 		draft := s.Draft(apptest.Vars{"startsAt": s.Clock.Now().Add(time.Hour)}, apptest.Vars{"stock": 1})
 		watcher, campaign, owner := s.Second().Anonymous(), apptest.Vars{"id": draft.CampaignID}, s.As(domain.Owner)
-		assert.Equal(t, domain.NotFound, watcher.Subscribe(watchSale, campaign).Next().Code())
+		assert.Equal(t, domain.InvalidInput, watcher.Subscribe(watchSale, campaign).Next().Code())
 		assert.Equal(t, "DRAFT", owner.Subscribe(watchSale, campaign).Next().String("c.status"))
 
 		sale := s.Publish(draft)
