@@ -10,26 +10,7 @@ import (
 	"doorbuster/internal/domain"
 )
 
-func opening(r *round) (sample, error) {
-	units := r.scaled(1000)
-	s, err := r.openSale(nil, 1, units)
-	if err != nil {
-		return sample{}, err
-	}
-	plan := r.plan(r.buying(s))
-	plan.Connections, plan.Buyers[1], plan.Duration = 1000, warmBuyers+r.scaled(100_000), 0
-	result, err := load.Run(r.ctx, plan)
-	if err != nil {
-		return sample{}, err
-	}
-	measured, err := sampleOf(result, load.OK, string(domain.SoldOut))
-	if err != nil {
-		return measured, err
-	}
-	measured.extra["orders"] = float64(result.Count(load.OK))
-	measured.extra["ms to sell out"] = milliseconds(result.LastOK.Sub(result.Began))
-	return measured, r.expectOrders(s, domain.Pending, units)
-}
+const msToFirstOrder = "ms to the first order"
 
 // overload presses for two rounds' time, and then pauses the campaign under the same load.
 func overload(r *round) (sample, error) {
@@ -117,6 +98,34 @@ func expiry(r *round) (sample, error) {
 	measured.extra = map[string]float64{"sold/s before": sold.rate, "sold/s meanwhile": measured.rate}
 	measured.rate = float64(holds) / took.Seconds()
 	return measured, nil
+}
+
+// withoutRedis kills Redis, waits for the first order, and then sells as usual.
+func withoutRedis(r *round) (measured sample, err error) {
+	s, err := r.openSale(nil, 1, plenty)
+	if err != nil {
+		return measured, err
+	}
+	if err := r.redis.Kill(); err != nil {
+		return measured, err
+	}
+	defer func() { err = errors.Join(err, r.redis.Start()) }()
+	killed := time.Now()
+	var gap time.Duration
+	plan := r.plan(r.buying(s))
+	plan.Duration = 0
+	_, err = r.during(plan, func() error {
+		resumed, err := r.await(s, func(c counts) bool { return c.orders > 0 })
+		gap = resumed.Sub(killed)
+		return err
+	})
+	if err != nil {
+		return measured, err
+	}
+	if measured, err = buy(1, connections)(r); err == nil {
+		measured.extra[msToFirstOrder] = milliseconds(gap)
+	}
+	return measured, err
 }
 
 func draw(entrants int) func(*round) (sample, error) {

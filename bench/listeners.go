@@ -11,20 +11,32 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"doorbuster/internal/visitor"
 )
 
-// watched sells while 1,000 pages follow the voucher, each over its own WebSocket.
+// watched sells while 1,000 pages follow a sale of four vouchers.
 func watched(r *round) (sample, error) {
-	s, err := r.openSale(nil, 1, plenty)
+	return r.sellWatched(visitor.Operation("SaleChanged"), "", 1000)
+}
+
+// viewed sells while 250 of the staff have the live view open.
+func viewed(r *round) (sample, error) {
+	return r.sellWatched(`subscription($campaignId: ID!) { campaignStatsChanged(id: $campaignId) `+liveFigures+` }`, r.key, 250)
+}
+
+// sellWatched gives each watcher a WebSocket of its own.
+func (r *round) sellWatched(query, key string, watchers int) (sample, error) {
+	s, err := r.openSale(nil, 4, plenty)
 	if err != nil {
 		return sample{}, err
 	}
 	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
-	watchers := r.scaled(1000)
+	watchers = r.scaled(watchers)
 	var updates, dropped atomic.Int64
 	for range watchers {
-		conn, err := r.watch(ctx, s.vouchers[0])
+		conn, err := r.watch(ctx, key, object{"query": query, "variables": object{"campaignId": s.campaign}})
 		if err != nil {
 			return sample{}, err
 		}
@@ -36,6 +48,7 @@ func watched(r *round) (sample, error) {
 			dropped.Add(1)
 		}()
 	}
+	s.vouchers = s.vouchers[:1]
 	began := time.Now()
 	measured, err := r.sell(s, r.plan(r.buying(s)))
 	if err != nil {
@@ -48,17 +61,20 @@ func watched(r *round) (sample, error) {
 }
 
 // watch subscribes, and waits for the first event.
-func (r *round) watch(ctx context.Context, voucherID string) (*websocket.Conn, error) {
+func (r *round) watch(ctx context.Context, key string, subscription object) (*websocket.Conn, error) {
 	conn, _, err := websocket.Dial(ctx, r.servers[0].URL()+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
 	if err != nil {
 		return nil, err
 	}
-	subscription := object{"query": `subscription($id: ID!) { voucherChanged(id: $id) { id status remaining } }`, "variables": object{"id": voucherID}}
+	credentials := object{}
+	if key != "" {
+		credentials["Authorization"] = "Bearer " + key
+	}
 	for _, step := range []struct {
 		send object
 		want string
 	}{
-		{object{"type": "connection_init"}, "connection_ack"},
+		{object{"type": "connection_init", "payload": credentials}, "connection_ack"},
 		{object{"type": "subscribe", "id": "1", "payload": subscription}, "next"},
 	} {
 		var answer struct{ Type string }

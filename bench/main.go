@@ -4,11 +4,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -19,13 +19,13 @@ import (
 )
 
 type runCmd struct {
-	Cases    []string      `arg:"" optional:"" enum:"${cases}" help:"Cases to run, or else all: ${cases}."`
+	Cases    []string      `arg:"" optional:"" enum:"${cases}" help:"Cases or groups to run, or else all but big-draw: ${cases}."`
 	Rounds   int           `default:"3" help:"Rounds of each case. The cases alternate."`
-	Duration time.Duration `default:"4s" help:"Length of a round."`
+	Duration time.Duration `default:"3s" help:"Length of a round."`
 	Pool     int           `help:"The textbook path's pool size. Without it, the best is searched for."`
 	Scale    float64       `default:"1" help:"Shrinks the large cases, for a trial run."`
 	Chart    string        `type:"path" placeholder:"FILE" help:"Write an SVG chart."`
-	Profiles string        `type:"path" placeholder:"FOLDER" help:"Write a CPU profile of each case's server."`
+	Profiles string        `type:"path" placeholder:"FOLDER" help:"Write a CPU and a heap profile of each case's server."`
 }
 
 func main() {
@@ -34,13 +34,9 @@ func main() {
 		Serve serveCmd `cmd:"" hidden:""`
 		Delay delayCmd `cmd:"" hidden:""`
 	}
-	var names []string
-	for _, t := range trials {
-		names = append(names, t.name)
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	command := kong.Parse(&commands, kong.Vars{"cases": strings.Join(names, ", ")}, kong.BindTo(ctx, (*context.Context)(nil)))
+	command := kong.Parse(&commands, kong.Vars{"cases": strings.Join(caseNames(), ", ")}, kong.BindTo(ctx, (*context.Context)(nil)))
 	command.FatalIfErrorf(command.Run())
 }
 
@@ -55,25 +51,30 @@ func (c *runCmd) Run(ctx context.Context) error {
 	progress("%d cores, %s, %s/%s", runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	runtime.GOMAXPROCS(max(1, runtime.NumCPU()/4)) // Threads that spin for work would take the server's time.
 
-	measured := results{}
+	measured, trials := results{}, chosen(c.Cases)
+	var failures error
 	for round := 1; round <= c.Rounds; round++ {
 		for _, t := range trials {
-			if len(c.Cases) > 0 && !slices.Contains(c.Cases, t.name) || t.once && round < c.Rounds {
+			if t.once && round < c.Rounds {
 				continue
 			}
 			s, err := r.measure(ctx, t)
-			if err != nil {
-				return fmt.Errorf("%s: %w", t.name, err)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			} else if err != nil { // The other cases' figures are still wanted.
+				progress("round %d of %d  %-40s failed", round, c.Rounds, t.title)
+				failures = errors.Join(failures, fmt.Errorf("%s: %w", t.name, err))
+				continue
 			}
 			measured[t.name] = append(measured[t.name], s)
 			progress("round %d of %d  %-40s %7.0f/s  p50 %.1f ms  p99 %.1f ms", round, c.Rounds, t.title, s.rate, p50(s), p99(s))
 		}
 	}
-	measured.print(os.Stdout)
+	measured.print(os.Stdout, trials)
 	if c.Chart != "" {
-		return os.WriteFile(c.Chart, measured.chart(), 0o644)
+		failures = errors.Join(failures, os.WriteFile(c.Chart, measured.chart(), 0o644))
 	}
-	return nil
+	return failures
 }
 
 func (r *rig) measure(ctx context.Context, t trial) (s sample, err error) {
@@ -92,6 +93,8 @@ func (r *rig) bestPool(ctx context.Context, on setup) (int, error) {
 	} else if size := r.pools[on.delayed]; size > 0 {
 		return size, nil
 	}
+	defer func(whole time.Duration) { r.Duration = whole }(r.Duration)
+	r.Duration /= 2
 	best := 0.0
 	for _, on.pool = range []int{2, 3, 4, 8, 16, 32} {
 		s, err := r.play(ctx, trial{name: "textbook", setup: on, measure: buy(1, connections)})

@@ -38,42 +38,10 @@ func (r results) median(name string, of figure) float64 {
 	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }
 
-// target is a ratio of two medians from one run.
-type target struct {
-	title       string
-	of, against string
-	figure      figure
-	// against's figure, if it is another.
-	base        figure
-	least, most float64
-}
-
-var targets = []target{
-	{title: "One voucher / textbook", of: "doorbuster", against: "textbook", figure: rate, least: 15},
-	{title: "Its p99 / textbook's", of: "doorbuster", against: "textbook", figure: p99, most: 0.2},
-	{title: "One voucher / ceiling", of: "doorbuster", against: "ceiling", figure: rate, least: 0.5},
-	{title: "One voucher / rival's stored orders", of: "doorbuster", against: "rival", figure: rate, least: 0.8},
-	{title: "Sold out / ceiling", of: "sold-out", against: "ceiling", figure: rate, least: 0.7},
-	{title: "Lone buyer's p50 / textbook's", of: "lone", against: "lone-textbook", figure: p50, most: 1.2},
-	{title: "100 vouchers / one", of: "vouchers", against: "doorbuster", figure: rate, least: 0.7},
-	{title: "Two servers / one", of: "servers", against: "doorbuster", figure: rate, least: 0.7},
-	{title: "1,000,000 stored / empty", of: "filled", against: "doorbuster", figure: rate, least: 0.8},
-	{title: "1,000 watchers / none", of: "watchers", against: "doorbuster", figure: rate, least: 0.8},
-	{title: "2 ms away / textbook there", of: "far", against: "far-textbook", figure: rate, least: 30},
-	{title: "Embedded / textbook on PostgreSQL", of: "embedded", against: "textbook", figure: rate, least: 6},
-	{title: "Bought and paid / textbook", of: "paid", against: "textbook", figure: rate, least: 4},
-	{title: "10,000 connections / 256", of: "overload", against: "doorbuster", figure: rate, least: 0.6},
-	{title: "Holds expired / sold", of: "expiry", against: "expiry", figure: rate, base: extra("sold/s before"), least: 1},
-	{title: "With a receiver / without", of: "webhook", against: "doorbuster", figure: rate},
-	{title: "Beside schema readers / alone", of: "readers", against: "doorbuster", figure: rate},
-	{title: "Entering a draw / buying", of: "entries", against: "doorbuster", figure: rate},
-	{title: "Time for a draw of ten times the entries", of: "big-draw", against: "draw", figure: extra("ms to draw")},
-}
-
 var english = message.NewPrinter(language.English)
 
 // print writes Markdown tables.
-func (r results) print(w io.Writer) {
+func (r results) print(w io.Writer, trials []trial) {
 	_, _ = fmt.Fprint(w, "| Case | A second | Range | p50 ms | p99 ms | Peak MB | Also |\n|---|--:|--:|--:|--:|--:|---|\n")
 	for _, t := range trials {
 		if r[t.name] == nil {
@@ -88,29 +56,16 @@ func (r results) print(w io.Writer) {
 			rates[len(rates)-1], r.median(t.name, p50), r.median(t.name, p99), memory[len(memory)-1], strings.Join(also, "; "))
 	}
 
-	_, _ = fmt.Fprint(w, "\n| Ratio | Measured | Target |\n|---|--:|---|\n")
+	_, _ = fmt.Fprint(w, "\n| Figure | Measured | Target |\n|---|--:|---|\n")
 	for _, t := range targets {
-		if r[t.of] == nil || r[t.against] == nil {
-			continue
+		format := "| %s | %.2f | %s |\n"
+		if t.against == "" {
+			format = "| %s | %.0f | %s |\n"
 		}
-		if t.base == nil {
-			t.base = t.figure
+		if value, measured := t.value(r); measured {
+			_, _ = english.Fprintf(w, format, t.title, value, t.verdict(value))
 		}
-		ratio, goal := r.median(t.of, t.figure)/r.median(t.against, t.base), "none"
-		if t.least > 0 {
-			goal = fmt.Sprintf("at least %g: %s", t.least, verdict(ratio >= t.least))
-		} else if t.most > 0 {
-			goal = fmt.Sprintf("at most %g: %s", t.most, verdict(ratio <= t.most))
-		}
-		_, _ = fmt.Fprintf(w, "| %s | %.2f | %s |\n", t.title, ratio, goal)
 	}
-}
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "**missed**"
 }
 
 // chart draws the four designs on one voucher as SVG.

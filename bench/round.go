@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -79,10 +80,11 @@ func (r *round) start(t trial, address string) (err error) {
 	} else if !t.embedded {
 		args = append(args, "--database-url", address, "--redis-url", r.redis.URL())
 	}
-	if r.Profiles != "" && !t.second {
-		args = append(args, "--profile", filepath.Join(r.Profiles, t.name+".pprof"))
-	}
 	for len(r.servers) == 0 || t.second && len(r.servers) == 1 {
+		args := slices.Clone(args)
+		if r.Profiles != "" && len(r.servers) == 0 {
+			args = append(args, "--profile", filepath.Join(r.Profiles, t.name+".pprof"))
+		}
 		server, err := testenv.StartProcess(testenv.ProcessOptions{Binary: r.self, Args: args})
 		if err != nil {
 			return err
@@ -138,11 +140,16 @@ func (r *round) stop(err *error) {
 
 // plan is the usual load: a new buyer for each turn, on 256 connections, for the time of a round.
 func (r *round) plan(turn func(*load.Conn, int) error) load.Plan {
-	plan := load.Plan{Connections: connections, Buyers: [2]int{warmBuyers, r.buyers.Len()}, Turn: turn, Duration: r.Duration}
-	for _, server := range r.servers {
-		plan.Addrs = append(plan.Addrs, server.Addr())
+	return load.Plan{
+		Addrs: r.addrs(), Connections: connections, Buyers: [2]int{warmBuyers, r.buyers.Len()}, Turn: turn, Duration: r.Duration,
 	}
-	return plan
+}
+
+func (r *round) addrs() (addrs []string) {
+	for _, server := range r.servers {
+		addrs = append(addrs, server.Addr())
+	}
+	return addrs
 }
 
 // checkStock fails the run unless every voucher's stock adds up.

@@ -69,6 +69,11 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 			return err
 		}
 		defer pprof.StopCPUProfile()
+		heap, err := os.Create(c.Profile + ".heap")
+		if err != nil {
+			return err
+		}
+		defer pprof.WriteHeapProfile(heap) //nolint:errcheck // A missing profile shows when it is opened.
 	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {

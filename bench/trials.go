@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"doorbuster/bench/designs"
@@ -16,40 +17,104 @@ type trial struct {
 	measure func(*round) (sample, error)
 	// once is for what takes too long to repeat.
 	once bool
+	// onlyByName is for what takes minutes.
+	onlyByName bool
 }
 
 // sample is one round's figures. Rate is what the trial's title counts, each second.
 type sample struct {
 	rate     float64
 	p50, p99 time.Duration
-	memory   int64
-	extra    map[string]float64
+	// memory is the highest resident size of any one server, in bytes.
+	memory int64
+	extra  map[string]float64
 }
 
-var trials = []trial{
-	{name: "textbook", title: "Textbook path", setup: setup{design: designs.Textbook}, measure: buy(1, connections)},
-	{name: "doorbuster", title: "Doorbuster, one voucher", measure: buy(1, connections)},
-	{name: "ceiling", title: "Ceiling (answers)", setup: setup{design: designs.Ceiling}, measure: ceiling},
-	{name: "sold-out", title: "Sold out (refusals)", measure: soldOut},
-	{name: "rival", title: "Redis Lua rival (stored)", setup: setup{design: designs.Rival}, measure: rival},
-	{name: "vouchers", title: "100 vouchers at once", measure: buy(100, connections)},
-	{name: "servers", title: "Two servers, one voucher", setup: setup{second: true}, measure: buy(1, connections)},
-	{name: "filled", title: "1,000,000 orders stored", setup: setup{filled: true}, measure: buy(1, connections)},
-	{name: "watchers", title: "1,000 live watchers", measure: watched},
-	{name: "readers", title: "100 connections reading the schema", measure: besideReaders},
-	{name: "webhook", title: "With a webhook receiver", measure: heard},
-	{name: "paid", title: "Bought and paid", measure: paid},
-	{name: "entries", title: "Entering a draw (entries)", measure: entries},
-	{name: "embedded", title: "Embedded stores", setup: setup{embedded: true}, measure: buy(1, connections)},
-	{name: "lone", title: "One buyer at a time", measure: buy(1, 1)},
-	{name: "lone-textbook", title: "One at a time, textbook", setup: setup{design: designs.Textbook}, measure: buy(1, 1)},
-	{name: "far", title: "Stores 2 ms away", setup: setup{delayed: true}, measure: buy(1, connections)},
-	{name: "far-textbook", title: "2 ms away, textbook", setup: setup{design: designs.Textbook, delayed: true}, measure: buy(1, connections)},
-	{name: "opening", title: "1,000 units, 100,000 buyers (answers)", measure: opening},
-	{name: "overload", title: "10,000 connections", measure: overload},
-	{name: "expiry", title: "100,000 holds expiring (holds)", measure: expiry},
-	{name: "draw", title: "Draw among 100,000 (entries)", measure: draw(100_000), once: true},
-	{name: "big-draw", title: "Draw among 1,000,000 (entries)", measure: draw(1_000_000), once: true},
+// groups hold the trials, in the order of the report. A group has the baselines of its own ratios.
+var groups = []struct {
+	name   string
+	trials []trial
+}{
+	{"crowds", []trial{
+		{name: "crowd", title: "10,000 visitors, one server (visitors)", measure: crowd{visitors: 10_000}.measure},
+		{
+			name: "crowd-two", title: "18,000 visitors, two servers (visitors)",
+			setup: setup{second: true}, measure: crowd{visitors: 18_000}.measure,
+		},
+		{
+			name: "crowd-restart", title: "The same, restarting both (visitors)",
+			setup: setup{second: true}, measure: crowd{visitors: 18_000, restart: true}.measure,
+		},
+		{
+			name: "opening", title: "100,000 visits, 18,000 at once (visits)",
+			setup: setup{second: true}, measure: crowd{visitors: 100_000}.measure,
+		},
+	}},
+	{"reads", readTrials("", "", setup{})},
+	{"embedded-reads", readTrials("embedded-", ", embedded", setup{embedded: true})},
+	{"beside", slices.Concat([]trial{oneVoucher}, floodTrials(), []trial{embedded, embeddedFlood})},
+	{"designs", []trial{
+		{name: "textbook", title: "Textbook path", setup: setup{design: designs.Textbook}, measure: buy(1, connections)},
+		oneVoucher,
+		{name: "ceiling", title: "Ceiling (answers)", setup: setup{design: designs.Ceiling}, measure: ceiling},
+		{name: "sold-out", title: "Sold out (refusals)", measure: soldOut},
+		{name: "rival", title: "Redis Lua rival (stored)", setup: setup{design: designs.Rival}, measure: rival},
+		{name: "lone", title: "One buyer at a time", measure: buy(1, 1)},
+		{name: "lone-textbook", title: "One at a time, textbook", setup: setup{design: designs.Textbook}, measure: buy(1, 1)},
+		{name: "far", title: "Stores 2 ms away", setup: setup{delayed: true}, measure: buy(1, connections)},
+		{
+			name: "far-textbook", title: "2 ms away, textbook",
+			setup: setup{design: designs.Textbook, delayed: true}, measure: buy(1, connections),
+		},
+	}},
+	{"conditions", []trial{
+		oneVoucher,
+		{name: "no-redis", title: "Without Redis", measure: withoutRedis},
+		{name: "viewers", title: "250 live views", measure: viewed},
+		{name: "vouchers", title: "100 vouchers at once", measure: buy(100, connections)},
+		{name: "servers", title: "Two servers, one voucher", setup: setup{second: true}, measure: buy(1, connections)},
+		{name: "filled", title: "1,000,000 orders stored", setup: setup{filled: true}, measure: buy(1, connections)},
+		{name: "watchers", title: "1,000 live watchers", measure: watched},
+		{name: "webhook", title: "With a webhook receiver", measure: heard},
+		{name: "paid", title: "Bought and paid", measure: paid},
+		{name: "entries", title: "Entering a draw (entries)", measure: entries},
+		{name: "overload", title: "10,000 connections", measure: overload},
+		{name: "expiry", title: "100,000 holds expiring (holds)", measure: expiry},
+		{name: "draw", title: "Draw among 100,000 (entries)", measure: draw(100_000), once: true},
+		{name: "big-draw", title: "Draw among 1,000,000 (entries)", measure: draw(1_000_000), once: true, onlyByName: true},
+	}},
+}
+
+var (
+	oneVoucher = trial{name: "doorbuster", title: "Doorbuster, one voucher", measure: buy(1, connections)}
+	embedded   = trial{name: "embedded", title: "Embedded stores", setup: setup{embedded: true}, measure: buy(1, connections)}
+)
+
+// chosen gives the trials with these names or in these groups, each once. No names mean all.
+func chosen(names []string) (trials []trial) {
+	seen := map[string]bool{}
+	for _, group := range groups {
+		for _, t := range group.trials {
+			inGroup := len(names) == 0 || slices.Contains(names, group.name)
+			if !seen[t.name] && (slices.Contains(names, t.name) || inGroup && !t.onlyByName) {
+				seen[t.name], trials = true, append(trials, t)
+			}
+		}
+	}
+	return trials
+}
+
+// caseNames are all that chosen takes.
+func caseNames() (names []string) {
+	for _, group := range groups {
+		names = append(names, group.name)
+		for _, t := range group.trials {
+			if !slices.Contains(names, t.name) {
+				names = append(names, t.name)
+			}
+		}
+	}
+	return names
 }
 
 // sampleOf counts the answers with some outcomes, and fails if any other came.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -21,6 +20,7 @@ const (
 	maxBuyers      = 1_000_000
 	maxStock       = 1_000_000_000
 	maxConnections = 20_000
+	maxCountdown   = 10 * time.Minute
 
 	requestTimeout   = 30 * time.Second
 	progressInterval = time.Second
@@ -35,8 +35,10 @@ type Options struct {
 	URL string
 	// Key is an API key that may both run campaigns and issue buyer tokens: an owner's.
 	Key string
-	// Buyers each try for one unit of Stock, over at most Connections at once.
+	// Buyers each load the sale page and try for one unit of Stock, at most Connections of them at once.
 	Buyers, Stock, Connections int
+	// Countdown is how long the first Connections buyers have the page open before the sale opens.
+	Countdown time.Duration
 }
 
 func (o Options) validate() error {
@@ -51,6 +53,8 @@ func (o Options) validate() error {
 		return fmt.Errorf("--stock must be from 1 to %d", maxStock)
 	case o.Connections < 1 || o.Connections > maxConnections:
 		return fmt.Errorf("--connections must be from 1 to %d", maxConnections)
+	case o.Countdown < 0 || o.Countdown > maxCountdown:
+		return fmt.Errorf("--countdown must be from 0 to %s", maxCountdown)
 	}
 	return nil
 }
@@ -68,6 +72,7 @@ type rehearsal struct {
 	api                   *apiclient.Client
 	out                   io.Writer
 	campaignID, voucherID string
+	opens                 time.Time
 	buyers                []buyer
 }
 
@@ -85,14 +90,15 @@ func Run(ctx context.Context, options Options, out io.Writer) (err error) {
 	defer r.api.CloseIdle()
 
 	// Tokens come first, so that a wrong address or key leaves nothing behind.
-	var now time.Time
-	if err := r.api.Call(ctx, r.Key, `{ result: serverTime }`, nil, &now); err != nil {
+	var serverTime time.Time
+	if err := r.api.Call(ctx, r.Key, `{ result: serverTime }`, nil, &serverTime); err != nil {
 		return withKeyAdvice(err)
 	}
+	asked := time.Now()
 	if err := r.signIn(ctx); err != nil {
 		return fmt.Errorf("sign the buyers in: %w", withKeyAdvice(err))
 	}
-	if err := r.createCampaign(ctx, now); err != nil {
+	if err := r.createCampaign(ctx, serverTime.Add(time.Since(asked))); err != nil {
 		return fmt.Errorf("create the campaign: %w", withKeyAdvice(err))
 	}
 	if err := r.changeCampaign(ctx, "publishCampaign"); err != nil {
@@ -104,7 +110,7 @@ func Run(ctx context.Context, options Options, out io.Writer) (err error) {
 		err = errors.Join(err, r.changeCampaign(ctx, "endCampaign"))
 	}()
 	if err := r.sell(ctx); err != nil {
-		return fmt.Errorf("buy: %w", err)
+		return fmt.Errorf("visit: %w", err)
 	}
 	return r.check(ctx)
 }
@@ -170,6 +176,10 @@ func (r *rehearsal) createCampaign(ctx context.Context, now time.Time) error {
 	const query = `mutation ($input: CampaignInput!) {
 		result: createCampaign(input: $input) { campaign { id vouchers { id } } userErrors { code message } } }`
 	name := "Load test " + now.UTC().Format("2006-01-02 15:04:05 UTC")
+	startsAt := now.Add(-time.Minute) // Other servers' clocks may lag this one's.
+	if r.opens = time.Now().Add(r.Countdown); r.Countdown > 0 {
+		startsAt = now.Add(r.Countdown)
+	}
 	var result struct {
 		Campaign struct {
 			ID       string
@@ -179,7 +189,7 @@ func (r *rehearsal) createCampaign(ctx context.Context, now time.Time) error {
 	err := r.api.Call(ctx, r.Key, query, variables{"input": variables{
 		"name":        name,
 		"description": "A rehearsal made by doorbuster loadtest. Its vouchers are worth nothing.",
-		"startsAt":    now.Add(-time.Minute).Format(time.RFC3339), // Other servers' clocks may lag this one's.
+		"startsAt":    startsAt.Format(time.RFC3339),
 		"endsAt":      now.Add(campaignLength).Format(time.RFC3339),
 		"vouchers": []variables{{
 			"title": "Load test voucher (no value)", "stock": r.Stock,
@@ -202,42 +212,5 @@ func (r *rehearsal) changeCampaign(ctx context.Context, mutation string) error {
 	if err := r.api.Persist(ctx, r.Key, query, variables{"id": r.campaignID}, nil); err != nil {
 		return fmt.Errorf("%s %s: %w", mutation, r.campaignID, err)
 	}
-	return nil
-}
-
-func (r *rehearsal) sell(ctx context.Context) error {
-	const query = `mutation ($voucher: ID!, $key: String!) {
-		result: purchaseVoucher(voucherId: $voucher, idempotencyKey: $key) { order { id } userErrors { code message } } }`
-	var won, lost atomic.Int64
-	r.api.Retries.Store(0)
-	start := time.Now()
-	err := r.forEachBuyer(ctx, func(ctx context.Context, b *buyer) error {
-		var result struct{ Order struct{ ID string } }
-		pressed := time.Now()
-		err := r.api.Persist(ctx, b.token, query, variables{"voucher": r.voucherID, "key": b.id}, &result)
-		b.orderID, b.waited = result.Order.ID, time.Since(pressed)
-		if refused, ok := errors.AsType[apiclient.Refusal](err); ok && refused.Code == "SOLD_OUT" {
-			lost.Add(1)
-			return nil
-		}
-		if err == nil {
-			won.Add(1)
-		}
-		return err
-	}, func(done int64) {
-		r.say("Answered %d of %d buyers: %d bought, %d sold out, %d retries", done, r.Buyers, won.Load(), lost.Load(), r.api.Retries.Load())
-	})
-	if err != nil {
-		return err
-	}
-
-	elapsed := time.Since(start)
-	waits := make([]time.Duration, r.Buyers)
-	for i, b := range r.buyers {
-		waits[i] = b.waited.Round(100 * time.Microsecond)
-	}
-	slices.Sort(waits)
-	r.say("Took %s, %.0f buyers a second; they waited p50 %s, p99 %s, at most %s", elapsed.Round(time.Millisecond),
-		float64(r.Buyers)/elapsed.Seconds(), waits[r.Buyers/2], waits[r.Buyers*99/100], waits[r.Buyers-1])
 	return nil
 }

@@ -41,6 +41,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		"--buyers":             func(o *Options) { o.Buyers = 0 },
 		"--stock":              func(o *Options) { o.Stock = -1 },
 		"--connections":        func(o *Options) { o.Connections = 0 },
+		"--countdown":          func(o *Options) { o.Countdown = -1 },
 		"not Doorbuster's API": func(*Options) {},
 	} {
 		options := Options{URL: other.URL, Key: "key", Buyers: 1, Stock: 1, Connections: 1}

@@ -68,6 +68,12 @@ func New(address string, connections int, timeout time.Duration) (*Client, error
 	}}, nil
 }
 
+// Site is the server's address, without /graphql.
+func (c *Client) Site() string { return strings.TrimSuffix(c.endpoint, "/graphql") }
+
+// HTTP is for other requests to the server, over the same connections.
+func (c *Client) HTTP() *http.Client { return c.http }
+
 // CloseIdle closes the connections that are not in use.
 func (c *Client) CloseIdle() { c.http.CloseIdleConnections() }
 
