@@ -22,7 +22,7 @@ var fullWidthAddress = regexp.MustCompile(`\w＠[\w-]+[.。．]\w|\w@[\w.-]+[。
 
 // ParseID is domain.TypedBuyerID that also refuses an e-mail address under which nobody could sign in.
 func ParseID(text string) (string, *domain.Error) {
-	id, problem := domain.TypedBuyerID(text)
+	id, problem := domain.TypedBuyerID(strings.ReplaceAll(text, "\u00a0", " ")) // As copied from a web page.
 	if problem == nil && mayBeDecorated(id) && decoratedAddress.MatchString(id) {
 		return "", domain.NewError(domain.InvalidInput, "invitations.notPlainAddress", "Text", strings.TrimSpace(text))
 	}

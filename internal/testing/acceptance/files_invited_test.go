@@ -149,5 +149,7 @@ func TestInvitedIDsLoseInvisibleCharactersButStoredOnesAreNotMerged(t *testing.T
 		assert.Equal(t, []string{"bob", "bob\u200b"}, exported("&search=bob%E2%80%8B"))
 		changeInvited(s, "remove", sale, "bob\u200b", "ann@example.com\u200b").OK()
 		assert.Equal(t, []string{"bob"}, exported(""))
+
+		requireImported(t, importBuyerFile(s, sale, "buyer\nAna de la Cruz\nAna\u00a0de la Cruz"), 1, 1)
 	})
 }
