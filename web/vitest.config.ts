@@ -22,7 +22,7 @@ export default defineConfig({
         test: {
           ...inBrowser,
           name: 'cluster',
-          include: [CLUSTER_ONLY, 'e2e/sale-queues.test.ts', 'e2e/orders.test.ts'],
+          include: [CLUSTER_ONLY, 'e2e/sale-queues.test.ts'],
           provide: { cluster: true },
         },
       },

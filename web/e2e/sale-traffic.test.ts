@@ -23,12 +23,11 @@ test('a buyer who loses the last unit is told so, and has cost three requests', 
   expect(traffic.requests).toEqual(['GET Sale', 'POST MyOrders', 'POST Purchase']);
   expect(traffic.sockets).toEqual([]);
 
-  // A reload, since the page's clock is now ahead of the server's.
   await page.clock.resume();
-  await page.reload();
   await sees(page, 'Everything has gone');
   await change(server, `adjustStock(voucherId: "${campaign.voucherId}", delta: 1, idempotencyKey: "more")`);
   await checkAgainUntil(page, 'Buy now');
+  await page.getByRole('alert').waitFor({ state: 'detached' });
 });
 
 test('a sale takes one subscription, and none in a hidden tab or once all has gone', async ({ server, open }) => {
