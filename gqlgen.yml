@@ -56,6 +56,7 @@ models:
   VoucherInput: { model: doorbuster/internal/domain.VoucherInput }
   VoucherStock: { model: doorbuster/internal/catalog.VoucherStock }
   VoucherStatus: { model: doorbuster/internal/domain.VoucherStatus }
+  Weekday: { model: doorbuster/internal/domain.Weekday }
 
   ApiKey:
     model: doorbuster/ent.APIKey

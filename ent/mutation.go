@@ -8040,44 +8040,51 @@ func (m *MerchantMutation) ResetEdge(name string) error {
 // OrderMutation represents an operation that mutates the Order nodes in the graph.
 type OrderMutation struct {
 	config
-	op              Op
-	typ             string
-	id              *int64
-	voucher_id      *int64
-	addvoucher_id   *int64
-	buyer_id        *string
-	idempotency_key *string
-	slot            *int
-	addslot         *int
-	status          *domain.OrderStatus
-	source          *domain.OrderSource
-	title           *string
-	price_minor     *int64
-	addprice_minor  *int64
-	currency        *string
-	face_minor      *int64
-	addface_minor   *int64
-	face_currency   *string
-	valid_from      *time.Time
-	valid_until     *time.Time
-	code_key        *string
-	code_text       *string
-	created_at      *time.Time
-	held_until      *time.Time
-	expired_at      *time.Time
-	confirmed_at    *time.Time
-	cancelled_at    *time.Time
-	cancelled_by    *string
-	redeemed_at     *time.Time
-	redeemed_by     *string
-	redeem_key      *string
-	refund_due      *bool
-	version         *int
-	addversion      *int
-	clearedFields   map[string]struct{}
-	done            bool
-	oldValue        func(context.Context) (*Order, error)
-	predicates      []predicate.Order
+	op                      Op
+	typ                     string
+	id                      *int64
+	voucher_id              *int64
+	addvoucher_id           *int64
+	buyer_id                *string
+	idempotency_key         *string
+	slot                    *int
+	addslot                 *int
+	status                  *domain.OrderStatus
+	source                  *domain.OrderSource
+	title                   *string
+	price_minor             *int64
+	addprice_minor          *int64
+	currency                *string
+	face_minor              *int64
+	addface_minor           *int64
+	face_currency           *string
+	valid_from              *time.Time
+	valid_until             *time.Time
+	terms                   *string
+	lapses_at               *time.Time
+	code_key                *string
+	code_text               *string
+	created_at              *time.Time
+	held_until              *time.Time
+	expired_at              *time.Time
+	confirmed_at            *time.Time
+	cancelled_at            *time.Time
+	cancelled_by            *string
+	redeemed_at             *time.Time
+	redeemed_by             *string
+	redeem_key              *string
+	redeemed_merchant_id    *int64
+	addredeemed_merchant_id *int64
+	bill_minor              *int64
+	addbill_minor           *int64
+	bill_currency           *string
+	refund_due              *bool
+	version                 *int
+	addversion              *int
+	clearedFields           map[string]struct{}
+	done                    bool
+	oldValue                func(context.Context) (*Order, error)
+	predicates              []predicate.Order
 }
 
 var _ ent.Mutation = (*OrderMutation)(nil)
@@ -8812,6 +8819,104 @@ func (m *OrderMutation) ResetValidUntil() {
 	delete(m.clearedFields, order.FieldValidUntil)
 }
 
+// SetTerms sets the "terms" field.
+func (m *OrderMutation) SetTerms(s string) {
+	m.terms = &s
+}
+
+// Terms returns the value of the "terms" field in the mutation.
+func (m *OrderMutation) Terms() (r string, exists bool) {
+	v := m.terms
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTerms returns the old "terms" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldTerms(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTerms is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTerms requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTerms: %w", err)
+	}
+	return oldValue.Terms, nil
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (m *OrderMutation) ClearTerms() {
+	m.terms = nil
+	m.clearedFields[order.FieldTerms] = struct{}{}
+}
+
+// TermsCleared returns if the "terms" field was cleared in this mutation.
+func (m *OrderMutation) TermsCleared() bool {
+	_, ok := m.clearedFields[order.FieldTerms]
+	return ok
+}
+
+// ResetTerms resets all changes to the "terms" field.
+func (m *OrderMutation) ResetTerms() {
+	m.terms = nil
+	delete(m.clearedFields, order.FieldTerms)
+}
+
+// SetLapsesAt sets the "lapses_at" field.
+func (m *OrderMutation) SetLapsesAt(t time.Time) {
+	m.lapses_at = &t
+}
+
+// LapsesAt returns the value of the "lapses_at" field in the mutation.
+func (m *OrderMutation) LapsesAt() (r time.Time, exists bool) {
+	v := m.lapses_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLapsesAt returns the old "lapses_at" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldLapsesAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLapsesAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLapsesAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLapsesAt: %w", err)
+	}
+	return oldValue.LapsesAt, nil
+}
+
+// ClearLapsesAt clears the value of the "lapses_at" field.
+func (m *OrderMutation) ClearLapsesAt() {
+	m.lapses_at = nil
+	m.clearedFields[order.FieldLapsesAt] = struct{}{}
+}
+
+// LapsesAtCleared returns if the "lapses_at" field was cleared in this mutation.
+func (m *OrderMutation) LapsesAtCleared() bool {
+	_, ok := m.clearedFields[order.FieldLapsesAt]
+	return ok
+}
+
+// ResetLapsesAt resets all changes to the "lapses_at" field.
+func (m *OrderMutation) ResetLapsesAt() {
+	m.lapses_at = nil
+	delete(m.clearedFields, order.FieldLapsesAt)
+}
+
 // SetCodeKey sets the "code_key" field.
 func (m *OrderMutation) SetCodeKey(s string) {
 	m.code_key = &s
@@ -9338,6 +9443,195 @@ func (m *OrderMutation) ResetRedeemKey() {
 	delete(m.clearedFields, order.FieldRedeemKey)
 }
 
+// SetRedeemedMerchantID sets the "redeemed_merchant_id" field.
+func (m *OrderMutation) SetRedeemedMerchantID(i int64) {
+	m.redeemed_merchant_id = &i
+	m.addredeemed_merchant_id = nil
+}
+
+// RedeemedMerchantID returns the value of the "redeemed_merchant_id" field in the mutation.
+func (m *OrderMutation) RedeemedMerchantID() (r int64, exists bool) {
+	v := m.redeemed_merchant_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRedeemedMerchantID returns the old "redeemed_merchant_id" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldRedeemedMerchantID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRedeemedMerchantID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRedeemedMerchantID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRedeemedMerchantID: %w", err)
+	}
+	return oldValue.RedeemedMerchantID, nil
+}
+
+// AddRedeemedMerchantID adds i to the "redeemed_merchant_id" field.
+func (m *OrderMutation) AddRedeemedMerchantID(i int64) {
+	if m.addredeemed_merchant_id != nil {
+		*m.addredeemed_merchant_id += i
+	} else {
+		m.addredeemed_merchant_id = &i
+	}
+}
+
+// AddedRedeemedMerchantID returns the value that was added to the "redeemed_merchant_id" field in this mutation.
+func (m *OrderMutation) AddedRedeemedMerchantID() (r int64, exists bool) {
+	v := m.addredeemed_merchant_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearRedeemedMerchantID clears the value of the "redeemed_merchant_id" field.
+func (m *OrderMutation) ClearRedeemedMerchantID() {
+	m.redeemed_merchant_id = nil
+	m.addredeemed_merchant_id = nil
+	m.clearedFields[order.FieldRedeemedMerchantID] = struct{}{}
+}
+
+// RedeemedMerchantIDCleared returns if the "redeemed_merchant_id" field was cleared in this mutation.
+func (m *OrderMutation) RedeemedMerchantIDCleared() bool {
+	_, ok := m.clearedFields[order.FieldRedeemedMerchantID]
+	return ok
+}
+
+// ResetRedeemedMerchantID resets all changes to the "redeemed_merchant_id" field.
+func (m *OrderMutation) ResetRedeemedMerchantID() {
+	m.redeemed_merchant_id = nil
+	m.addredeemed_merchant_id = nil
+	delete(m.clearedFields, order.FieldRedeemedMerchantID)
+}
+
+// SetBillMinor sets the "bill_minor" field.
+func (m *OrderMutation) SetBillMinor(i int64) {
+	m.bill_minor = &i
+	m.addbill_minor = nil
+}
+
+// BillMinor returns the value of the "bill_minor" field in the mutation.
+func (m *OrderMutation) BillMinor() (r int64, exists bool) {
+	v := m.bill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBillMinor returns the old "bill_minor" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldBillMinor(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBillMinor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBillMinor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBillMinor: %w", err)
+	}
+	return oldValue.BillMinor, nil
+}
+
+// AddBillMinor adds i to the "bill_minor" field.
+func (m *OrderMutation) AddBillMinor(i int64) {
+	if m.addbill_minor != nil {
+		*m.addbill_minor += i
+	} else {
+		m.addbill_minor = &i
+	}
+}
+
+// AddedBillMinor returns the value that was added to the "bill_minor" field in this mutation.
+func (m *OrderMutation) AddedBillMinor() (r int64, exists bool) {
+	v := m.addbill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearBillMinor clears the value of the "bill_minor" field.
+func (m *OrderMutation) ClearBillMinor() {
+	m.bill_minor = nil
+	m.addbill_minor = nil
+	m.clearedFields[order.FieldBillMinor] = struct{}{}
+}
+
+// BillMinorCleared returns if the "bill_minor" field was cleared in this mutation.
+func (m *OrderMutation) BillMinorCleared() bool {
+	_, ok := m.clearedFields[order.FieldBillMinor]
+	return ok
+}
+
+// ResetBillMinor resets all changes to the "bill_minor" field.
+func (m *OrderMutation) ResetBillMinor() {
+	m.bill_minor = nil
+	m.addbill_minor = nil
+	delete(m.clearedFields, order.FieldBillMinor)
+}
+
+// SetBillCurrency sets the "bill_currency" field.
+func (m *OrderMutation) SetBillCurrency(s string) {
+	m.bill_currency = &s
+}
+
+// BillCurrency returns the value of the "bill_currency" field in the mutation.
+func (m *OrderMutation) BillCurrency() (r string, exists bool) {
+	v := m.bill_currency
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBillCurrency returns the old "bill_currency" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldBillCurrency(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBillCurrency is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBillCurrency requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBillCurrency: %w", err)
+	}
+	return oldValue.BillCurrency, nil
+}
+
+// ClearBillCurrency clears the value of the "bill_currency" field.
+func (m *OrderMutation) ClearBillCurrency() {
+	m.bill_currency = nil
+	m.clearedFields[order.FieldBillCurrency] = struct{}{}
+}
+
+// BillCurrencyCleared returns if the "bill_currency" field was cleared in this mutation.
+func (m *OrderMutation) BillCurrencyCleared() bool {
+	_, ok := m.clearedFields[order.FieldBillCurrency]
+	return ok
+}
+
+// ResetBillCurrency resets all changes to the "bill_currency" field.
+func (m *OrderMutation) ResetBillCurrency() {
+	m.bill_currency = nil
+	delete(m.clearedFields, order.FieldBillCurrency)
+}
+
 // SetRefundDue sets the "refund_due" field.
 func (m *OrderMutation) SetRefundDue(b bool) {
 	m.refund_due = &b
@@ -9464,7 +9758,7 @@ func (m *OrderMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OrderMutation) Fields() []string {
-	fields := make([]string, 0, 26)
+	fields := make([]string, 0, 31)
 	if m.voucher_id != nil {
 		fields = append(fields, order.FieldVoucherID)
 	}
@@ -9504,6 +9798,12 @@ func (m *OrderMutation) Fields() []string {
 	if m.valid_until != nil {
 		fields = append(fields, order.FieldValidUntil)
 	}
+	if m.terms != nil {
+		fields = append(fields, order.FieldTerms)
+	}
+	if m.lapses_at != nil {
+		fields = append(fields, order.FieldLapsesAt)
+	}
 	if m.code_key != nil {
 		fields = append(fields, order.FieldCodeKey)
 	}
@@ -9536,6 +9836,15 @@ func (m *OrderMutation) Fields() []string {
 	}
 	if m.redeem_key != nil {
 		fields = append(fields, order.FieldRedeemKey)
+	}
+	if m.redeemed_merchant_id != nil {
+		fields = append(fields, order.FieldRedeemedMerchantID)
+	}
+	if m.bill_minor != nil {
+		fields = append(fields, order.FieldBillMinor)
+	}
+	if m.bill_currency != nil {
+		fields = append(fields, order.FieldBillCurrency)
 	}
 	if m.refund_due != nil {
 		fields = append(fields, order.FieldRefundDue)
@@ -9577,6 +9886,10 @@ func (m *OrderMutation) Field(name string) (ent.Value, bool) {
 		return m.ValidFrom()
 	case order.FieldValidUntil:
 		return m.ValidUntil()
+	case order.FieldTerms:
+		return m.Terms()
+	case order.FieldLapsesAt:
+		return m.LapsesAt()
 	case order.FieldCodeKey:
 		return m.CodeKey()
 	case order.FieldCodeText:
@@ -9599,6 +9912,12 @@ func (m *OrderMutation) Field(name string) (ent.Value, bool) {
 		return m.RedeemedBy()
 	case order.FieldRedeemKey:
 		return m.RedeemKey()
+	case order.FieldRedeemedMerchantID:
+		return m.RedeemedMerchantID()
+	case order.FieldBillMinor:
+		return m.BillMinor()
+	case order.FieldBillCurrency:
+		return m.BillCurrency()
 	case order.FieldRefundDue:
 		return m.RefundDue()
 	case order.FieldVersion:
@@ -9638,6 +9957,10 @@ func (m *OrderMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldValidFrom(ctx)
 	case order.FieldValidUntil:
 		return m.OldValidUntil(ctx)
+	case order.FieldTerms:
+		return m.OldTerms(ctx)
+	case order.FieldLapsesAt:
+		return m.OldLapsesAt(ctx)
 	case order.FieldCodeKey:
 		return m.OldCodeKey(ctx)
 	case order.FieldCodeText:
@@ -9660,6 +9983,12 @@ func (m *OrderMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldRedeemedBy(ctx)
 	case order.FieldRedeemKey:
 		return m.OldRedeemKey(ctx)
+	case order.FieldRedeemedMerchantID:
+		return m.OldRedeemedMerchantID(ctx)
+	case order.FieldBillMinor:
+		return m.OldBillMinor(ctx)
+	case order.FieldBillCurrency:
+		return m.OldBillCurrency(ctx)
 	case order.FieldRefundDue:
 		return m.OldRefundDue(ctx)
 	case order.FieldVersion:
@@ -9764,6 +10093,20 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetValidUntil(v)
 		return nil
+	case order.FieldTerms:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTerms(v)
+		return nil
+	case order.FieldLapsesAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLapsesAt(v)
+		return nil
 	case order.FieldCodeKey:
 		v, ok := value.(string)
 		if !ok {
@@ -9841,6 +10184,27 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRedeemKey(v)
 		return nil
+	case order.FieldRedeemedMerchantID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRedeemedMerchantID(v)
+		return nil
+	case order.FieldBillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBillMinor(v)
+		return nil
+	case order.FieldBillCurrency:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBillCurrency(v)
+		return nil
 	case order.FieldRefundDue:
 		v, ok := value.(bool)
 		if !ok {
@@ -9875,6 +10239,12 @@ func (m *OrderMutation) AddedFields() []string {
 	if m.addface_minor != nil {
 		fields = append(fields, order.FieldFaceMinor)
 	}
+	if m.addredeemed_merchant_id != nil {
+		fields = append(fields, order.FieldRedeemedMerchantID)
+	}
+	if m.addbill_minor != nil {
+		fields = append(fields, order.FieldBillMinor)
+	}
 	if m.addversion != nil {
 		fields = append(fields, order.FieldVersion)
 	}
@@ -9894,6 +10264,10 @@ func (m *OrderMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedPriceMinor()
 	case order.FieldFaceMinor:
 		return m.AddedFaceMinor()
+	case order.FieldRedeemedMerchantID:
+		return m.AddedRedeemedMerchantID()
+	case order.FieldBillMinor:
+		return m.AddedBillMinor()
 	case order.FieldVersion:
 		return m.AddedVersion()
 	}
@@ -9933,6 +10307,20 @@ func (m *OrderMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddFaceMinor(v)
 		return nil
+	case order.FieldRedeemedMerchantID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRedeemedMerchantID(v)
+		return nil
+	case order.FieldBillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBillMinor(v)
+		return nil
 	case order.FieldVersion:
 		v, ok := value.(int)
 		if !ok {
@@ -9966,6 +10354,12 @@ func (m *OrderMutation) ClearedFields() []string {
 	if m.FieldCleared(order.FieldValidUntil) {
 		fields = append(fields, order.FieldValidUntil)
 	}
+	if m.FieldCleared(order.FieldTerms) {
+		fields = append(fields, order.FieldTerms)
+	}
+	if m.FieldCleared(order.FieldLapsesAt) {
+		fields = append(fields, order.FieldLapsesAt)
+	}
 	if m.FieldCleared(order.FieldCodeKey) {
 		fields = append(fields, order.FieldCodeKey)
 	}
@@ -9995,6 +10389,15 @@ func (m *OrderMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(order.FieldRedeemKey) {
 		fields = append(fields, order.FieldRedeemKey)
+	}
+	if m.FieldCleared(order.FieldRedeemedMerchantID) {
+		fields = append(fields, order.FieldRedeemedMerchantID)
+	}
+	if m.FieldCleared(order.FieldBillMinor) {
+		fields = append(fields, order.FieldBillMinor)
+	}
+	if m.FieldCleared(order.FieldBillCurrency) {
+		fields = append(fields, order.FieldBillCurrency)
 	}
 	return fields
 }
@@ -10028,6 +10431,12 @@ func (m *OrderMutation) ClearField(name string) error {
 	case order.FieldValidUntil:
 		m.ClearValidUntil()
 		return nil
+	case order.FieldTerms:
+		m.ClearTerms()
+		return nil
+	case order.FieldLapsesAt:
+		m.ClearLapsesAt()
+		return nil
 	case order.FieldCodeKey:
 		m.ClearCodeKey()
 		return nil
@@ -10057,6 +10466,15 @@ func (m *OrderMutation) ClearField(name string) error {
 		return nil
 	case order.FieldRedeemKey:
 		m.ClearRedeemKey()
+		return nil
+	case order.FieldRedeemedMerchantID:
+		m.ClearRedeemedMerchantID()
+		return nil
+	case order.FieldBillMinor:
+		m.ClearBillMinor()
+		return nil
+	case order.FieldBillCurrency:
+		m.ClearBillCurrency()
 		return nil
 	}
 	return fmt.Errorf("unknown Order nullable field %s", name)
@@ -10105,6 +10523,12 @@ func (m *OrderMutation) ResetField(name string) error {
 	case order.FieldValidUntil:
 		m.ResetValidUntil()
 		return nil
+	case order.FieldTerms:
+		m.ResetTerms()
+		return nil
+	case order.FieldLapsesAt:
+		m.ResetLapsesAt()
+		return nil
 	case order.FieldCodeKey:
 		m.ResetCodeKey()
 		return nil
@@ -10137,6 +10561,15 @@ func (m *OrderMutation) ResetField(name string) error {
 		return nil
 	case order.FieldRedeemKey:
 		m.ResetRedeemKey()
+		return nil
+	case order.FieldRedeemedMerchantID:
+		m.ResetRedeemedMerchantID()
+		return nil
+	case order.FieldBillMinor:
+		m.ResetBillMinor()
+		return nil
+	case order.FieldBillCurrency:
+		m.ResetBillCurrency()
 		return nil
 	case order.FieldRefundDue:
 		m.ResetRefundDue()
@@ -14650,72 +15083,77 @@ func (m *UploadMutation) ResetEdge(name string) error {
 // VoucherMutation represents an operation that mutates the Voucher nodes in the graph.
 type VoucherMutation struct {
 	config
-	op                 Op
-	typ                string
-	id                 *int64
-	phase              *domain.Phase
-	starts_at          *time.Time
-	ends_at            *time.Time
-	allocation         *domain.Allocation
-	draw_at            *time.Time
-	seed               *[]byte
-	waiting_list       *bool
-	invited_only       *bool
-	title              *string
-	description        *string
-	price_minor        *int64
-	addprice_minor     *int64
-	currency           *string
-	face_minor         *int64
-	addface_minor      *int64
-	face_currency      *string
-	per_buyer_limit    *int
-	addper_buyer_limit *int
-	hold_seconds       *int
-	addhold_seconds    *int
-	valid_from         *time.Time
-	valid_until        *time.Time
-	code_source        *domain.CodeSource
-	version            *int
-	addversion         *int
-	revision           *int64
-	addrevision        *int64
-	stock              *int
-	addstock           *int
-	published_stock    *int
-	addpublished_stock *int
-	remaining          *int
-	addremaining       *int
-	pending            *int
-	addpending         *int
-	confirmed          *int
-	addconfirmed       *int
-	redeemed           *int
-	addredeemed        *int
-	cancelled          *int
-	addcancelled       *int
-	expired            *int
-	addexpired         *int
-	revenue            *domain.Revenue
-	sold_out_at        *time.Time
-	next_expiry        *time.Time
-	entered            *int
-	addentered         *int
-	waiting            *int
-	addwaiting         *int
-	queue_head         *int
-	addqueue_head      *int
-	queue_tail         *int
-	addqueue_tail      *int
-	drawn              *bool
-	clearedFields      map[string]struct{}
-	campaign           *int64
-	clearedcampaign    bool
-	merchant           *int64
-	clearedmerchant    bool
-	done               bool
-	oldValue           func(context.Context) (*Voucher, error)
-	predicates         []predicate.Voucher
+	op                   Op
+	typ                  string
+	id                   *int64
+	phase                *domain.Phase
+	starts_at            *time.Time
+	ends_at              *time.Time
+	allocation           *domain.Allocation
+	draw_at              *time.Time
+	seed                 *[]byte
+	waiting_list         *bool
+	invited_only         *bool
+	merchant_group_id    *int64
+	addmerchant_group_id *int64
+	title                *string
+	description          *string
+	price_minor          *int64
+	addprice_minor       *int64
+	currency             *string
+	face_minor           *int64
+	addface_minor        *int64
+	face_currency        *string
+	per_buyer_limit      *int
+	addper_buyer_limit   *int
+	hold_seconds         *int
+	addhold_seconds      *int
+	valid_from           *time.Time
+	valid_until          *time.Time
+	terms                *string
+	code_source          *domain.CodeSource
+	version              *int
+	addversion           *int
+	revision             *int64
+	addrevision          *int64
+	stock                *int
+	addstock             *int
+	published_stock      *int
+	addpublished_stock   *int
+	remaining            *int
+	addremaining         *int
+	pending              *int
+	addpending           *int
+	confirmed            *int
+	addconfirmed         *int
+	redeemed             *int
+	addredeemed          *int
+	cancelled            *int
+	addcancelled         *int
+	expired              *int
+	addexpired           *int
+	revenue              *domain.Revenue
+	sold_out_at          *time.Time
+	next_expiry          *time.Time
+	next_lapse           *time.Time
+	extended_until       *time.Time
+	entered              *int
+	addentered           *int
+	waiting              *int
+	addwaiting           *int
+	queue_head           *int
+	addqueue_head        *int
+	queue_tail           *int
+	addqueue_tail        *int
+	drawn                *bool
+	clearedFields        map[string]struct{}
+	campaign             *int64
+	clearedcampaign      bool
+	merchant             *int64
+	clearedmerchant      bool
+	done                 bool
+	oldValue             func(context.Context) (*Voucher, error)
+	predicates           []predicate.Voucher
 }
 
 var _ ent.Mutation = (*VoucherMutation)(nil)
@@ -15215,6 +15653,76 @@ func (m *VoucherMutation) ResetMerchantID() {
 	delete(m.clearedFields, voucher.FieldMerchantID)
 }
 
+// SetMerchantGroupID sets the "merchant_group_id" field.
+func (m *VoucherMutation) SetMerchantGroupID(i int64) {
+	m.merchant_group_id = &i
+	m.addmerchant_group_id = nil
+}
+
+// MerchantGroupID returns the value of the "merchant_group_id" field in the mutation.
+func (m *VoucherMutation) MerchantGroupID() (r int64, exists bool) {
+	v := m.merchant_group_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMerchantGroupID returns the old "merchant_group_id" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldMerchantGroupID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMerchantGroupID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMerchantGroupID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMerchantGroupID: %w", err)
+	}
+	return oldValue.MerchantGroupID, nil
+}
+
+// AddMerchantGroupID adds i to the "merchant_group_id" field.
+func (m *VoucherMutation) AddMerchantGroupID(i int64) {
+	if m.addmerchant_group_id != nil {
+		*m.addmerchant_group_id += i
+	} else {
+		m.addmerchant_group_id = &i
+	}
+}
+
+// AddedMerchantGroupID returns the value that was added to the "merchant_group_id" field in this mutation.
+func (m *VoucherMutation) AddedMerchantGroupID() (r int64, exists bool) {
+	v := m.addmerchant_group_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearMerchantGroupID clears the value of the "merchant_group_id" field.
+func (m *VoucherMutation) ClearMerchantGroupID() {
+	m.merchant_group_id = nil
+	m.addmerchant_group_id = nil
+	m.clearedFields[voucher.FieldMerchantGroupID] = struct{}{}
+}
+
+// MerchantGroupIDCleared returns if the "merchant_group_id" field was cleared in this mutation.
+func (m *VoucherMutation) MerchantGroupIDCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldMerchantGroupID]
+	return ok
+}
+
+// ResetMerchantGroupID resets all changes to the "merchant_group_id" field.
+func (m *VoucherMutation) ResetMerchantGroupID() {
+	m.merchant_group_id = nil
+	m.addmerchant_group_id = nil
+	delete(m.clearedFields, voucher.FieldMerchantGroupID)
+}
+
 // SetTitle sets the "title" field.
 func (m *VoucherMutation) SetTitle(s string) {
 	m.title = &s
@@ -15706,6 +16214,55 @@ func (m *VoucherMutation) ValidUntilCleared() bool {
 func (m *VoucherMutation) ResetValidUntil() {
 	m.valid_until = nil
 	delete(m.clearedFields, voucher.FieldValidUntil)
+}
+
+// SetTerms sets the "terms" field.
+func (m *VoucherMutation) SetTerms(s string) {
+	m.terms = &s
+}
+
+// Terms returns the value of the "terms" field in the mutation.
+func (m *VoucherMutation) Terms() (r string, exists bool) {
+	v := m.terms
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTerms returns the old "terms" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldTerms(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTerms is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTerms requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTerms: %w", err)
+	}
+	return oldValue.Terms, nil
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (m *VoucherMutation) ClearTerms() {
+	m.terms = nil
+	m.clearedFields[voucher.FieldTerms] = struct{}{}
+}
+
+// TermsCleared returns if the "terms" field was cleared in this mutation.
+func (m *VoucherMutation) TermsCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldTerms]
+	return ok
+}
+
+// ResetTerms resets all changes to the "terms" field.
+func (m *VoucherMutation) ResetTerms() {
+	m.terms = nil
+	delete(m.clearedFields, voucher.FieldTerms)
 }
 
 // SetCodeSource sets the "code_source" field.
@@ -16465,6 +17022,104 @@ func (m *VoucherMutation) ResetNextExpiry() {
 	delete(m.clearedFields, voucher.FieldNextExpiry)
 }
 
+// SetNextLapse sets the "next_lapse" field.
+func (m *VoucherMutation) SetNextLapse(t time.Time) {
+	m.next_lapse = &t
+}
+
+// NextLapse returns the value of the "next_lapse" field in the mutation.
+func (m *VoucherMutation) NextLapse() (r time.Time, exists bool) {
+	v := m.next_lapse
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNextLapse returns the old "next_lapse" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldNextLapse(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNextLapse is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNextLapse requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNextLapse: %w", err)
+	}
+	return oldValue.NextLapse, nil
+}
+
+// ClearNextLapse clears the value of the "next_lapse" field.
+func (m *VoucherMutation) ClearNextLapse() {
+	m.next_lapse = nil
+	m.clearedFields[voucher.FieldNextLapse] = struct{}{}
+}
+
+// NextLapseCleared returns if the "next_lapse" field was cleared in this mutation.
+func (m *VoucherMutation) NextLapseCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldNextLapse]
+	return ok
+}
+
+// ResetNextLapse resets all changes to the "next_lapse" field.
+func (m *VoucherMutation) ResetNextLapse() {
+	m.next_lapse = nil
+	delete(m.clearedFields, voucher.FieldNextLapse)
+}
+
+// SetExtendedUntil sets the "extended_until" field.
+func (m *VoucherMutation) SetExtendedUntil(t time.Time) {
+	m.extended_until = &t
+}
+
+// ExtendedUntil returns the value of the "extended_until" field in the mutation.
+func (m *VoucherMutation) ExtendedUntil() (r time.Time, exists bool) {
+	v := m.extended_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExtendedUntil returns the old "extended_until" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldExtendedUntil(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExtendedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExtendedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExtendedUntil: %w", err)
+	}
+	return oldValue.ExtendedUntil, nil
+}
+
+// ClearExtendedUntil clears the value of the "extended_until" field.
+func (m *VoucherMutation) ClearExtendedUntil() {
+	m.extended_until = nil
+	m.clearedFields[voucher.FieldExtendedUntil] = struct{}{}
+}
+
+// ExtendedUntilCleared returns if the "extended_until" field was cleared in this mutation.
+func (m *VoucherMutation) ExtendedUntilCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldExtendedUntil]
+	return ok
+}
+
+// ResetExtendedUntil resets all changes to the "extended_until" field.
+func (m *VoucherMutation) ResetExtendedUntil() {
+	m.extended_until = nil
+	delete(m.clearedFields, voucher.FieldExtendedUntil)
+}
+
 // SetEntered sets the "entered" field.
 func (m *VoucherMutation) SetEntered(i int) {
 	m.entered = &i
@@ -16813,7 +17468,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 39)
+	fields := make([]string, 0, 43)
 	if m.phase != nil {
 		fields = append(fields, voucher.FieldPhase)
 	}
@@ -16844,6 +17499,9 @@ func (m *VoucherMutation) Fields() []string {
 	if m.merchant != nil {
 		fields = append(fields, voucher.FieldMerchantID)
 	}
+	if m.merchant_group_id != nil {
+		fields = append(fields, voucher.FieldMerchantGroupID)
+	}
 	if m.title != nil {
 		fields = append(fields, voucher.FieldTitle)
 	}
@@ -16873,6 +17531,9 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.valid_until != nil {
 		fields = append(fields, voucher.FieldValidUntil)
+	}
+	if m.terms != nil {
+		fields = append(fields, voucher.FieldTerms)
 	}
 	if m.code_source != nil {
 		fields = append(fields, voucher.FieldCodeSource)
@@ -16915,6 +17576,12 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.next_expiry != nil {
 		fields = append(fields, voucher.FieldNextExpiry)
+	}
+	if m.next_lapse != nil {
+		fields = append(fields, voucher.FieldNextLapse)
+	}
+	if m.extended_until != nil {
+		fields = append(fields, voucher.FieldExtendedUntil)
 	}
 	if m.entered != nil {
 		fields = append(fields, voucher.FieldEntered)
@@ -16959,6 +17626,8 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.CampaignID()
 	case voucher.FieldMerchantID:
 		return m.MerchantID()
+	case voucher.FieldMerchantGroupID:
+		return m.MerchantGroupID()
 	case voucher.FieldTitle:
 		return m.Title()
 	case voucher.FieldDescription:
@@ -16979,6 +17648,8 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.ValidFrom()
 	case voucher.FieldValidUntil:
 		return m.ValidUntil()
+	case voucher.FieldTerms:
+		return m.Terms()
 	case voucher.FieldCodeSource:
 		return m.CodeSource()
 	case voucher.FieldVersion:
@@ -17007,6 +17678,10 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.SoldOutAt()
 	case voucher.FieldNextExpiry:
 		return m.NextExpiry()
+	case voucher.FieldNextLapse:
+		return m.NextLapse()
+	case voucher.FieldExtendedUntil:
+		return m.ExtendedUntil()
 	case voucher.FieldEntered:
 		return m.Entered()
 	case voucher.FieldWaiting:
@@ -17046,6 +17721,8 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldCampaignID(ctx)
 	case voucher.FieldMerchantID:
 		return m.OldMerchantID(ctx)
+	case voucher.FieldMerchantGroupID:
+		return m.OldMerchantGroupID(ctx)
 	case voucher.FieldTitle:
 		return m.OldTitle(ctx)
 	case voucher.FieldDescription:
@@ -17066,6 +17743,8 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldValidFrom(ctx)
 	case voucher.FieldValidUntil:
 		return m.OldValidUntil(ctx)
+	case voucher.FieldTerms:
+		return m.OldTerms(ctx)
 	case voucher.FieldCodeSource:
 		return m.OldCodeSource(ctx)
 	case voucher.FieldVersion:
@@ -17094,6 +17773,10 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldSoldOutAt(ctx)
 	case voucher.FieldNextExpiry:
 		return m.OldNextExpiry(ctx)
+	case voucher.FieldNextLapse:
+		return m.OldNextLapse(ctx)
+	case voucher.FieldExtendedUntil:
+		return m.OldExtendedUntil(ctx)
 	case voucher.FieldEntered:
 		return m.OldEntered(ctx)
 	case voucher.FieldWaiting:
@@ -17183,6 +17866,13 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetMerchantID(v)
 		return nil
+	case voucher.FieldMerchantGroupID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMerchantGroupID(v)
+		return nil
 	case voucher.FieldTitle:
 		v, ok := value.(string)
 		if !ok {
@@ -17252,6 +17942,13 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetValidUntil(v)
+		return nil
+	case voucher.FieldTerms:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTerms(v)
 		return nil
 	case voucher.FieldCodeSource:
 		v, ok := value.(domain.CodeSource)
@@ -17351,6 +18048,20 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetNextExpiry(v)
 		return nil
+	case voucher.FieldNextLapse:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNextLapse(v)
+		return nil
+	case voucher.FieldExtendedUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExtendedUntil(v)
+		return nil
 	case voucher.FieldEntered:
 		v, ok := value.(int)
 		if !ok {
@@ -17394,6 +18105,9 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 // this mutation.
 func (m *VoucherMutation) AddedFields() []string {
 	var fields []string
+	if m.addmerchant_group_id != nil {
+		fields = append(fields, voucher.FieldMerchantGroupID)
+	}
 	if m.addprice_minor != nil {
 		fields = append(fields, voucher.FieldPriceMinor)
 	}
@@ -17456,6 +18170,8 @@ func (m *VoucherMutation) AddedFields() []string {
 // was not set, or was not defined in the schema.
 func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
+	case voucher.FieldMerchantGroupID:
+		return m.AddedMerchantGroupID()
 	case voucher.FieldPriceMinor:
 		return m.AddedPriceMinor()
 	case voucher.FieldFaceMinor:
@@ -17501,6 +18217,13 @@ func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *VoucherMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case voucher.FieldMerchantGroupID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMerchantGroupID(v)
+		return nil
 	case voucher.FieldPriceMinor:
 		v, ok := value.(int64)
 		if !ok {
@@ -17644,6 +18367,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldMerchantID) {
 		fields = append(fields, voucher.FieldMerchantID)
 	}
+	if m.FieldCleared(voucher.FieldMerchantGroupID) {
+		fields = append(fields, voucher.FieldMerchantGroupID)
+	}
 	if m.FieldCleared(voucher.FieldFaceMinor) {
 		fields = append(fields, voucher.FieldFaceMinor)
 	}
@@ -17656,6 +18382,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldValidUntil) {
 		fields = append(fields, voucher.FieldValidUntil)
 	}
+	if m.FieldCleared(voucher.FieldTerms) {
+		fields = append(fields, voucher.FieldTerms)
+	}
 	if m.FieldCleared(voucher.FieldPublishedStock) {
 		fields = append(fields, voucher.FieldPublishedStock)
 	}
@@ -17667,6 +18396,12 @@ func (m *VoucherMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(voucher.FieldNextExpiry) {
 		fields = append(fields, voucher.FieldNextExpiry)
+	}
+	if m.FieldCleared(voucher.FieldNextLapse) {
+		fields = append(fields, voucher.FieldNextLapse)
+	}
+	if m.FieldCleared(voucher.FieldExtendedUntil) {
+		fields = append(fields, voucher.FieldExtendedUntil)
 	}
 	return fields
 }
@@ -17691,6 +18426,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 	case voucher.FieldMerchantID:
 		m.ClearMerchantID()
 		return nil
+	case voucher.FieldMerchantGroupID:
+		m.ClearMerchantGroupID()
+		return nil
 	case voucher.FieldFaceMinor:
 		m.ClearFaceMinor()
 		return nil
@@ -17703,6 +18441,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 	case voucher.FieldValidUntil:
 		m.ClearValidUntil()
 		return nil
+	case voucher.FieldTerms:
+		m.ClearTerms()
+		return nil
 	case voucher.FieldPublishedStock:
 		m.ClearPublishedStock()
 		return nil
@@ -17714,6 +18455,12 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldNextExpiry:
 		m.ClearNextExpiry()
+		return nil
+	case voucher.FieldNextLapse:
+		m.ClearNextLapse()
+		return nil
+	case voucher.FieldExtendedUntil:
+		m.ClearExtendedUntil()
 		return nil
 	}
 	return fmt.Errorf("unknown Voucher nullable field %s", name)
@@ -17753,6 +18500,9 @@ func (m *VoucherMutation) ResetField(name string) error {
 	case voucher.FieldMerchantID:
 		m.ResetMerchantID()
 		return nil
+	case voucher.FieldMerchantGroupID:
+		m.ResetMerchantGroupID()
+		return nil
 	case voucher.FieldTitle:
 		m.ResetTitle()
 		return nil
@@ -17782,6 +18532,9 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldValidUntil:
 		m.ResetValidUntil()
+		return nil
+	case voucher.FieldTerms:
+		m.ResetTerms()
 		return nil
 	case voucher.FieldCodeSource:
 		m.ResetCodeSource()
@@ -17824,6 +18577,12 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldNextExpiry:
 		m.ResetNextExpiry()
+		return nil
+	case voucher.FieldNextLapse:
+		m.ResetNextLapse()
+		return nil
+	case voucher.FieldExtendedUntil:
+		m.ResetExtendedUntil()
 		return nil
 	case voucher.FieldEntered:
 		m.ResetEntered()

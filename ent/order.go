@@ -44,6 +44,10 @@ type Order struct {
 	ValidFrom *time.Time `json:"valid_from,omitempty"`
 	// ValidUntil holds the value of the "valid_until" field.
 	ValidUntil *time.Time `json:"valid_until,omitempty"`
+	// The voucher's terms of use when it was sold.
+	Terms *string `json:"terms,omitempty"`
+	// valid_until, while a confirmed order has yet to lapse.
+	LapsesAt *time.Time `json:"lapses_at,omitempty"`
 	// Kept when voided, so that it is never issued again.
 	CodeKey *string `json:"-"`
 	// An imported code as it was spelt.
@@ -66,6 +70,12 @@ type Order struct {
 	RedeemedBy *string `json:"redeemed_by,omitempty"`
 	// RedeemKey holds the value of the "redeem_key" field.
 	RedeemKey *string `json:"redeem_key,omitempty"`
+	// RedeemedMerchantID holds the value of the "redeemed_merchant_id" field.
+	RedeemedMerchantID *int64 `json:"redeemed_merchant_id,omitempty"`
+	// BillMinor holds the value of the "bill_minor" field.
+	BillMinor *int64 `json:"bill_minor,omitempty"`
+	// BillCurrency holds the value of the "bill_currency" field.
+	BillCurrency *string `json:"bill_currency,omitempty"`
 	// RefundDue holds the value of the "refund_due" field.
 	RefundDue bool `json:"refund_due,omitempty"`
 	// Version holds the value of the "version" field.
@@ -80,11 +90,11 @@ func (*Order) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case order.FieldRefundDue:
 			values[i] = new(sql.NullBool)
-		case order.FieldID, order.FieldVoucherID, order.FieldSlot, order.FieldPriceMinor, order.FieldFaceMinor, order.FieldVersion:
+		case order.FieldID, order.FieldVoucherID, order.FieldSlot, order.FieldPriceMinor, order.FieldFaceMinor, order.FieldRedeemedMerchantID, order.FieldBillMinor, order.FieldVersion:
 			values[i] = new(sql.NullInt64)
-		case order.FieldBuyerID, order.FieldIdempotencyKey, order.FieldStatus, order.FieldSource, order.FieldTitle, order.FieldCurrency, order.FieldFaceCurrency, order.FieldCodeKey, order.FieldCodeText, order.FieldCancelledBy, order.FieldRedeemedBy, order.FieldRedeemKey:
+		case order.FieldBuyerID, order.FieldIdempotencyKey, order.FieldStatus, order.FieldSource, order.FieldTitle, order.FieldCurrency, order.FieldFaceCurrency, order.FieldTerms, order.FieldCodeKey, order.FieldCodeText, order.FieldCancelledBy, order.FieldRedeemedBy, order.FieldRedeemKey, order.FieldBillCurrency:
 			values[i] = new(sql.NullString)
-		case order.FieldValidFrom, order.FieldValidUntil, order.FieldCreatedAt, order.FieldHeldUntil, order.FieldExpiredAt, order.FieldConfirmedAt, order.FieldCancelledAt, order.FieldRedeemedAt:
+		case order.FieldValidFrom, order.FieldValidUntil, order.FieldLapsesAt, order.FieldCreatedAt, order.FieldHeldUntil, order.FieldExpiredAt, order.FieldConfirmedAt, order.FieldCancelledAt, order.FieldRedeemedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -191,6 +201,20 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 				_m.ValidUntil = new(time.Time)
 				*_m.ValidUntil = value.Time
 			}
+		case order.FieldTerms:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field terms", values[i])
+			} else if value.Valid {
+				_m.Terms = new(string)
+				*_m.Terms = value.String
+			}
+		case order.FieldLapsesAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field lapses_at", values[i])
+			} else if value.Valid {
+				_m.LapsesAt = new(time.Time)
+				*_m.LapsesAt = value.Time
+			}
 		case order.FieldCodeKey:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field code_key", values[i])
@@ -266,6 +290,27 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.RedeemKey = new(string)
 				*_m.RedeemKey = value.String
+			}
+		case order.FieldRedeemedMerchantID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field redeemed_merchant_id", values[i])
+			} else if value.Valid {
+				_m.RedeemedMerchantID = new(int64)
+				*_m.RedeemedMerchantID = value.Int64
+			}
+		case order.FieldBillMinor:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field bill_minor", values[i])
+			} else if value.Valid {
+				_m.BillMinor = new(int64)
+				*_m.BillMinor = value.Int64
+			}
+		case order.FieldBillCurrency:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field bill_currency", values[i])
+			} else if value.Valid {
+				_m.BillCurrency = new(string)
+				*_m.BillCurrency = value.String
 			}
 		case order.FieldRefundDue:
 			if value, ok := values[i].(*sql.NullBool); !ok {
@@ -366,6 +411,16 @@ func (_m *Order) String() string {
 		builder.WriteString(v.Format(time.ANSIC))
 	}
 	builder.WriteString(", ")
+	if v := _m.Terms; v != nil {
+		builder.WriteString("terms=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.LapsesAt; v != nil {
+		builder.WriteString("lapses_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
 	builder.WriteString("code_key=<sensitive>")
 	builder.WriteString(", ")
 	builder.WriteString("code_text=<sensitive>")
@@ -410,6 +465,21 @@ func (_m *Order) String() string {
 	builder.WriteString(", ")
 	if v := _m.RedeemKey; v != nil {
 		builder.WriteString("redeem_key=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.RedeemedMerchantID; v != nil {
+		builder.WriteString("redeemed_merchant_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.BillMinor; v != nil {
+		builder.WriteString("bill_minor=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.BillCurrency; v != nil {
+		builder.WriteString("bill_currency=")
 		builder.WriteString(*v)
 	}
 	builder.WriteString(", ")

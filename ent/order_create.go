@@ -147,6 +147,34 @@ func (_c *OrderCreate) SetNillableValidUntil(v *time.Time) *OrderCreate {
 	return _c
 }
 
+// SetTerms sets the "terms" field.
+func (_c *OrderCreate) SetTerms(v string) *OrderCreate {
+	_c.mutation.SetTerms(v)
+	return _c
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableTerms(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetTerms(*v)
+	}
+	return _c
+}
+
+// SetLapsesAt sets the "lapses_at" field.
+func (_c *OrderCreate) SetLapsesAt(v time.Time) *OrderCreate {
+	_c.mutation.SetLapsesAt(v)
+	return _c
+}
+
+// SetNillableLapsesAt sets the "lapses_at" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableLapsesAt(v *time.Time) *OrderCreate {
+	if v != nil {
+		_c.SetLapsesAt(*v)
+	}
+	return _c
+}
+
 // SetCodeKey sets the "code_key" field.
 func (_c *OrderCreate) SetCodeKey(v string) *OrderCreate {
 	_c.mutation.SetCodeKey(v)
@@ -289,6 +317,48 @@ func (_c *OrderCreate) SetRedeemKey(v string) *OrderCreate {
 func (_c *OrderCreate) SetNillableRedeemKey(v *string) *OrderCreate {
 	if v != nil {
 		_c.SetRedeemKey(*v)
+	}
+	return _c
+}
+
+// SetRedeemedMerchantID sets the "redeemed_merchant_id" field.
+func (_c *OrderCreate) SetRedeemedMerchantID(v int64) *OrderCreate {
+	_c.mutation.SetRedeemedMerchantID(v)
+	return _c
+}
+
+// SetNillableRedeemedMerchantID sets the "redeemed_merchant_id" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableRedeemedMerchantID(v *int64) *OrderCreate {
+	if v != nil {
+		_c.SetRedeemedMerchantID(*v)
+	}
+	return _c
+}
+
+// SetBillMinor sets the "bill_minor" field.
+func (_c *OrderCreate) SetBillMinor(v int64) *OrderCreate {
+	_c.mutation.SetBillMinor(v)
+	return _c
+}
+
+// SetNillableBillMinor sets the "bill_minor" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableBillMinor(v *int64) *OrderCreate {
+	if v != nil {
+		_c.SetBillMinor(*v)
+	}
+	return _c
+}
+
+// SetBillCurrency sets the "bill_currency" field.
+func (_c *OrderCreate) SetBillCurrency(v string) *OrderCreate {
+	_c.mutation.SetBillCurrency(v)
+	return _c
+}
+
+// SetNillableBillCurrency sets the "bill_currency" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableBillCurrency(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetBillCurrency(*v)
 	}
 	return _c
 }
@@ -469,6 +539,14 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 		_spec.SetField(order.FieldValidUntil, field.TypeTime, value)
 		_node.ValidUntil = &value
 	}
+	if value, ok := _c.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeString, value)
+		_node.Terms = &value
+	}
+	if value, ok := _c.mutation.LapsesAt(); ok {
+		_spec.SetField(order.FieldLapsesAt, field.TypeTime, value)
+		_node.LapsesAt = &value
+	}
 	if value, ok := _c.mutation.CodeKey(); ok {
 		_spec.SetField(order.FieldCodeKey, field.TypeString, value)
 		_node.CodeKey = &value
@@ -512,6 +590,18 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.RedeemKey(); ok {
 		_spec.SetField(order.FieldRedeemKey, field.TypeString, value)
 		_node.RedeemKey = &value
+	}
+	if value, ok := _c.mutation.RedeemedMerchantID(); ok {
+		_spec.SetField(order.FieldRedeemedMerchantID, field.TypeInt64, value)
+		_node.RedeemedMerchantID = &value
+	}
+	if value, ok := _c.mutation.BillMinor(); ok {
+		_spec.SetField(order.FieldBillMinor, field.TypeInt64, value)
+		_node.BillMinor = &value
+	}
+	if value, ok := _c.mutation.BillCurrency(); ok {
+		_spec.SetField(order.FieldBillCurrency, field.TypeString, value)
+		_node.BillCurrency = &value
 	}
 	if value, ok := _c.mutation.RefundDue(); ok {
 		_spec.SetField(order.FieldRefundDue, field.TypeBool, value)

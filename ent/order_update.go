@@ -276,6 +276,46 @@ func (_u *OrderUpdate) ClearValidUntil() *OrderUpdate {
 	return _u
 }
 
+// SetTerms sets the "terms" field.
+func (_u *OrderUpdate) SetTerms(v string) *OrderUpdate {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableTerms(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetTerms(*v)
+	}
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *OrderUpdate) ClearTerms() *OrderUpdate {
+	_u.mutation.ClearTerms()
+	return _u
+}
+
+// SetLapsesAt sets the "lapses_at" field.
+func (_u *OrderUpdate) SetLapsesAt(v time.Time) *OrderUpdate {
+	_u.mutation.SetLapsesAt(v)
+	return _u
+}
+
+// SetNillableLapsesAt sets the "lapses_at" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableLapsesAt(v *time.Time) *OrderUpdate {
+	if v != nil {
+		_u.SetLapsesAt(*v)
+	}
+	return _u
+}
+
+// ClearLapsesAt clears the value of the "lapses_at" field.
+func (_u *OrderUpdate) ClearLapsesAt() *OrderUpdate {
+	_u.mutation.ClearLapsesAt()
+	return _u
+}
+
 // SetCodeKey sets the "code_key" field.
 func (_u *OrderUpdate) SetCodeKey(v string) *OrderUpdate {
 	_u.mutation.SetCodeKey(v)
@@ -490,6 +530,80 @@ func (_u *OrderUpdate) ClearRedeemKey() *OrderUpdate {
 	return _u
 }
 
+// SetRedeemedMerchantID sets the "redeemed_merchant_id" field.
+func (_u *OrderUpdate) SetRedeemedMerchantID(v int64) *OrderUpdate {
+	_u.mutation.ResetRedeemedMerchantID()
+	_u.mutation.SetRedeemedMerchantID(v)
+	return _u
+}
+
+// SetNillableRedeemedMerchantID sets the "redeemed_merchant_id" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableRedeemedMerchantID(v *int64) *OrderUpdate {
+	if v != nil {
+		_u.SetRedeemedMerchantID(*v)
+	}
+	return _u
+}
+
+// AddRedeemedMerchantID adds value to the "redeemed_merchant_id" field.
+func (_u *OrderUpdate) AddRedeemedMerchantID(v int64) *OrderUpdate {
+	_u.mutation.AddRedeemedMerchantID(v)
+	return _u
+}
+
+// ClearRedeemedMerchantID clears the value of the "redeemed_merchant_id" field.
+func (_u *OrderUpdate) ClearRedeemedMerchantID() *OrderUpdate {
+	_u.mutation.ClearRedeemedMerchantID()
+	return _u
+}
+
+// SetBillMinor sets the "bill_minor" field.
+func (_u *OrderUpdate) SetBillMinor(v int64) *OrderUpdate {
+	_u.mutation.ResetBillMinor()
+	_u.mutation.SetBillMinor(v)
+	return _u
+}
+
+// SetNillableBillMinor sets the "bill_minor" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableBillMinor(v *int64) *OrderUpdate {
+	if v != nil {
+		_u.SetBillMinor(*v)
+	}
+	return _u
+}
+
+// AddBillMinor adds value to the "bill_minor" field.
+func (_u *OrderUpdate) AddBillMinor(v int64) *OrderUpdate {
+	_u.mutation.AddBillMinor(v)
+	return _u
+}
+
+// ClearBillMinor clears the value of the "bill_minor" field.
+func (_u *OrderUpdate) ClearBillMinor() *OrderUpdate {
+	_u.mutation.ClearBillMinor()
+	return _u
+}
+
+// SetBillCurrency sets the "bill_currency" field.
+func (_u *OrderUpdate) SetBillCurrency(v string) *OrderUpdate {
+	_u.mutation.SetBillCurrency(v)
+	return _u
+}
+
+// SetNillableBillCurrency sets the "bill_currency" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableBillCurrency(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetBillCurrency(*v)
+	}
+	return _u
+}
+
+// ClearBillCurrency clears the value of the "bill_currency" field.
+func (_u *OrderUpdate) ClearBillCurrency() *OrderUpdate {
+	_u.mutation.ClearBillCurrency()
+	return _u
+}
+
 // SetRefundDue sets the "refund_due" field.
 func (_u *OrderUpdate) SetRefundDue(v bool) *OrderUpdate {
 	_u.mutation.SetRefundDue(v)
@@ -659,6 +773,18 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.ValidUntilCleared() {
 		_spec.ClearField(order.FieldValidUntil, field.TypeTime)
 	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeString, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(order.FieldTerms, field.TypeString)
+	}
+	if value, ok := _u.mutation.LapsesAt(); ok {
+		_spec.SetField(order.FieldLapsesAt, field.TypeTime, value)
+	}
+	if _u.mutation.LapsesAtCleared() {
+		_spec.ClearField(order.FieldLapsesAt, field.TypeTime)
+	}
 	if value, ok := _u.mutation.CodeKey(); ok {
 		_spec.SetField(order.FieldCodeKey, field.TypeString, value)
 	}
@@ -721,6 +847,30 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.RedeemKeyCleared() {
 		_spec.ClearField(order.FieldRedeemKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.RedeemedMerchantID(); ok {
+		_spec.SetField(order.FieldRedeemedMerchantID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRedeemedMerchantID(); ok {
+		_spec.AddField(order.FieldRedeemedMerchantID, field.TypeInt64, value)
+	}
+	if _u.mutation.RedeemedMerchantIDCleared() {
+		_spec.ClearField(order.FieldRedeemedMerchantID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.BillMinor(); ok {
+		_spec.SetField(order.FieldBillMinor, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBillMinor(); ok {
+		_spec.AddField(order.FieldBillMinor, field.TypeInt64, value)
+	}
+	if _u.mutation.BillMinorCleared() {
+		_spec.ClearField(order.FieldBillMinor, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.BillCurrency(); ok {
+		_spec.SetField(order.FieldBillCurrency, field.TypeString, value)
+	}
+	if _u.mutation.BillCurrencyCleared() {
+		_spec.ClearField(order.FieldBillCurrency, field.TypeString)
 	}
 	if value, ok := _u.mutation.RefundDue(); ok {
 		_spec.SetField(order.FieldRefundDue, field.TypeBool, value)
@@ -999,6 +1149,46 @@ func (_u *OrderUpdateOne) ClearValidUntil() *OrderUpdateOne {
 	return _u
 }
 
+// SetTerms sets the "terms" field.
+func (_u *OrderUpdateOne) SetTerms(v string) *OrderUpdateOne {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableTerms(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetTerms(*v)
+	}
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *OrderUpdateOne) ClearTerms() *OrderUpdateOne {
+	_u.mutation.ClearTerms()
+	return _u
+}
+
+// SetLapsesAt sets the "lapses_at" field.
+func (_u *OrderUpdateOne) SetLapsesAt(v time.Time) *OrderUpdateOne {
+	_u.mutation.SetLapsesAt(v)
+	return _u
+}
+
+// SetNillableLapsesAt sets the "lapses_at" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableLapsesAt(v *time.Time) *OrderUpdateOne {
+	if v != nil {
+		_u.SetLapsesAt(*v)
+	}
+	return _u
+}
+
+// ClearLapsesAt clears the value of the "lapses_at" field.
+func (_u *OrderUpdateOne) ClearLapsesAt() *OrderUpdateOne {
+	_u.mutation.ClearLapsesAt()
+	return _u
+}
+
 // SetCodeKey sets the "code_key" field.
 func (_u *OrderUpdateOne) SetCodeKey(v string) *OrderUpdateOne {
 	_u.mutation.SetCodeKey(v)
@@ -1213,6 +1403,80 @@ func (_u *OrderUpdateOne) ClearRedeemKey() *OrderUpdateOne {
 	return _u
 }
 
+// SetRedeemedMerchantID sets the "redeemed_merchant_id" field.
+func (_u *OrderUpdateOne) SetRedeemedMerchantID(v int64) *OrderUpdateOne {
+	_u.mutation.ResetRedeemedMerchantID()
+	_u.mutation.SetRedeemedMerchantID(v)
+	return _u
+}
+
+// SetNillableRedeemedMerchantID sets the "redeemed_merchant_id" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableRedeemedMerchantID(v *int64) *OrderUpdateOne {
+	if v != nil {
+		_u.SetRedeemedMerchantID(*v)
+	}
+	return _u
+}
+
+// AddRedeemedMerchantID adds value to the "redeemed_merchant_id" field.
+func (_u *OrderUpdateOne) AddRedeemedMerchantID(v int64) *OrderUpdateOne {
+	_u.mutation.AddRedeemedMerchantID(v)
+	return _u
+}
+
+// ClearRedeemedMerchantID clears the value of the "redeemed_merchant_id" field.
+func (_u *OrderUpdateOne) ClearRedeemedMerchantID() *OrderUpdateOne {
+	_u.mutation.ClearRedeemedMerchantID()
+	return _u
+}
+
+// SetBillMinor sets the "bill_minor" field.
+func (_u *OrderUpdateOne) SetBillMinor(v int64) *OrderUpdateOne {
+	_u.mutation.ResetBillMinor()
+	_u.mutation.SetBillMinor(v)
+	return _u
+}
+
+// SetNillableBillMinor sets the "bill_minor" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableBillMinor(v *int64) *OrderUpdateOne {
+	if v != nil {
+		_u.SetBillMinor(*v)
+	}
+	return _u
+}
+
+// AddBillMinor adds value to the "bill_minor" field.
+func (_u *OrderUpdateOne) AddBillMinor(v int64) *OrderUpdateOne {
+	_u.mutation.AddBillMinor(v)
+	return _u
+}
+
+// ClearBillMinor clears the value of the "bill_minor" field.
+func (_u *OrderUpdateOne) ClearBillMinor() *OrderUpdateOne {
+	_u.mutation.ClearBillMinor()
+	return _u
+}
+
+// SetBillCurrency sets the "bill_currency" field.
+func (_u *OrderUpdateOne) SetBillCurrency(v string) *OrderUpdateOne {
+	_u.mutation.SetBillCurrency(v)
+	return _u
+}
+
+// SetNillableBillCurrency sets the "bill_currency" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableBillCurrency(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetBillCurrency(*v)
+	}
+	return _u
+}
+
+// ClearBillCurrency clears the value of the "bill_currency" field.
+func (_u *OrderUpdateOne) ClearBillCurrency() *OrderUpdateOne {
+	_u.mutation.ClearBillCurrency()
+	return _u
+}
+
 // SetRefundDue sets the "refund_due" field.
 func (_u *OrderUpdateOne) SetRefundDue(v bool) *OrderUpdateOne {
 	_u.mutation.SetRefundDue(v)
@@ -1412,6 +1676,18 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	if _u.mutation.ValidUntilCleared() {
 		_spec.ClearField(order.FieldValidUntil, field.TypeTime)
 	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeString, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(order.FieldTerms, field.TypeString)
+	}
+	if value, ok := _u.mutation.LapsesAt(); ok {
+		_spec.SetField(order.FieldLapsesAt, field.TypeTime, value)
+	}
+	if _u.mutation.LapsesAtCleared() {
+		_spec.ClearField(order.FieldLapsesAt, field.TypeTime)
+	}
 	if value, ok := _u.mutation.CodeKey(); ok {
 		_spec.SetField(order.FieldCodeKey, field.TypeString, value)
 	}
@@ -1474,6 +1750,30 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	}
 	if _u.mutation.RedeemKeyCleared() {
 		_spec.ClearField(order.FieldRedeemKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.RedeemedMerchantID(); ok {
+		_spec.SetField(order.FieldRedeemedMerchantID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRedeemedMerchantID(); ok {
+		_spec.AddField(order.FieldRedeemedMerchantID, field.TypeInt64, value)
+	}
+	if _u.mutation.RedeemedMerchantIDCleared() {
+		_spec.ClearField(order.FieldRedeemedMerchantID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.BillMinor(); ok {
+		_spec.SetField(order.FieldBillMinor, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBillMinor(); ok {
+		_spec.AddField(order.FieldBillMinor, field.TypeInt64, value)
+	}
+	if _u.mutation.BillMinorCleared() {
+		_spec.ClearField(order.FieldBillMinor, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.BillCurrency(); ok {
+		_spec.SetField(order.FieldBillCurrency, field.TypeString, value)
+	}
+	if _u.mutation.BillCurrencyCleared() {
+		_spec.ClearField(order.FieldBillCurrency, field.TypeString)
 	}
 	if value, ok := _u.mutation.RefundDue(); ok {
 		_spec.SetField(order.FieldRefundDue, field.TypeBool, value)

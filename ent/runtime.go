@@ -39,51 +39,51 @@ func init() {
 	voucherFields := schema.Voucher{}.Fields()
 	_ = voucherFields
 	// voucherDescVersion is the schema descriptor for version field.
-	voucherDescVersion := voucherFields[13].Descriptor()
+	voucherDescVersion := voucherFields[15].Descriptor()
 	// voucher.DefaultVersion holds the default value on creation for the version field.
 	voucher.DefaultVersion = voucherDescVersion.Default.(int)
 	// voucherDescRevision is the schema descriptor for revision field.
-	voucherDescRevision := voucherFields[14].Descriptor()
+	voucherDescRevision := voucherFields[16].Descriptor()
 	// voucher.DefaultRevision holds the default value on creation for the revision field.
 	voucher.DefaultRevision = voucherDescRevision.Default.(int64)
 	// voucherDescPending is the schema descriptor for pending field.
-	voucherDescPending := voucherFields[18].Descriptor()
+	voucherDescPending := voucherFields[20].Descriptor()
 	// voucher.DefaultPending holds the default value on creation for the pending field.
 	voucher.DefaultPending = voucherDescPending.Default.(int)
 	// voucherDescConfirmed is the schema descriptor for confirmed field.
-	voucherDescConfirmed := voucherFields[19].Descriptor()
+	voucherDescConfirmed := voucherFields[21].Descriptor()
 	// voucher.DefaultConfirmed holds the default value on creation for the confirmed field.
 	voucher.DefaultConfirmed = voucherDescConfirmed.Default.(int)
 	// voucherDescRedeemed is the schema descriptor for redeemed field.
-	voucherDescRedeemed := voucherFields[20].Descriptor()
+	voucherDescRedeemed := voucherFields[22].Descriptor()
 	// voucher.DefaultRedeemed holds the default value on creation for the redeemed field.
 	voucher.DefaultRedeemed = voucherDescRedeemed.Default.(int)
 	// voucherDescCancelled is the schema descriptor for cancelled field.
-	voucherDescCancelled := voucherFields[21].Descriptor()
+	voucherDescCancelled := voucherFields[23].Descriptor()
 	// voucher.DefaultCancelled holds the default value on creation for the cancelled field.
 	voucher.DefaultCancelled = voucherDescCancelled.Default.(int)
 	// voucherDescExpired is the schema descriptor for expired field.
-	voucherDescExpired := voucherFields[22].Descriptor()
+	voucherDescExpired := voucherFields[24].Descriptor()
 	// voucher.DefaultExpired holds the default value on creation for the expired field.
 	voucher.DefaultExpired = voucherDescExpired.Default.(int)
 	// voucherDescEntered is the schema descriptor for entered field.
-	voucherDescEntered := voucherFields[26].Descriptor()
+	voucherDescEntered := voucherFields[30].Descriptor()
 	// voucher.DefaultEntered holds the default value on creation for the entered field.
 	voucher.DefaultEntered = voucherDescEntered.Default.(int)
 	// voucherDescWaiting is the schema descriptor for waiting field.
-	voucherDescWaiting := voucherFields[27].Descriptor()
+	voucherDescWaiting := voucherFields[31].Descriptor()
 	// voucher.DefaultWaiting holds the default value on creation for the waiting field.
 	voucher.DefaultWaiting = voucherDescWaiting.Default.(int)
 	// voucherDescQueueHead is the schema descriptor for queue_head field.
-	voucherDescQueueHead := voucherFields[28].Descriptor()
+	voucherDescQueueHead := voucherFields[32].Descriptor()
 	// voucher.DefaultQueueHead holds the default value on creation for the queue_head field.
 	voucher.DefaultQueueHead = voucherDescQueueHead.Default.(int)
 	// voucherDescQueueTail is the schema descriptor for queue_tail field.
-	voucherDescQueueTail := voucherFields[29].Descriptor()
+	voucherDescQueueTail := voucherFields[33].Descriptor()
 	// voucher.DefaultQueueTail holds the default value on creation for the queue_tail field.
 	voucher.DefaultQueueTail = voucherDescQueueTail.Default.(int)
 	// voucherDescDrawn is the schema descriptor for drawn field.
-	voucherDescDrawn := voucherFields[30].Descriptor()
+	voucherDescDrawn := voucherFields[34].Descriptor()
 	// voucher.DefaultDrawn holds the default value on creation for the drawn field.
 	voucher.DefaultDrawn = voucherDescDrawn.Default.(bool)
 }

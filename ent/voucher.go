@@ -41,6 +41,8 @@ type Voucher struct {
 	CampaignID int64 `json:"campaign_id,omitempty"`
 	// MerchantID holds the value of the "merchant_id" field.
 	MerchantID *int64 `json:"merchant_id,omitempty"`
+	// MerchantGroupID holds the value of the "merchant_group_id" field.
+	MerchantGroupID *int64 `json:"merchant_group_id,omitempty"`
 	// Title holds the value of the "title" field.
 	Title string `json:"title,omitempty"`
 	// Description holds the value of the "description" field.
@@ -61,6 +63,8 @@ type Voucher struct {
 	ValidFrom *time.Time `json:"valid_from,omitempty"`
 	// ValidUntil holds the value of the "valid_until" field.
 	ValidUntil *time.Time `json:"valid_until,omitempty"`
+	// The terms of use, as package terms writes them.
+	Terms *string `json:"terms,omitempty"`
 	// CodeSource holds the value of the "code_source" field.
 	CodeSource domain.CodeSource `json:"code_source,omitempty"`
 	// Version holds the value of the "version" field.
@@ -89,6 +93,10 @@ type Voucher struct {
 	SoldOutAt *time.Time `json:"sold_out_at,omitempty"`
 	// No hold runs out before this.
 	NextExpiry *time.Time `json:"next_expiry,omitempty"`
+	// No order has yet to lapse before this.
+	NextLapse *time.Time `json:"next_lapse,omitempty"`
+	// The latest time that an order was extended to.
+	ExtendedUntil *time.Time `json:"extended_until,omitempty"`
 	// Entered holds the value of the "entered" field.
 	Entered int `json:"entered,omitempty"`
 	// Waiting holds the value of the "waiting" field.
@@ -147,11 +155,11 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case voucher.FieldWaitingList, voucher.FieldInvitedOnly, voucher.FieldDrawn:
 			values[i] = new(sql.NullBool)
-		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
+		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldMerchantGroupID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
 			values[i] = new(sql.NullInt64)
-		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldCodeSource:
+		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldTerms, voucher.FieldCodeSource:
 			values[i] = new(sql.NullString)
-		case voucher.FieldStartsAt, voucher.FieldEndsAt, voucher.FieldDrawAt, voucher.FieldValidFrom, voucher.FieldValidUntil, voucher.FieldSoldOutAt, voucher.FieldNextExpiry:
+		case voucher.FieldStartsAt, voucher.FieldEndsAt, voucher.FieldDrawAt, voucher.FieldValidFrom, voucher.FieldValidUntil, voucher.FieldSoldOutAt, voucher.FieldNextExpiry, voucher.FieldNextLapse, voucher.FieldExtendedUntil:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -236,6 +244,13 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 				_m.MerchantID = new(int64)
 				*_m.MerchantID = value.Int64
 			}
+		case voucher.FieldMerchantGroupID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field merchant_group_id", values[i])
+			} else if value.Valid {
+				_m.MerchantGroupID = new(int64)
+				*_m.MerchantGroupID = value.Int64
+			}
 		case voucher.FieldTitle:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field title", values[i])
@@ -299,6 +314,13 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.ValidUntil = new(time.Time)
 				*_m.ValidUntil = value.Time
+			}
+		case voucher.FieldTerms:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field terms", values[i])
+			} else if value.Valid {
+				_m.Terms = new(string)
+				*_m.Terms = value.String
 			}
 		case voucher.FieldCodeSource:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -388,6 +410,20 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.NextExpiry = new(time.Time)
 				*_m.NextExpiry = value.Time
+			}
+		case voucher.FieldNextLapse:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field next_lapse", values[i])
+			} else if value.Valid {
+				_m.NextLapse = new(time.Time)
+				*_m.NextLapse = value.Time
+			}
+		case voucher.FieldExtendedUntil:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field extended_until", values[i])
+			} else if value.Valid {
+				_m.ExtendedUntil = new(time.Time)
+				*_m.ExtendedUntil = value.Time
 			}
 		case voucher.FieldEntered:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -498,6 +534,11 @@ func (_m *Voucher) String() string {
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
 	builder.WriteString(", ")
+	if v := _m.MerchantGroupID; v != nil {
+		builder.WriteString("merchant_group_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
 	builder.WriteString("title=")
 	builder.WriteString(_m.Title)
 	builder.WriteString(", ")
@@ -534,6 +575,11 @@ func (_m *Voucher) String() string {
 	if v := _m.ValidUntil; v != nil {
 		builder.WriteString("valid_until=")
 		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.Terms; v != nil {
+		builder.WriteString("terms=")
+		builder.WriteString(*v)
 	}
 	builder.WriteString(", ")
 	builder.WriteString("code_source=")
@@ -581,6 +627,16 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	if v := _m.NextExpiry; v != nil {
 		builder.WriteString("next_expiry=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.NextLapse; v != nil {
+		builder.WriteString("next_lapse=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.ExtendedUntil; v != nil {
+		builder.WriteString("extended_until=")
 		builder.WriteString(v.Format(time.ANSIC))
 	}
 	builder.WriteString(", ")

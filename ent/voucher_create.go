@@ -99,6 +99,20 @@ func (_c *VoucherCreate) SetNillableMerchantID(v *int64) *VoucherCreate {
 	return _c
 }
 
+// SetMerchantGroupID sets the "merchant_group_id" field.
+func (_c *VoucherCreate) SetMerchantGroupID(v int64) *VoucherCreate {
+	_c.mutation.SetMerchantGroupID(v)
+	return _c
+}
+
+// SetNillableMerchantGroupID sets the "merchant_group_id" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableMerchantGroupID(v *int64) *VoucherCreate {
+	if v != nil {
+		_c.SetMerchantGroupID(*v)
+	}
+	return _c
+}
+
 // SetTitle sets the "title" field.
 func (_c *VoucherCreate) SetTitle(v string) *VoucherCreate {
 	_c.mutation.SetTitle(v)
@@ -187,6 +201,20 @@ func (_c *VoucherCreate) SetValidUntil(v time.Time) *VoucherCreate {
 func (_c *VoucherCreate) SetNillableValidUntil(v *time.Time) *VoucherCreate {
 	if v != nil {
 		_c.SetValidUntil(*v)
+	}
+	return _c
+}
+
+// SetTerms sets the "terms" field.
+func (_c *VoucherCreate) SetTerms(v string) *VoucherCreate {
+	_c.mutation.SetTerms(v)
+	return _c
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableTerms(v *string) *VoucherCreate {
+	if v != nil {
+		_c.SetTerms(*v)
 	}
 	return _c
 }
@@ -351,6 +379,34 @@ func (_c *VoucherCreate) SetNextExpiry(v time.Time) *VoucherCreate {
 func (_c *VoucherCreate) SetNillableNextExpiry(v *time.Time) *VoucherCreate {
 	if v != nil {
 		_c.SetNextExpiry(*v)
+	}
+	return _c
+}
+
+// SetNextLapse sets the "next_lapse" field.
+func (_c *VoucherCreate) SetNextLapse(v time.Time) *VoucherCreate {
+	_c.mutation.SetNextLapse(v)
+	return _c
+}
+
+// SetNillableNextLapse sets the "next_lapse" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableNextLapse(v *time.Time) *VoucherCreate {
+	if v != nil {
+		_c.SetNextLapse(*v)
+	}
+	return _c
+}
+
+// SetExtendedUntil sets the "extended_until" field.
+func (_c *VoucherCreate) SetExtendedUntil(v time.Time) *VoucherCreate {
+	_c.mutation.SetExtendedUntil(v)
+	return _c
+}
+
+// SetNillableExtendedUntil sets the "extended_until" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableExtendedUntil(v *time.Time) *VoucherCreate {
+	if v != nil {
+		_c.SetExtendedUntil(*v)
 	}
 	return _c
 }
@@ -682,6 +738,10 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
 		_node.InvitedOnly = value
 	}
+	if value, ok := _c.mutation.MerchantGroupID(); ok {
+		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
+		_node.MerchantGroupID = &value
+	}
 	if value, ok := _c.mutation.Title(); ok {
 		_spec.SetField(voucher.FieldTitle, field.TypeString, value)
 		_node.Title = value
@@ -721,6 +781,10 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.ValidUntil(); ok {
 		_spec.SetField(voucher.FieldValidUntil, field.TypeTime, value)
 		_node.ValidUntil = &value
+	}
+	if value, ok := _c.mutation.Terms(); ok {
+		_spec.SetField(voucher.FieldTerms, field.TypeString, value)
+		_node.Terms = &value
 	}
 	if value, ok := _c.mutation.CodeSource(); ok {
 		_spec.SetField(voucher.FieldCodeSource, field.TypeEnum, value)
@@ -777,6 +841,14 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.NextExpiry(); ok {
 		_spec.SetField(voucher.FieldNextExpiry, field.TypeTime, value)
 		_node.NextExpiry = &value
+	}
+	if value, ok := _c.mutation.NextLapse(); ok {
+		_spec.SetField(voucher.FieldNextLapse, field.TypeTime, value)
+		_node.NextLapse = &value
+	}
+	if value, ok := _c.mutation.ExtendedUntil(); ok {
+		_spec.SetField(voucher.FieldExtendedUntil, field.TypeTime, value)
+		_node.ExtendedUntil = &value
 	}
 	if value, ok := _c.mutation.Entered(); ok {
 		_spec.SetField(voucher.FieldEntered, field.TypeInt, value)

@@ -182,6 +182,33 @@ func (_u *VoucherUpdate) ClearMerchantID() *VoucherUpdate {
 	return _u
 }
 
+// SetMerchantGroupID sets the "merchant_group_id" field.
+func (_u *VoucherUpdate) SetMerchantGroupID(v int64) *VoucherUpdate {
+	_u.mutation.ResetMerchantGroupID()
+	_u.mutation.SetMerchantGroupID(v)
+	return _u
+}
+
+// SetNillableMerchantGroupID sets the "merchant_group_id" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableMerchantGroupID(v *int64) *VoucherUpdate {
+	if v != nil {
+		_u.SetMerchantGroupID(*v)
+	}
+	return _u
+}
+
+// AddMerchantGroupID adds value to the "merchant_group_id" field.
+func (_u *VoucherUpdate) AddMerchantGroupID(v int64) *VoucherUpdate {
+	_u.mutation.AddMerchantGroupID(v)
+	return _u
+}
+
+// ClearMerchantGroupID clears the value of the "merchant_group_id" field.
+func (_u *VoucherUpdate) ClearMerchantGroupID() *VoucherUpdate {
+	_u.mutation.ClearMerchantGroupID()
+	return _u
+}
+
 // SetTitle sets the "title" field.
 func (_u *VoucherUpdate) SetTitle(v string) *VoucherUpdate {
 	_u.mutation.SetTitle(v)
@@ -371,6 +398,26 @@ func (_u *VoucherUpdate) SetNillableValidUntil(v *time.Time) *VoucherUpdate {
 // ClearValidUntil clears the value of the "valid_until" field.
 func (_u *VoucherUpdate) ClearValidUntil() *VoucherUpdate {
 	_u.mutation.ClearValidUntil()
+	return _u
+}
+
+// SetTerms sets the "terms" field.
+func (_u *VoucherUpdate) SetTerms(v string) *VoucherUpdate {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableTerms(v *string) *VoucherUpdate {
+	if v != nil {
+		_u.SetTerms(*v)
+	}
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *VoucherUpdate) ClearTerms() *VoucherUpdate {
+	_u.mutation.ClearTerms()
 	return _u
 }
 
@@ -656,6 +703,46 @@ func (_u *VoucherUpdate) ClearNextExpiry() *VoucherUpdate {
 	return _u
 }
 
+// SetNextLapse sets the "next_lapse" field.
+func (_u *VoucherUpdate) SetNextLapse(v time.Time) *VoucherUpdate {
+	_u.mutation.SetNextLapse(v)
+	return _u
+}
+
+// SetNillableNextLapse sets the "next_lapse" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableNextLapse(v *time.Time) *VoucherUpdate {
+	if v != nil {
+		_u.SetNextLapse(*v)
+	}
+	return _u
+}
+
+// ClearNextLapse clears the value of the "next_lapse" field.
+func (_u *VoucherUpdate) ClearNextLapse() *VoucherUpdate {
+	_u.mutation.ClearNextLapse()
+	return _u
+}
+
+// SetExtendedUntil sets the "extended_until" field.
+func (_u *VoucherUpdate) SetExtendedUntil(v time.Time) *VoucherUpdate {
+	_u.mutation.SetExtendedUntil(v)
+	return _u
+}
+
+// SetNillableExtendedUntil sets the "extended_until" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableExtendedUntil(v *time.Time) *VoucherUpdate {
+	if v != nil {
+		_u.SetExtendedUntil(*v)
+	}
+	return _u
+}
+
+// ClearExtendedUntil clears the value of the "extended_until" field.
+func (_u *VoucherUpdate) ClearExtendedUntil() *VoucherUpdate {
+	_u.mutation.ClearExtendedUntil()
+	return _u
+}
+
 // SetEntered sets the "entered" field.
 func (_u *VoucherUpdate) SetEntered(v int) *VoucherUpdate {
 	_u.mutation.ResetEntered()
@@ -879,6 +966,15 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.InvitedOnly(); ok {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.MerchantGroupID(); ok {
+		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMerchantGroupID(); ok {
+		_spec.AddField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
+	}
+	if _u.mutation.MerchantGroupIDCleared() {
+		_spec.ClearField(voucher.FieldMerchantGroupID, field.TypeInt64)
+	}
 	if value, ok := _u.mutation.Title(); ok {
 		_spec.SetField(voucher.FieldTitle, field.TypeString, value)
 	}
@@ -932,6 +1028,12 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.ValidUntilCleared() {
 		_spec.ClearField(voucher.FieldValidUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(voucher.FieldTerms, field.TypeString, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(voucher.FieldTerms, field.TypeString)
 	}
 	if value, ok := _u.mutation.CodeSource(); ok {
 		_spec.SetField(voucher.FieldCodeSource, field.TypeEnum, value)
@@ -1016,6 +1118,18 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.NextExpiryCleared() {
 		_spec.ClearField(voucher.FieldNextExpiry, field.TypeTime)
+	}
+	if value, ok := _u.mutation.NextLapse(); ok {
+		_spec.SetField(voucher.FieldNextLapse, field.TypeTime, value)
+	}
+	if _u.mutation.NextLapseCleared() {
+		_spec.ClearField(voucher.FieldNextLapse, field.TypeTime)
+	}
+	if value, ok := _u.mutation.ExtendedUntil(); ok {
+		_spec.SetField(voucher.FieldExtendedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ExtendedUntilCleared() {
+		_spec.ClearField(voucher.FieldExtendedUntil, field.TypeTime)
 	}
 	if value, ok := _u.mutation.Entered(); ok {
 		_spec.SetField(voucher.FieldEntered, field.TypeInt, value)
@@ -1274,6 +1388,33 @@ func (_u *VoucherUpdateOne) ClearMerchantID() *VoucherUpdateOne {
 	return _u
 }
 
+// SetMerchantGroupID sets the "merchant_group_id" field.
+func (_u *VoucherUpdateOne) SetMerchantGroupID(v int64) *VoucherUpdateOne {
+	_u.mutation.ResetMerchantGroupID()
+	_u.mutation.SetMerchantGroupID(v)
+	return _u
+}
+
+// SetNillableMerchantGroupID sets the "merchant_group_id" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableMerchantGroupID(v *int64) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetMerchantGroupID(*v)
+	}
+	return _u
+}
+
+// AddMerchantGroupID adds value to the "merchant_group_id" field.
+func (_u *VoucherUpdateOne) AddMerchantGroupID(v int64) *VoucherUpdateOne {
+	_u.mutation.AddMerchantGroupID(v)
+	return _u
+}
+
+// ClearMerchantGroupID clears the value of the "merchant_group_id" field.
+func (_u *VoucherUpdateOne) ClearMerchantGroupID() *VoucherUpdateOne {
+	_u.mutation.ClearMerchantGroupID()
+	return _u
+}
+
 // SetTitle sets the "title" field.
 func (_u *VoucherUpdateOne) SetTitle(v string) *VoucherUpdateOne {
 	_u.mutation.SetTitle(v)
@@ -1463,6 +1604,26 @@ func (_u *VoucherUpdateOne) SetNillableValidUntil(v *time.Time) *VoucherUpdateOn
 // ClearValidUntil clears the value of the "valid_until" field.
 func (_u *VoucherUpdateOne) ClearValidUntil() *VoucherUpdateOne {
 	_u.mutation.ClearValidUntil()
+	return _u
+}
+
+// SetTerms sets the "terms" field.
+func (_u *VoucherUpdateOne) SetTerms(v string) *VoucherUpdateOne {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// SetNillableTerms sets the "terms" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableTerms(v *string) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetTerms(*v)
+	}
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *VoucherUpdateOne) ClearTerms() *VoucherUpdateOne {
+	_u.mutation.ClearTerms()
 	return _u
 }
 
@@ -1748,6 +1909,46 @@ func (_u *VoucherUpdateOne) ClearNextExpiry() *VoucherUpdateOne {
 	return _u
 }
 
+// SetNextLapse sets the "next_lapse" field.
+func (_u *VoucherUpdateOne) SetNextLapse(v time.Time) *VoucherUpdateOne {
+	_u.mutation.SetNextLapse(v)
+	return _u
+}
+
+// SetNillableNextLapse sets the "next_lapse" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableNextLapse(v *time.Time) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetNextLapse(*v)
+	}
+	return _u
+}
+
+// ClearNextLapse clears the value of the "next_lapse" field.
+func (_u *VoucherUpdateOne) ClearNextLapse() *VoucherUpdateOne {
+	_u.mutation.ClearNextLapse()
+	return _u
+}
+
+// SetExtendedUntil sets the "extended_until" field.
+func (_u *VoucherUpdateOne) SetExtendedUntil(v time.Time) *VoucherUpdateOne {
+	_u.mutation.SetExtendedUntil(v)
+	return _u
+}
+
+// SetNillableExtendedUntil sets the "extended_until" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableExtendedUntil(v *time.Time) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetExtendedUntil(*v)
+	}
+	return _u
+}
+
+// ClearExtendedUntil clears the value of the "extended_until" field.
+func (_u *VoucherUpdateOne) ClearExtendedUntil() *VoucherUpdateOne {
+	_u.mutation.ClearExtendedUntil()
+	return _u
+}
+
 // SetEntered sets the "entered" field.
 func (_u *VoucherUpdateOne) SetEntered(v int) *VoucherUpdateOne {
 	_u.mutation.ResetEntered()
@@ -2001,6 +2202,15 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	if value, ok := _u.mutation.InvitedOnly(); ok {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.MerchantGroupID(); ok {
+		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMerchantGroupID(); ok {
+		_spec.AddField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
+	}
+	if _u.mutation.MerchantGroupIDCleared() {
+		_spec.ClearField(voucher.FieldMerchantGroupID, field.TypeInt64)
+	}
 	if value, ok := _u.mutation.Title(); ok {
 		_spec.SetField(voucher.FieldTitle, field.TypeString, value)
 	}
@@ -2054,6 +2264,12 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if _u.mutation.ValidUntilCleared() {
 		_spec.ClearField(voucher.FieldValidUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(voucher.FieldTerms, field.TypeString, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(voucher.FieldTerms, field.TypeString)
 	}
 	if value, ok := _u.mutation.CodeSource(); ok {
 		_spec.SetField(voucher.FieldCodeSource, field.TypeEnum, value)
@@ -2138,6 +2354,18 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if _u.mutation.NextExpiryCleared() {
 		_spec.ClearField(voucher.FieldNextExpiry, field.TypeTime)
+	}
+	if value, ok := _u.mutation.NextLapse(); ok {
+		_spec.SetField(voucher.FieldNextLapse, field.TypeTime, value)
+	}
+	if _u.mutation.NextLapseCleared() {
+		_spec.ClearField(voucher.FieldNextLapse, field.TypeTime)
+	}
+	if value, ok := _u.mutation.ExtendedUntil(); ok {
+		_spec.SetField(voucher.FieldExtendedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ExtendedUntilCleared() {
+		_spec.ClearField(voucher.FieldExtendedUntil, field.TypeTime)
 	}
 	if value, ok := _u.mutation.Entered(); ok {
 		_spec.SetField(voucher.FieldEntered, field.TypeInt, value)

@@ -315,6 +315,8 @@ var (
 		{Name: "face_currency", Type: field.TypeString, Nullable: true},
 		{Name: "valid_from", Type: field.TypeTime, Nullable: true},
 		{Name: "valid_until", Type: field.TypeTime, Nullable: true},
+		{Name: "terms", Type: field.TypeString, Nullable: true},
+		{Name: "lapses_at", Type: field.TypeTime, Nullable: true},
 		{Name: "code_key", Type: field.TypeString, Nullable: true},
 		{Name: "code_text", Type: field.TypeString, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
@@ -326,6 +328,9 @@ var (
 		{Name: "redeemed_at", Type: field.TypeTime, Nullable: true},
 		{Name: "redeemed_by", Type: field.TypeString, Nullable: true},
 		{Name: "redeem_key", Type: field.TypeString, Nullable: true},
+		{Name: "redeemed_merchant_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "bill_minor", Type: field.TypeInt64, Nullable: true},
+		{Name: "bill_currency", Type: field.TypeString, Nullable: true},
 		{Name: "refund_due", Type: field.TypeBool},
 		{Name: "version", Type: field.TypeInt},
 	}
@@ -348,7 +353,7 @@ var (
 			{
 				Name:    "order_code_key",
 				Unique:  true,
-				Columns: []*schema.Column{OrdersColumns[14]},
+				Columns: []*schema.Column{OrdersColumns[16]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "code_key IS NOT NULL",
 				},
@@ -356,9 +361,17 @@ var (
 			{
 				Name:    "order_voucher_id_held_until",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[17]},
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[19]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "held_until IS NOT NULL",
+				},
+			},
+			{
+				Name:    "order_voucher_id_lapses_at",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[15]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "lapses_at IS NOT NULL",
 				},
 			},
 			{
@@ -380,7 +393,7 @@ var (
 			{
 				Name:    "order_redeemed_at",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[22]},
+				Columns: []*schema.Column{OrdersColumns[24]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "redeemed_at IS NOT NULL",
 				},
@@ -564,6 +577,7 @@ var (
 		{Name: "seed", Type: field.TypeBytes, Nullable: true},
 		{Name: "waiting_list", Type: field.TypeBool},
 		{Name: "invited_only", Type: field.TypeBool},
+		{Name: "merchant_group_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "title", Type: field.TypeString},
 		{Name: "description", Type: field.TypeString},
 		{Name: "price_minor", Type: field.TypeInt64},
@@ -574,6 +588,7 @@ var (
 		{Name: "hold_seconds", Type: field.TypeInt},
 		{Name: "valid_from", Type: field.TypeTime, Nullable: true},
 		{Name: "valid_until", Type: field.TypeTime, Nullable: true},
+		{Name: "terms", Type: field.TypeString, Nullable: true},
 		{Name: "code_source", Type: field.TypeEnum, Enums: []string{"GENERATED", "IMPORTED"}},
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "revision", Type: field.TypeInt64, Default: 1},
@@ -588,6 +603,8 @@ var (
 		{Name: "revenue", Type: field.TypeJSON, Nullable: true},
 		{Name: "sold_out_at", Type: field.TypeTime, Nullable: true},
 		{Name: "next_expiry", Type: field.TypeTime, Nullable: true},
+		{Name: "next_lapse", Type: field.TypeTime, Nullable: true},
+		{Name: "extended_until", Type: field.TypeTime, Nullable: true},
 		{Name: "entered", Type: field.TypeInt, Default: 0},
 		{Name: "waiting", Type: field.TypeInt, Default: 0},
 		{Name: "queue_head", Type: field.TypeInt, Default: 0},
@@ -604,13 +621,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_campaigns_campaign",
-				Columns:    []*schema.Column{VouchersColumns[38]},
+				Columns:    []*schema.Column{VouchersColumns[42]},
 				RefColumns: []*schema.Column{CampaignsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "vouchers_merchants_merchant",
-				Columns:    []*schema.Column{VouchersColumns[39]},
+				Columns:    []*schema.Column{VouchersColumns[43]},
 				RefColumns: []*schema.Column{MerchantsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -619,7 +636,7 @@ var (
 			{
 				Name:    "voucher_campaign_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[38]},
+				Columns: []*schema.Column{VouchersColumns[42]},
 			},
 		},
 	}

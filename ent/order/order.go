@@ -40,6 +40,10 @@ const (
 	FieldValidFrom = "valid_from"
 	// FieldValidUntil holds the string denoting the valid_until field in the database.
 	FieldValidUntil = "valid_until"
+	// FieldTerms holds the string denoting the terms field in the database.
+	FieldTerms = "terms"
+	// FieldLapsesAt holds the string denoting the lapses_at field in the database.
+	FieldLapsesAt = "lapses_at"
 	// FieldCodeKey holds the string denoting the code_key field in the database.
 	FieldCodeKey = "code_key"
 	// FieldCodeText holds the string denoting the code_text field in the database.
@@ -62,6 +66,12 @@ const (
 	FieldRedeemedBy = "redeemed_by"
 	// FieldRedeemKey holds the string denoting the redeem_key field in the database.
 	FieldRedeemKey = "redeem_key"
+	// FieldRedeemedMerchantID holds the string denoting the redeemed_merchant_id field in the database.
+	FieldRedeemedMerchantID = "redeemed_merchant_id"
+	// FieldBillMinor holds the string denoting the bill_minor field in the database.
+	FieldBillMinor = "bill_minor"
+	// FieldBillCurrency holds the string denoting the bill_currency field in the database.
+	FieldBillCurrency = "bill_currency"
 	// FieldRefundDue holds the string denoting the refund_due field in the database.
 	FieldRefundDue = "refund_due"
 	// FieldVersion holds the string denoting the version field in the database.
@@ -86,6 +96,8 @@ var Columns = []string{
 	FieldFaceCurrency,
 	FieldValidFrom,
 	FieldValidUntil,
+	FieldTerms,
+	FieldLapsesAt,
 	FieldCodeKey,
 	FieldCodeText,
 	FieldCreatedAt,
@@ -97,6 +109,9 @@ var Columns = []string{
 	FieldRedeemedAt,
 	FieldRedeemedBy,
 	FieldRedeemKey,
+	FieldRedeemedMerchantID,
+	FieldBillMinor,
+	FieldBillCurrency,
 	FieldRefundDue,
 	FieldVersion,
 }
@@ -204,6 +219,16 @@ func ByValidUntil(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldValidUntil, opts...).ToFunc()
 }
 
+// ByTerms orders the results by the terms field.
+func ByTerms(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldTerms, opts...).ToFunc()
+}
+
+// ByLapsesAt orders the results by the lapses_at field.
+func ByLapsesAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLapsesAt, opts...).ToFunc()
+}
+
 // ByCodeKey orders the results by the code_key field.
 func ByCodeKey(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCodeKey, opts...).ToFunc()
@@ -257,6 +282,21 @@ func ByRedeemedBy(opts ...sql.OrderTermOption) OrderOption {
 // ByRedeemKey orders the results by the redeem_key field.
 func ByRedeemKey(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRedeemKey, opts...).ToFunc()
+}
+
+// ByRedeemedMerchantID orders the results by the redeemed_merchant_id field.
+func ByRedeemedMerchantID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRedeemedMerchantID, opts...).ToFunc()
+}
+
+// ByBillMinor orders the results by the bill_minor field.
+func ByBillMinor(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBillMinor, opts...).ToFunc()
+}
+
+// ByBillCurrency orders the results by the bill_currency field.
+func ByBillCurrency(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBillCurrency, opts...).ToFunc()
 }
 
 // ByRefundDue orders the results by the refund_due field.

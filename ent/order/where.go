@@ -110,6 +110,16 @@ func ValidUntil(v time.Time) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldValidUntil, v))
 }
 
+// Terms applies equality check predicate on the "terms" field. It's identical to TermsEQ.
+func Terms(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldTerms, v))
+}
+
+// LapsesAt applies equality check predicate on the "lapses_at" field. It's identical to LapsesAtEQ.
+func LapsesAt(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldLapsesAt, v))
+}
+
 // CodeKey applies equality check predicate on the "code_key" field. It's identical to CodeKeyEQ.
 func CodeKey(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldCodeKey, v))
@@ -163,6 +173,21 @@ func RedeemedBy(v string) predicate.Order {
 // RedeemKey applies equality check predicate on the "redeem_key" field. It's identical to RedeemKeyEQ.
 func RedeemKey(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldRedeemKey, v))
+}
+
+// RedeemedMerchantID applies equality check predicate on the "redeemed_merchant_id" field. It's identical to RedeemedMerchantIDEQ.
+func RedeemedMerchantID(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldRedeemedMerchantID, v))
+}
+
+// BillMinor applies equality check predicate on the "bill_minor" field. It's identical to BillMinorEQ.
+func BillMinor(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBillMinor, v))
+}
+
+// BillCurrency applies equality check predicate on the "bill_currency" field. It's identical to BillCurrencyEQ.
+func BillCurrency(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBillCurrency, v))
 }
 
 // RefundDue applies equality check predicate on the "refund_due" field. It's identical to RefundDueEQ.
@@ -860,6 +885,131 @@ func ValidUntilNotNil() predicate.Order {
 	return predicate.Order(sql.FieldNotNull(FieldValidUntil))
 }
 
+// TermsEQ applies the EQ predicate on the "terms" field.
+func TermsEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldTerms, v))
+}
+
+// TermsNEQ applies the NEQ predicate on the "terms" field.
+func TermsNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldTerms, v))
+}
+
+// TermsIn applies the In predicate on the "terms" field.
+func TermsIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldTerms, vs...))
+}
+
+// TermsNotIn applies the NotIn predicate on the "terms" field.
+func TermsNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldTerms, vs...))
+}
+
+// TermsGT applies the GT predicate on the "terms" field.
+func TermsGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldTerms, v))
+}
+
+// TermsGTE applies the GTE predicate on the "terms" field.
+func TermsGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldTerms, v))
+}
+
+// TermsLT applies the LT predicate on the "terms" field.
+func TermsLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldTerms, v))
+}
+
+// TermsLTE applies the LTE predicate on the "terms" field.
+func TermsLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldTerms, v))
+}
+
+// TermsContains applies the Contains predicate on the "terms" field.
+func TermsContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldTerms, v))
+}
+
+// TermsHasPrefix applies the HasPrefix predicate on the "terms" field.
+func TermsHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldTerms, v))
+}
+
+// TermsHasSuffix applies the HasSuffix predicate on the "terms" field.
+func TermsHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldTerms, v))
+}
+
+// TermsIsNil applies the IsNil predicate on the "terms" field.
+func TermsIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldTerms))
+}
+
+// TermsNotNil applies the NotNil predicate on the "terms" field.
+func TermsNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldTerms))
+}
+
+// TermsEqualFold applies the EqualFold predicate on the "terms" field.
+func TermsEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldTerms, v))
+}
+
+// TermsContainsFold applies the ContainsFold predicate on the "terms" field.
+func TermsContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldTerms, v))
+}
+
+// LapsesAtEQ applies the EQ predicate on the "lapses_at" field.
+func LapsesAtEQ(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldLapsesAt, v))
+}
+
+// LapsesAtNEQ applies the NEQ predicate on the "lapses_at" field.
+func LapsesAtNEQ(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldLapsesAt, v))
+}
+
+// LapsesAtIn applies the In predicate on the "lapses_at" field.
+func LapsesAtIn(vs ...time.Time) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldLapsesAt, vs...))
+}
+
+// LapsesAtNotIn applies the NotIn predicate on the "lapses_at" field.
+func LapsesAtNotIn(vs ...time.Time) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldLapsesAt, vs...))
+}
+
+// LapsesAtGT applies the GT predicate on the "lapses_at" field.
+func LapsesAtGT(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldLapsesAt, v))
+}
+
+// LapsesAtGTE applies the GTE predicate on the "lapses_at" field.
+func LapsesAtGTE(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldLapsesAt, v))
+}
+
+// LapsesAtLT applies the LT predicate on the "lapses_at" field.
+func LapsesAtLT(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldLapsesAt, v))
+}
+
+// LapsesAtLTE applies the LTE predicate on the "lapses_at" field.
+func LapsesAtLTE(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldLapsesAt, v))
+}
+
+// LapsesAtIsNil applies the IsNil predicate on the "lapses_at" field.
+func LapsesAtIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldLapsesAt))
+}
+
+// LapsesAtNotNil applies the NotNil predicate on the "lapses_at" field.
+func LapsesAtNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldLapsesAt))
+}
+
 // CodeKeyEQ applies the EQ predicate on the "code_key" field.
 func CodeKeyEQ(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldCodeKey, v))
@@ -1523,6 +1673,181 @@ func RedeemKeyEqualFold(v string) predicate.Order {
 // RedeemKeyContainsFold applies the ContainsFold predicate on the "redeem_key" field.
 func RedeemKeyContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldRedeemKey, v))
+}
+
+// RedeemedMerchantIDEQ applies the EQ predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDNEQ applies the NEQ predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDNEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDIn applies the In predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldRedeemedMerchantID, vs...))
+}
+
+// RedeemedMerchantIDNotIn applies the NotIn predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDNotIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldRedeemedMerchantID, vs...))
+}
+
+// RedeemedMerchantIDGT applies the GT predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDGT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDGTE applies the GTE predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDGTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDLT applies the LT predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDLT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDLTE applies the LTE predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDLTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldRedeemedMerchantID, v))
+}
+
+// RedeemedMerchantIDIsNil applies the IsNil predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldRedeemedMerchantID))
+}
+
+// RedeemedMerchantIDNotNil applies the NotNil predicate on the "redeemed_merchant_id" field.
+func RedeemedMerchantIDNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldRedeemedMerchantID))
+}
+
+// BillMinorEQ applies the EQ predicate on the "bill_minor" field.
+func BillMinorEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBillMinor, v))
+}
+
+// BillMinorNEQ applies the NEQ predicate on the "bill_minor" field.
+func BillMinorNEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldBillMinor, v))
+}
+
+// BillMinorIn applies the In predicate on the "bill_minor" field.
+func BillMinorIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldBillMinor, vs...))
+}
+
+// BillMinorNotIn applies the NotIn predicate on the "bill_minor" field.
+func BillMinorNotIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldBillMinor, vs...))
+}
+
+// BillMinorGT applies the GT predicate on the "bill_minor" field.
+func BillMinorGT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldBillMinor, v))
+}
+
+// BillMinorGTE applies the GTE predicate on the "bill_minor" field.
+func BillMinorGTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldBillMinor, v))
+}
+
+// BillMinorLT applies the LT predicate on the "bill_minor" field.
+func BillMinorLT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldBillMinor, v))
+}
+
+// BillMinorLTE applies the LTE predicate on the "bill_minor" field.
+func BillMinorLTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldBillMinor, v))
+}
+
+// BillMinorIsNil applies the IsNil predicate on the "bill_minor" field.
+func BillMinorIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldBillMinor))
+}
+
+// BillMinorNotNil applies the NotNil predicate on the "bill_minor" field.
+func BillMinorNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldBillMinor))
+}
+
+// BillCurrencyEQ applies the EQ predicate on the "bill_currency" field.
+func BillCurrencyEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldBillCurrency, v))
+}
+
+// BillCurrencyNEQ applies the NEQ predicate on the "bill_currency" field.
+func BillCurrencyNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldBillCurrency, v))
+}
+
+// BillCurrencyIn applies the In predicate on the "bill_currency" field.
+func BillCurrencyIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldBillCurrency, vs...))
+}
+
+// BillCurrencyNotIn applies the NotIn predicate on the "bill_currency" field.
+func BillCurrencyNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldBillCurrency, vs...))
+}
+
+// BillCurrencyGT applies the GT predicate on the "bill_currency" field.
+func BillCurrencyGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldBillCurrency, v))
+}
+
+// BillCurrencyGTE applies the GTE predicate on the "bill_currency" field.
+func BillCurrencyGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldBillCurrency, v))
+}
+
+// BillCurrencyLT applies the LT predicate on the "bill_currency" field.
+func BillCurrencyLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldBillCurrency, v))
+}
+
+// BillCurrencyLTE applies the LTE predicate on the "bill_currency" field.
+func BillCurrencyLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldBillCurrency, v))
+}
+
+// BillCurrencyContains applies the Contains predicate on the "bill_currency" field.
+func BillCurrencyContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldBillCurrency, v))
+}
+
+// BillCurrencyHasPrefix applies the HasPrefix predicate on the "bill_currency" field.
+func BillCurrencyHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldBillCurrency, v))
+}
+
+// BillCurrencyHasSuffix applies the HasSuffix predicate on the "bill_currency" field.
+func BillCurrencyHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldBillCurrency, v))
+}
+
+// BillCurrencyIsNil applies the IsNil predicate on the "bill_currency" field.
+func BillCurrencyIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldBillCurrency))
+}
+
+// BillCurrencyNotNil applies the NotNil predicate on the "bill_currency" field.
+func BillCurrencyNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldBillCurrency))
+}
+
+// BillCurrencyEqualFold applies the EqualFold predicate on the "bill_currency" field.
+func BillCurrencyEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldBillCurrency, v))
+}
+
+// BillCurrencyContainsFold applies the ContainsFold predicate on the "bill_currency" field.
+func BillCurrencyContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldBillCurrency, v))
 }
 
 // RefundDueEQ applies the EQ predicate on the "refund_due" field.

@@ -31,6 +31,8 @@ func (Order) Fields() []ent.Field {
 		field.String("face_currency").Optional().Nillable(),
 		field.Time("valid_from").Optional().Nillable(),
 		field.Time("valid_until").Optional().Nillable(),
+		field.String("terms").Optional().Nillable().Comment("The voucher's terms of use when it was sold."),
+		field.Time("lapses_at").Optional().Nillable().Comment("valid_until, while a confirmed order has yet to lapse."),
 		field.String("code_key").Optional().Nillable().Sensitive().Comment("Kept when voided, so that it is never issued again."),
 		field.String("code_text").Optional().Nillable().Sensitive().Comment("An imported code as it was spelt."),
 		field.Time("created_at"),
@@ -42,6 +44,9 @@ func (Order) Fields() []ent.Field {
 		field.Time("redeemed_at").Optional().Nillable(),
 		field.String("redeemed_by").Optional().Nillable(),
 		field.String("redeem_key").Optional().Nillable(),
+		field.Int64("redeemed_merchant_id").Optional().Nillable(),
+		field.Int64("bill_minor").Optional().Nillable(),
+		field.String("bill_currency").Optional().Nillable(),
 		field.Bool("refund_due"),
 		field.Int("version"),
 	}
@@ -54,6 +59,7 @@ func (Order) Indexes() []ent.Index {
 		index.Fields("buyer_id", "voucher_id", "slot").Unique(),
 		index.Fields("code_key").Unique().Annotations(entsql.IndexWhere("code_key IS NOT NULL")),
 		index.Fields("voucher_id", "held_until").Annotations(entsql.IndexWhere("held_until IS NOT NULL")),
+		index.Fields("voucher_id", "lapses_at").Annotations(entsql.IndexWhere("lapses_at IS NOT NULL")),
 		// Every order has a version above 0. Only lists say so, which keeps a planner with stale statistics from
 		// walking a whole voucher to find one buyer.
 		index.Fields("voucher_id", "status", "id").Annotations(entsql.IndexWhere("version > 0")),

@@ -19,6 +19,7 @@ func (Voucher) Fields() []ent.Field {
 	return []ent.Field{
 		field.Int64("campaign_id"),
 		field.Int64("merchant_id").Optional().Nillable(),
+		field.Int64("merchant_group_id").Optional().Nillable(),
 		field.String("title"),
 		field.String("description"),
 		field.Int64("price_minor"),
@@ -29,6 +30,7 @@ func (Voucher) Fields() []ent.Field {
 		field.Int("hold_seconds"),
 		field.Time("valid_from").Optional().Nillable(),
 		field.Time("valid_until").Optional().Nillable(),
+		field.String("terms").Optional().Nillable().Comment("The terms of use, as package terms writes them."),
 		field.Enum("code_source").GoType(domain.CodeSource("")),
 		field.Int("version").Default(1),
 		field.Int64("revision").Default(1).Comment("Rises with every write, which orders copies of the row."),
@@ -44,6 +46,8 @@ func (Voucher) Fields() []ent.Field {
 		field.JSON("revenue", domain.Revenue{}).Optional(),
 		field.Time("sold_out_at").Optional().Nillable().Comment("When the last unit first went."),
 		field.Time("next_expiry").Optional().Nillable().Comment("No hold runs out before this."),
+		field.Time("next_lapse").Optional().Nillable().Comment("No order has yet to lapse before this."),
+		field.Time("extended_until").Optional().Nillable().Comment("The latest time that an order was extended to."),
 
 		field.Int("entered").Default(0),
 		field.Int("waiting").Default(0),

@@ -35,6 +35,8 @@ const (
 	FieldCampaignID = "campaign_id"
 	// FieldMerchantID holds the string denoting the merchant_id field in the database.
 	FieldMerchantID = "merchant_id"
+	// FieldMerchantGroupID holds the string denoting the merchant_group_id field in the database.
+	FieldMerchantGroupID = "merchant_group_id"
 	// FieldTitle holds the string denoting the title field in the database.
 	FieldTitle = "title"
 	// FieldDescription holds the string denoting the description field in the database.
@@ -55,6 +57,8 @@ const (
 	FieldValidFrom = "valid_from"
 	// FieldValidUntil holds the string denoting the valid_until field in the database.
 	FieldValidUntil = "valid_until"
+	// FieldTerms holds the string denoting the terms field in the database.
+	FieldTerms = "terms"
 	// FieldCodeSource holds the string denoting the code_source field in the database.
 	FieldCodeSource = "code_source"
 	// FieldVersion holds the string denoting the version field in the database.
@@ -83,6 +87,10 @@ const (
 	FieldSoldOutAt = "sold_out_at"
 	// FieldNextExpiry holds the string denoting the next_expiry field in the database.
 	FieldNextExpiry = "next_expiry"
+	// FieldNextLapse holds the string denoting the next_lapse field in the database.
+	FieldNextLapse = "next_lapse"
+	// FieldExtendedUntil holds the string denoting the extended_until field in the database.
+	FieldExtendedUntil = "extended_until"
 	// FieldEntered holds the string denoting the entered field in the database.
 	FieldEntered = "entered"
 	// FieldWaiting holds the string denoting the waiting field in the database.
@@ -128,6 +136,7 @@ var Columns = []string{
 	FieldInvitedOnly,
 	FieldCampaignID,
 	FieldMerchantID,
+	FieldMerchantGroupID,
 	FieldTitle,
 	FieldDescription,
 	FieldPriceMinor,
@@ -138,6 +147,7 @@ var Columns = []string{
 	FieldHoldSeconds,
 	FieldValidFrom,
 	FieldValidUntil,
+	FieldTerms,
 	FieldCodeSource,
 	FieldVersion,
 	FieldRevision,
@@ -152,6 +162,8 @@ var Columns = []string{
 	FieldRevenue,
 	FieldSoldOutAt,
 	FieldNextExpiry,
+	FieldNextLapse,
+	FieldExtendedUntil,
 	FieldEntered,
 	FieldWaiting,
 	FieldQueueHead,
@@ -279,6 +291,11 @@ func ByMerchantID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldMerchantID, opts...).ToFunc()
 }
 
+// ByMerchantGroupID orders the results by the merchant_group_id field.
+func ByMerchantGroupID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMerchantGroupID, opts...).ToFunc()
+}
+
 // ByTitle orders the results by the title field.
 func ByTitle(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldTitle, opts...).ToFunc()
@@ -327,6 +344,11 @@ func ByValidFrom(opts ...sql.OrderTermOption) OrderOption {
 // ByValidUntil orders the results by the valid_until field.
 func ByValidUntil(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldValidUntil, opts...).ToFunc()
+}
+
+// ByTerms orders the results by the terms field.
+func ByTerms(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldTerms, opts...).ToFunc()
 }
 
 // ByCodeSource orders the results by the code_source field.
@@ -392,6 +414,16 @@ func BySoldOutAt(opts ...sql.OrderTermOption) OrderOption {
 // ByNextExpiry orders the results by the next_expiry field.
 func ByNextExpiry(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldNextExpiry, opts...).ToFunc()
+}
+
+// ByNextLapse orders the results by the next_lapse field.
+func ByNextLapse(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldNextLapse, opts...).ToFunc()
+}
+
+// ByExtendedUntil orders the results by the extended_until field.
+func ByExtendedUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldExtendedUntil, opts...).ToFunc()
 }
 
 // ByEntered orders the results by the entered field.

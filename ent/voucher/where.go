@@ -96,6 +96,11 @@ func MerchantID(v int64) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldMerchantID, v))
 }
 
+// MerchantGroupID applies equality check predicate on the "merchant_group_id" field. It's identical to MerchantGroupIDEQ.
+func MerchantGroupID(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldMerchantGroupID, v))
+}
+
 // Title applies equality check predicate on the "title" field. It's identical to TitleEQ.
 func Title(v string) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldTitle, v))
@@ -144,6 +149,11 @@ func ValidFrom(v time.Time) predicate.Voucher {
 // ValidUntil applies equality check predicate on the "valid_until" field. It's identical to ValidUntilEQ.
 func ValidUntil(v time.Time) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldValidUntil, v))
+}
+
+// Terms applies equality check predicate on the "terms" field. It's identical to TermsEQ.
+func Terms(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldTerms, v))
 }
 
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
@@ -204,6 +214,16 @@ func SoldOutAt(v time.Time) predicate.Voucher {
 // NextExpiry applies equality check predicate on the "next_expiry" field. It's identical to NextExpiryEQ.
 func NextExpiry(v time.Time) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldNextExpiry, v))
+}
+
+// NextLapse applies equality check predicate on the "next_lapse" field. It's identical to NextLapseEQ.
+func NextLapse(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldNextLapse, v))
+}
+
+// ExtendedUntil applies equality check predicate on the "extended_until" field. It's identical to ExtendedUntilEQ.
+func ExtendedUntil(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldExtendedUntil, v))
 }
 
 // Entered applies equality check predicate on the "entered" field. It's identical to EnteredEQ.
@@ -539,6 +559,56 @@ func MerchantIDIsNil() predicate.Voucher {
 // MerchantIDNotNil applies the NotNil predicate on the "merchant_id" field.
 func MerchantIDNotNil() predicate.Voucher {
 	return predicate.Voucher(sql.FieldNotNull(FieldMerchantID))
+}
+
+// MerchantGroupIDEQ applies the EQ predicate on the "merchant_group_id" field.
+func MerchantGroupIDEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDNEQ applies the NEQ predicate on the "merchant_group_id" field.
+func MerchantGroupIDNEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDIn applies the In predicate on the "merchant_group_id" field.
+func MerchantGroupIDIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldMerchantGroupID, vs...))
+}
+
+// MerchantGroupIDNotIn applies the NotIn predicate on the "merchant_group_id" field.
+func MerchantGroupIDNotIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldMerchantGroupID, vs...))
+}
+
+// MerchantGroupIDGT applies the GT predicate on the "merchant_group_id" field.
+func MerchantGroupIDGT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDGTE applies the GTE predicate on the "merchant_group_id" field.
+func MerchantGroupIDGTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDLT applies the LT predicate on the "merchant_group_id" field.
+func MerchantGroupIDLT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDLTE applies the LTE predicate on the "merchant_group_id" field.
+func MerchantGroupIDLTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldMerchantGroupID, v))
+}
+
+// MerchantGroupIDIsNil applies the IsNil predicate on the "merchant_group_id" field.
+func MerchantGroupIDIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldMerchantGroupID))
+}
+
+// MerchantGroupIDNotNil applies the NotNil predicate on the "merchant_group_id" field.
+func MerchantGroupIDNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldMerchantGroupID))
 }
 
 // TitleEQ applies the EQ predicate on the "title" field.
@@ -1079,6 +1149,81 @@ func ValidUntilIsNil() predicate.Voucher {
 // ValidUntilNotNil applies the NotNil predicate on the "valid_until" field.
 func ValidUntilNotNil() predicate.Voucher {
 	return predicate.Voucher(sql.FieldNotNull(FieldValidUntil))
+}
+
+// TermsEQ applies the EQ predicate on the "terms" field.
+func TermsEQ(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldTerms, v))
+}
+
+// TermsNEQ applies the NEQ predicate on the "terms" field.
+func TermsNEQ(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldTerms, v))
+}
+
+// TermsIn applies the In predicate on the "terms" field.
+func TermsIn(vs ...string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldTerms, vs...))
+}
+
+// TermsNotIn applies the NotIn predicate on the "terms" field.
+func TermsNotIn(vs ...string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldTerms, vs...))
+}
+
+// TermsGT applies the GT predicate on the "terms" field.
+func TermsGT(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldTerms, v))
+}
+
+// TermsGTE applies the GTE predicate on the "terms" field.
+func TermsGTE(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldTerms, v))
+}
+
+// TermsLT applies the LT predicate on the "terms" field.
+func TermsLT(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldTerms, v))
+}
+
+// TermsLTE applies the LTE predicate on the "terms" field.
+func TermsLTE(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldTerms, v))
+}
+
+// TermsContains applies the Contains predicate on the "terms" field.
+func TermsContains(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldContains(FieldTerms, v))
+}
+
+// TermsHasPrefix applies the HasPrefix predicate on the "terms" field.
+func TermsHasPrefix(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldHasPrefix(FieldTerms, v))
+}
+
+// TermsHasSuffix applies the HasSuffix predicate on the "terms" field.
+func TermsHasSuffix(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldHasSuffix(FieldTerms, v))
+}
+
+// TermsIsNil applies the IsNil predicate on the "terms" field.
+func TermsIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldTerms))
+}
+
+// TermsNotNil applies the NotNil predicate on the "terms" field.
+func TermsNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldTerms))
+}
+
+// TermsEqualFold applies the EqualFold predicate on the "terms" field.
+func TermsEqualFold(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEqualFold(FieldTerms, v))
+}
+
+// TermsContainsFold applies the ContainsFold predicate on the "terms" field.
+func TermsContainsFold(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldContainsFold(FieldTerms, v))
 }
 
 // CodeSourceEQ applies the EQ predicate on the "code_source" field.
@@ -1629,6 +1774,106 @@ func NextExpiryIsNil() predicate.Voucher {
 // NextExpiryNotNil applies the NotNil predicate on the "next_expiry" field.
 func NextExpiryNotNil() predicate.Voucher {
 	return predicate.Voucher(sql.FieldNotNull(FieldNextExpiry))
+}
+
+// NextLapseEQ applies the EQ predicate on the "next_lapse" field.
+func NextLapseEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldNextLapse, v))
+}
+
+// NextLapseNEQ applies the NEQ predicate on the "next_lapse" field.
+func NextLapseNEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldNextLapse, v))
+}
+
+// NextLapseIn applies the In predicate on the "next_lapse" field.
+func NextLapseIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldNextLapse, vs...))
+}
+
+// NextLapseNotIn applies the NotIn predicate on the "next_lapse" field.
+func NextLapseNotIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldNextLapse, vs...))
+}
+
+// NextLapseGT applies the GT predicate on the "next_lapse" field.
+func NextLapseGT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldNextLapse, v))
+}
+
+// NextLapseGTE applies the GTE predicate on the "next_lapse" field.
+func NextLapseGTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldNextLapse, v))
+}
+
+// NextLapseLT applies the LT predicate on the "next_lapse" field.
+func NextLapseLT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldNextLapse, v))
+}
+
+// NextLapseLTE applies the LTE predicate on the "next_lapse" field.
+func NextLapseLTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldNextLapse, v))
+}
+
+// NextLapseIsNil applies the IsNil predicate on the "next_lapse" field.
+func NextLapseIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldNextLapse))
+}
+
+// NextLapseNotNil applies the NotNil predicate on the "next_lapse" field.
+func NextLapseNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldNextLapse))
+}
+
+// ExtendedUntilEQ applies the EQ predicate on the "extended_until" field.
+func ExtendedUntilEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilNEQ applies the NEQ predicate on the "extended_until" field.
+func ExtendedUntilNEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilIn applies the In predicate on the "extended_until" field.
+func ExtendedUntilIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldExtendedUntil, vs...))
+}
+
+// ExtendedUntilNotIn applies the NotIn predicate on the "extended_until" field.
+func ExtendedUntilNotIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldExtendedUntil, vs...))
+}
+
+// ExtendedUntilGT applies the GT predicate on the "extended_until" field.
+func ExtendedUntilGT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilGTE applies the GTE predicate on the "extended_until" field.
+func ExtendedUntilGTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilLT applies the LT predicate on the "extended_until" field.
+func ExtendedUntilLT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilLTE applies the LTE predicate on the "extended_until" field.
+func ExtendedUntilLTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldExtendedUntil, v))
+}
+
+// ExtendedUntilIsNil applies the IsNil predicate on the "extended_until" field.
+func ExtendedUntilIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldExtendedUntil))
+}
+
+// ExtendedUntilNotNil applies the NotNil predicate on the "extended_until" field.
+func ExtendedUntilNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldExtendedUntil))
 }
 
 // EnteredEQ applies the EQ predicate on the "entered" field.

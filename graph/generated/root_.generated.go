@@ -1080,6 +1080,36 @@ enum ErrorCode {
   NO_LONGER_VALID
   "The code is for another merchant."
   WRONG_MERCHANT
+  "Staff have blocked this buyer."
+  BLOCKED
+  "The voucher has a minimum spend, so redeeming it needs ` + "`" + `bill` + "`" + `."
+  BILL_REQUIRED
+  "The bill is less than the voucher's minimum spend."
+  BELOW_MINIMUM_SPEND
+  "The voucher cannot be used on this day or at this hour."
+  OUTSIDE_HOURS
+  "The request needs the answer to a challenge."
+  CHALLENGE_REQUIRED
+  "The sign-in code is wrong, used or too old."
+  WRONG_CODE
+}
+
+"A day of the week."
+enum Weekday {
+  "Monday."
+  MONDAY
+  "Tuesday."
+  TUESDAY
+  "Wednesday."
+  WEDNESDAY
+  "Thursday."
+  THURSDAY
+  "Friday."
+  FRIDAY
+  "Saturday."
+  SATURDAY
+  "Sunday."
+  SUNDAY
 }
 
 "An exact sum of money."

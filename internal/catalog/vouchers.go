@@ -84,6 +84,7 @@ func column(name string, cell func(*ent.Voucher) any) voucherColumn {
 var editableColumns = []voucherColumn{
 	column(voucher.FieldTitle, func(v *ent.Voucher) any { return &v.Title }),
 	column(voucher.FieldMerchantID, func(v *ent.Voucher) any { return v.MerchantID }),
+	column(voucher.FieldMerchantGroupID, func(v *ent.Voucher) any { return v.MerchantGroupID }),
 	column(voucher.FieldDescription, func(v *ent.Voucher) any { return &v.Description }),
 	column(voucher.FieldPriceMinor, func(v *ent.Voucher) any { return &v.PriceMinor }),
 	column(voucher.FieldCurrency, func(v *ent.Voucher) any { return &v.Currency }),

@@ -36,6 +36,13 @@ const (
 	NotYetValid     Code = "NOT_YET_VALID"
 	NoLongerValid   Code = "NO_LONGER_VALID"
 	WrongMerchant   Code = "WRONG_MERCHANT"
+
+	Blocked           Code = "BLOCKED"
+	BillRequired      Code = "BILL_REQUIRED"
+	BelowMinimumSpend Code = "BELOW_MINIMUM_SPEND"
+	OutsideHours      Code = "OUTSIDE_HOURS"
+	ChallengeRequired Code = "CHALLENGE_REQUIRED"
+	WrongCode         Code = "WRONG_CODE"
 )
 
 // Failures of the request as a whole, which are top-level errors.

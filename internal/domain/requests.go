@@ -31,6 +31,13 @@ type VoucherInput struct {
 	ValidFrom     *time.Time
 	ValidUntil    *time.Time
 	CodeSource    CodeSource
+
+	MerchantGroupID  *int64
+	ValidDays        *int
+	Hours            []*Hours
+	MinimumSpend     *Money
+	ReturnWhenLapsed bool
+	BuyerMayReturn   bool
 }
 
 // OrderFilter narrows a list or an export of orders. A nil field lets all through.

@@ -27,6 +27,8 @@ var voucherCounts = database.Table[*voucherChange]{Name: voucher.Table, Columns:
 	{Name: voucher.FieldExpired, Cell: func(v *voucherChange) any { return &v.Expired }},
 	{Name: voucher.FieldSoldOutAt, Cell: func(v *voucherChange) any { return v.SoldOutAt }},
 	{Name: voucher.FieldNextExpiry, Cell: func(v *voucherChange) any { return v.NextExpiry }},
+	{Name: voucher.FieldNextLapse, Cell: func(v *voucherChange) any { return v.NextLapse }},
+	{Name: voucher.FieldExtendedUntil, Cell: func(v *voucherChange) any { return v.ExtendedUntil }},
 	{Name: voucher.FieldEntered, Cell: func(v *voucherChange) any { return &v.Entered }},
 	{Name: voucher.FieldWaiting, Cell: func(v *voucherChange) any { return &v.Waiting }},
 	{Name: voucher.FieldQueueHead, Cell: func(v *voucherChange) any { return &v.QueueHead }},
@@ -41,6 +43,8 @@ var orderState = database.Table[*ent.Order]{Name: order.Table, Columns: []databa
 	{Name: order.FieldCodeKey, Cell: func(o *ent.Order) any { return o.CodeKey }},
 	{Name: order.FieldCodeText, Cell: func(o *ent.Order) any { return o.CodeText }},
 	{Name: order.FieldHeldUntil, Cell: func(o *ent.Order) any { return o.HeldUntil }},
+	{Name: order.FieldValidUntil, Cell: func(o *ent.Order) any { return o.ValidUntil }},
+	{Name: order.FieldLapsesAt, Cell: func(o *ent.Order) any { return o.LapsesAt }},
 	{Name: order.FieldExpiredAt, Cell: func(o *ent.Order) any { return o.ExpiredAt }},
 	{Name: order.FieldConfirmedAt, Cell: func(o *ent.Order) any { return o.ConfirmedAt }},
 	{Name: order.FieldCancelledAt, Cell: func(o *ent.Order) any { return o.CancelledAt }},
@@ -48,6 +52,9 @@ var orderState = database.Table[*ent.Order]{Name: order.Table, Columns: []databa
 	{Name: order.FieldRedeemedAt, Cell: func(o *ent.Order) any { return o.RedeemedAt }},
 	{Name: order.FieldRedeemedBy, Cell: func(o *ent.Order) any { return o.RedeemedBy }},
 	{Name: order.FieldRedeemKey, Cell: func(o *ent.Order) any { return o.RedeemKey }},
+	{Name: order.FieldRedeemedMerchantID, Cell: func(o *ent.Order) any { return o.RedeemedMerchantID }},
+	{Name: order.FieldBillMinor, Cell: func(o *ent.Order) any { return o.BillMinor }},
+	{Name: order.FieldBillCurrency, Cell: func(o *ent.Order) any { return o.BillCurrency }},
 	{Name: order.FieldRefundDue, Cell: func(o *ent.Order) any { return &o.RefundDue }},
 	{Name: order.FieldVersion, Cell: func(o *ent.Order) any { return &o.Version }},
 }}
@@ -63,7 +70,7 @@ var orderTable = database.Table[*ent.Order]{Name: order.Table, Columns: slices.C
 	{Name: order.FieldFaceMinor, Cell: func(o *ent.Order) any { return o.FaceMinor }},
 	{Name: order.FieldFaceCurrency, Cell: func(o *ent.Order) any { return o.FaceCurrency }},
 	{Name: order.FieldValidFrom, Cell: func(o *ent.Order) any { return o.ValidFrom }},
-	{Name: order.FieldValidUntil, Cell: func(o *ent.Order) any { return o.ValidUntil }},
+	{Name: order.FieldTerms, Cell: func(o *ent.Order) any { return o.Terms }},
 	{Name: order.FieldCreatedAt, Cell: func(o *ent.Order) any { return &o.CreatedAt }},
 })}
 

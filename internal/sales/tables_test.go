@@ -29,12 +29,13 @@ func TestTheBulkWriterKnowsEveryColumn(t *testing.T) {
 	const newColumn = "a new column goes in the list that updates it or, if sales never change it, here"
 	assert.ElementsMatch(t, order.Columns, columnsOf(orderState,
 		"voucher_id", "buyer_id", "idempotency_key", "source", "title", "price_minor", "currency", "face_minor",
-		"face_currency", "valid_from", "valid_until", "created_at"), newColumn)
+		"face_currency", "valid_from", "terms", "created_at"), newColumn)
 	assert.ElementsMatch(t, entry.Columns, columnsOf(entryState, "voucher_id", "buyer_id", "turn", "created_at"), newColumn)
 	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentState,
 		"order_id", "reference", "amount_minor", "currency", "refusal", "reported_at", "reported_by"), newColumn)
 	assert.ElementsMatch(t, voucher.Columns, columnsOf(voucherCounts,
 		"campaign_id", "merchant_id", "title", "description", "price_minor", "currency", "face_minor", "face_currency",
 		"per_buyer_limit", "hold_seconds", "valid_from", "valid_until", "code_source", "version", "published_stock",
+		"merchant_group_id", "terms",
 		"phase", "starts_at", "ends_at", "allocation", "draw_at", "seed", "waiting_list", "invited_only"), newColumn)
 }

@@ -872,7 +872,22 @@ export type ErrorCode =
   | 'ALREADY_REDEEMED'
   | 'NOT_YET_VALID'
   | 'NO_LONGER_VALID'
-  | 'WRONG_MERCHANT';
+  | 'WRONG_MERCHANT'
+  | 'BLOCKED'
+  | 'BILL_REQUIRED'
+  | 'BELOW_MINIMUM_SPEND'
+  | 'OUTSIDE_HOURS'
+  | 'CHALLENGE_REQUIRED'
+  | 'WRONG_CODE';
+
+export type Weekday =
+  | 'MONDAY'
+  | 'TUESDAY'
+  | 'WEDNESDAY'
+  | 'THURSDAY'
+  | 'FRIDAY'
+  | 'SATURDAY'
+  | 'SUNDAY';
 
 export type Money = {
   amount: Scalars['String']['output'];
