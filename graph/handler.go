@@ -1,19 +1,31 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
 	"net/http"
+	"reflect"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"doorbuster/graph/generated"
+	"doorbuster/graph/internal/access"
+	"doorbuster/graph/internal/operation"
+	"doorbuster/graph/internal/purchaseplan"
+	"doorbuster/graph/internal/transport"
+	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/platform/origin"
+	"doorbuster/internal/platform/overload"
 )
+
+// DefaultMaxSubscriptions is how many subscriptions one server keeps open, and how many WebSockets.
+const DefaultMaxSubscriptions = 10_000
 
 // HandlerConfig is what a Handler needs besides its resolvers.
 type HandlerConfig struct {
@@ -21,103 +33,85 @@ type HandlerConfig struct {
 	Log  *slog.Logger
 	// OnFailure is told of each top-level error.
 	OnFailure func(domain.Code)
+	// OnBusy, if set, is told of each purchase that was turned away before it reached the resolver.
+	OnBusy func()
 	// MaxSubscriptions is DefaultMaxSubscriptions at 0.
 	MaxSubscriptions int
+	// Extensions are gqlgen's, such as a tracer. One that intercepts fields turns off shared and planned answers.
+	Extensions []graphql.HandlerExtension
 }
 
-// Handler serves /graphql. Every transport reads params, has them prepared (request_operation.go), and runs the
-// result on gqlgen's generated schema (request_execute.go).
-//
-// gqlgen's own transports do not suit a public sale: they read a whole upload before the operation can be refused,
-// wait for ever on a subscriber that has stopped reading, and copy malformed bodies into answers and logs.
+// Handler serves the API.
 type Handler struct {
 	HandlerConfig
-	resolver  *Resolver
-	schema    graphql.ExecutableSchema
-	documents documentCache
-	streams   *streams
-	turns     turns
-	faults    faultLog
+	server *transport.Server
 }
 
 // NewHandler makes a Handler.
 func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
+	runner := operation.NewRunner(operation.Config{
+		Schema:     generated.NewExecutableSchema(generated.Config{Schema: servedSchema(), Resolvers: resolver}),
+		Extensions: cfg.Extensions, AroundOperations: shareEvents,
+		Gate: overload.New(), Log: cfg.Log, OnFailure: cfg.OnFailure, HasResolver: hasResolver,
+		PlanAnswer: func(document *ast.QueryDocument, definition *ast.OperationDefinition) operation.AnswerPlan {
+			return purchaseplan.New(resolver.Order(), document, definition)
+		},
+		BusyPurchase: cfg.busyPurchase,
+	})
+	return &Handler{cfg, transport.NewServer(transport.Config{
+		Runner: runner, Auth: resolver.Auth, Site: cfg.Site, Log: cfg.Log,
+		MaxSubscriptions: cmp.Or(cfg.MaxSubscriptions, DefaultMaxSubscriptions),
+	})}
+}
+
+// ServeHTTP serves /graphql.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.server.ServeHTTP(w, r) }
+
+// ServePublic serves /graphql/public, whose answers a CDN may cache.
+func (h *Handler) ServePublic(w http.ResponseWriter, r *http.Request) { h.server.ServePublic(w, r) }
+
+// Paced makes a route outside the API give way to purchases.
+func (h *Handler) Paced(route http.Handler) http.Handler { return h.server.Paced(route) }
+
+// Subscriptions counts those that are open.
+func (h *Handler) Subscriptions() int { return h.server.Subscriptions() }
+
+// EndStreams ends every subscription, in a way that tells clients to connect again, and waits for the WebSockets.
+func (h *Handler) EndStreams(ctx context.Context) { h.server.EndStreams(ctx) }
+
+// CheckAccess lets a route outside the API follow the @access rule of a field, such as "Query.orders". It fails with
+// Unauthenticated or Forbidden.
+func CheckAccess(who domain.Caller, field string) error {
+	return access.RuleNamed(servedSchema(), field).Check(who)
+}
+
+var servedSchema = sync.OnceValue(func() *ast.Schema {
 	schema := *generated.NewExecutableSchema(generated.Config{}).Schema()
 	schema.Directives = maps.Clone(schema.Directives)
 	delete(schema.Directives, "defer") // No transport here sends an answer in parts.
-	return &Handler{
-		HandlerConfig: cfg,
-		resolver:      resolver,
-		schema:        generated.NewExecutableSchema(generated.Config{Schema: &schema, Resolvers: resolver}),
-		streams:       newStreams(cfg.MaxSubscriptions),
-		turns:         newTurns(),
+	return &schema
+})
+
+// hasResolver looks for the field among the interfaces that gqlgen has generated, whose names differ only in case.
+func hasResolver(typeName, fieldName string) bool {
+	for object := range reflect.TypeFor[generated.ResolverRoot]().Methods() {
+		if strings.EqualFold(object.Name, typeName) {
+			for field := range object.Type.Out(0).Methods() {
+				if strings.EqualFold(field.Name, strings.ReplaceAll(fieldName, "_", "")) {
+					return true
+				}
+			}
+		}
 	}
+	return false
 }
 
-var errForeign = domain.NewError(domain.Forbidden, "request.foreignOrigin")
+var errBusy = domain.NewError(domain.Busy, "request.overloaded")
 
-func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	req := &request{http: r, writer: w, handler: h}
-	req.id = requestID(req.header("X-Request-Id"))
-	w.Header()["X-Request-Id"] = []string{req.id}
-	if h.Log.Enabled(r.Context(), slog.LevelDebug) {
-		defer req.logEnd(time.Now())
+func (cfg HandlerConfig) busyPurchase(ctx context.Context) (any, error) {
+	if cfg.OnBusy != nil {
+		cfg.OnBusy()
 	}
-	if h.Site.Foreign(r) && !req.admitForeign(w) {
-		req.reject(w, http.StatusForbidden, errForeign)
-		return
-	}
-
-	ctx := context.WithValue(r.Context(), requestKey{}, req)
-	switch {
-	case r.Method == http.MethodPost:
-		req.servePost(ctx, w)
-	case r.Method == http.MethodGet && strings.EqualFold(req.header("Upgrade"), "websocket"):
-		req.serveSocket(ctx, w)
-	case r.Method == http.MethodGet:
-		req.serveGet(ctx, w)
-	case r.Method == http.MethodOptions:
-		w.Header().Set("Allow", allowedMethods)
-		w.WriteHeader(http.StatusNoContent)
-	default:
-		w.Header().Set("Allow", allowedMethods)
-		req.reject(w, http.StatusMethodNotAllowed, badRequest("request.wrongMethod"))
-	}
-}
-
-const allowedMethods = "GET, POST, OPTIONS"
-
-// admitForeign lets in a request from another site's page if the operator has named the site. Its cookies are
-// dropped, so that no page but ours ever acts as the signed-in staff member.
-func (r *request) admitForeign(w http.ResponseWriter) bool {
-	origin, header := r.header("Origin"), w.Header()
-	header.Set("Vary", "Origin")
-	if origin == "" || !r.handler.Site.Allows(origin) {
-		return false
-	}
-	r.writer = nil
-	if r.header("Cookie") != "" {
-		r.http = r.http.Clone(r.http.Context())
-		r.http.Header.Del("Cookie")
-	}
-	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "X-Request-Id, Retry-After")
-	if r.http.Method == http.MethodOptions {
-		const twoHours = "7200" // The longest that Chromium remembers.
-		header.Set("Access-Control-Max-Age", twoHours)
-		header.Set("Access-Control-Allow-Methods", allowedMethods)
-		header["Access-Control-Allow-Headers"] = r.http.Header["Access-Control-Request-Headers"]
-	}
-	return true
-}
-
-// identify reads the credentials in the request's headers.
-func (r *request) identify() (err error) {
-	r.identity, err = r.handler.resolver.Auth.Identify(r.http)
-	return err
-}
-
-func (r *request) logEnd(began time.Time) {
-	r.handler.Log.Debug("request", "request_id", r.id, "method", r.http.Method, "client", r.clientAddress(),
-		"caller", string(r.identity.Kind), "took", time.Since(began))
+	userErrors, err := refusals(ctx, errBusy)
+	return &model.PurchaseVoucherPayload{UserErrors: userErrors}, err
 }

@@ -2,58 +2,34 @@ package graph
 
 import (
 	"context"
-	"math/rand/v2"
 	"net/http"
-	"strconv"
-	"strings"
 
+	"doorbuster/graph/internal/operation"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/domain/messages"
 )
 
-const maxRequestIDBytes = 64
-
-// request is what resolvers may know of the HTTP request.
-type request struct {
-	id       string
-	identity auth.Identity
-	http     *http.Request
-	// writer is for cookies. It is nil where none may be set: in a stream, and for another site's page.
-	writer  http.ResponseWriter
-	handler *Handler
-}
-
-type requestKey struct{}
-
-func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
-
-func callerOf(ctx context.Context) domain.Caller { return requestOf(ctx).identity.Caller }
+func callerOf(ctx context.Context) domain.Caller { return operation.RequestOf(ctx).Identity.Caller }
 
 // say puts a message in the caller's language.
-func say(ctx context.Context, text messages.Text) string { return requestOf(ctx).say(text) }
+func say(ctx context.Context, text messages.Text) string { return operation.RequestOf(ctx).Say(text) }
 
-func (r *request) say(text messages.Text) string { return text.For(r.header("Accept-Language")) }
+// request is what the resolvers that sign people in need to know of the HTTP request.
+type request struct {
+	*operation.Request
+	identity auth.Identity
+	// writer is for cookies. It is nil where none may be set.
+	writer http.ResponseWriter
+}
 
-// header takes a name in its canonical spelling, which spares the crowd's requests from checking it.
-func (r *request) header(name string) string {
-	if values := r.http.Header[name]; len(values) > 0 {
-		return values[0]
-	}
-	return ""
+func requestOf(ctx context.Context) request {
+	r := operation.RequestOf(ctx)
+	return request{r, r.Identity, r.CookieWriter}
 }
 
 // clientAddress is the IP address that the request came from.
-func (r *request) clientAddress() string { return r.handler.Site.ClientAddress(r.http) }
+func (r request) clientAddress() string { return r.Site.ClientAddress(r.HTTP) }
 
 // secure reports whether the client used TLS.
-func (r *request) secure() bool { return r.handler.Site.Secure(r.http) }
-
-// requestID keeps the ID that a client or proxy has given, if it is fit for a log, and else makes one.
-func requestID(given string) string {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
-	if given != "" && len(given) <= maxRequestIDBytes && strings.Trim(given, allowed) == "" {
-		return given
-	}
-	return strconv.FormatUint(rand.Uint64()|1<<63, 16)
-}
+func (r request) secure() bool { return r.Site.Secure(r.HTTP) }

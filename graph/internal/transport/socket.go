@@ -1,20 +1,24 @@
-package graph
+package transport
 
 import (
 	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/coder/websocket"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"doorbuster/graph/internal/operation"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/overload"
 )
 
 const (
@@ -23,6 +27,8 @@ const (
 	maxSocketOperations = 100
 	maxOperationIDBytes = 128
 	initTimeout         = 10 * time.Second
+	// messageTimeout runs from the first bytes of a message to its last.
+	messageTimeout = 10 * time.Second
 )
 
 // The protocol's close codes.
@@ -52,19 +58,23 @@ type socketMessage struct {
 }
 
 func (r *request) serveSocket(ctx context.Context, w http.ResponseWriter) {
-	r.writer = nil
+	r.CookieWriter = nil
 	if err := r.identify(); err != nil {
-		r.reject(w, statusOf(err), err)
+		r.reject(ctx, w, statusOf(err), err)
 		return
 	}
-	streams := r.handler.streams
-	if !streams.sockets.take(r.identity.IsStaff()) {
-		r.reject(w, http.StatusTooManyRequests, errFull)
+	const handshakeCost = 5
+	r.server.Runner.Gate.Charge(ctx, r.Class(overload.Update), handshakeCost)
+	streams := r.server.streams
+	if !streams.sockets.take(r.Identity.IsStaff()) {
+		r.reject(ctx, w, http.StatusTooManyRequests, errFull)
 		return
 	}
 	defer streams.sockets.free()
-	// ServeHTTP has checked the origin.
-	conn, err := websocket.Accept(w, r.http, &websocket.AcceptOptions{Subprotocols: []string{socketProtocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(w, r.HTTP, &websocket.AcceptOptions{
+		Subprotocols:       []string{socketProtocol},
+		InsecureSkipVerify: true, // Server.serve has checked the origin.
+	})
 	if err != nil {
 		return // Accept has answered.
 	}
@@ -95,7 +105,7 @@ func (r *request) serveSocket(ctx context.Context, w http.ResponseWriter) {
 func (s *socket) greet(ctx context.Context) bool {
 	late := time.AfterFunc(initTimeout, func() { s.close(closeInitTimeout, "Connection initialisation timeout") })
 	defer late.Stop()
-	message, ok := s.read()
+	message, ok := s.read(ctx)
 	if !ok {
 		return false
 	}
@@ -113,8 +123,8 @@ func (s *socket) greet(ctx context.Context) bool {
 	}
 	if header := cmp.Or(payload.Authorization, payload.Headers.Authorization); header != "" {
 		var err error
-		if s.identity, err = s.handler.resolver.Auth.IdentifyBearer(ctx, header); err != nil {
-			s.closeFor(s.failure(ctx, err).errors[0])
+		if s.Identity, err = s.server.Auth.IdentifyBearer(ctx, header); err != nil {
+			s.closeFor(s.failure(ctx, err).Errors[0])
 			return false
 		}
 	}
@@ -124,7 +134,7 @@ func (s *socket) greet(ctx context.Context) bool {
 
 func (s *socket) listen(ctx context.Context) {
 	for {
-		message, ok := s.read()
+		message, ok := s.read(ctx)
 		if !ok {
 			return
 		}
@@ -133,9 +143,6 @@ func (s *socket) listen(ctx context.Context) {
 			s.start(ctx, message)
 		case "complete":
 			s.operations.cancel(message.ID)
-		case "ping":
-			s.send("pong", "", nil)
-		case "pong":
 		case "connection_init":
 			s.close(closeSecondInit, "Too many initialisation requests")
 		default:
@@ -156,17 +163,21 @@ func (s *socket) guard(ctx context.Context) {
 		}()
 	})
 	if revoked != nil {
-		failed := s.failure(ctx, revoked).errors
-		for _, id := range s.operations.drain(true) {
-			s.fail(id, failed)
-		}
-		s.closeFor(failed[0])
+		s.expel(ctx, revoked)
 	}
 }
 
+// expel closes the connection of a caller whose credentials no longer hold, once their mutations are answered.
+// It sends no errors first: graphql-ws would end the subscriptions, where after a close it connects again with a
+// fresh token and resumes them.
+func (s *socket) expel(ctx context.Context, reason error) {
+	s.operations.drain(false)
+	s.closeFor(s.failure(ctx, reason).Errors[0])
+}
+
 func (s *socket) start(ctx context.Context, message socketMessage) {
-	var p params
-	if message.ID == "" || len(message.ID) > maxOperationIDBytes || decodeJSON(message.Payload, &p) != nil {
+	params, err := decodeParams(message.Payload)
+	if message.ID == "" || len(message.ID) > maxOperationIDBytes || err != nil {
 		s.close(closeBadMessage, "A subscribe message needs an id and a payload with a query")
 		return
 	}
@@ -174,44 +185,70 @@ func (s *socket) start(ctx context.Context, message socketMessage) {
 		s.close(closeDuplicateID, "A subscriber with this id already exists")
 		return
 	}
-	var c call
-	err := s.recheck(ctx)
+	if err = s.recheck(ctx); domain.CodeOf(err) == domain.Unauthenticated {
+		s.expel(ctx, err)
+		return
+	}
+	var call *operation.Call
 	if err == nil {
-		c, err = s.prepare(ctx, p)
+		call, err = s.server.Runner.Prepare(ctx, params)
 	}
 	if err == nil {
-		err = s.operations.start(ctx, message.ID, c.is(ast.Subscription), func(ctx context.Context) func() { return s.run(ctx, message.ID, c) })
+		run := func(ctx context.Context) func() { return s.run(ctx, message.ID, call) }
+		err = s.operations.start(ctx, message.ID, call.Is(ast.Subscription), run)
 	}
 	if err != nil {
-		s.fail(message.ID, s.failure(ctx, err).errors)
+		s.fail(message.ID, s.failure(ctx, err).Errors)
 	}
 }
 
 // run sends an operation's results, and gives back the sending of its last message.
-func (s *socket) run(ctx context.Context, id string, c call) (finish func()) {
-	next := func(result response) {
+func (s *socket) run(ctx context.Context, id string, call *operation.Call) (finish func()) {
+	next := func(result *graphql.Response) {
 		if ctx.Err() == nil {
-			s.send("next", id, result.writeTo)
+			s.send("next", id, func(out *bytes.Buffer) { writeResponse(out, result) })
 		}
 	}
-	if !c.is(ast.Subscription) {
-		next(s.execute(ctx, c, operationTimeout))
-	} else if failed := s.subscribe(ctx, c, next); failed != nil {
+	if !call.Is(ast.Subscription) {
+		next(s.server.Runner.Execute(ctx, call, operation.Timeout))
+	} else if failed := s.subscribe(ctx, call, next); failed != nil {
 		return func() { s.fail(id, failed) }
 	}
 	return func() { s.send("complete", id, nil) }
 }
 
-func (s *socket) read() (message socketMessage, ok bool) {
-	_, text, err := s.conn.Read(context.Background()) // Closing the connection ends it.
+// read gives the next message but for ping and pong, which may come at any time, even before connection_init.
+func (s *socket) read(ctx context.Context) (socketMessage, bool) {
+	for {
+		message, err := s.readAny(ctx)
+		switch {
+		case errors.Is(err, operation.ErrOverloaded):
+			s.closeFor(s.failure(ctx, err).Errors[0])
+			return message, false
+		case err != nil:
+			s.close(closeBadMessage, "The message is not valid") // If the connection is gone, this does nothing.
+			return message, false
+		case message.Type == "ping":
+			s.send("pong", "", nil)
+		case message.Type != "pong":
+			return message, true
+		}
+	}
+}
+
+func (s *socket) readAny(ctx context.Context) (message socketMessage, err error) {
+	_, text, err := s.conn.Reader(context.Background()) // Closing the connection ends it.
 	if err != nil {
-		return message, false
+		return message, err
 	}
-	if json.Unmarshal(text, &message) != nil {
-		s.close(closeBadMessage, "The message is not valid")
-		return message, false
-	}
-	return message, true
+	late := time.AfterFunc(messageTimeout, func() { _ = s.conn.CloseNow() })
+	defer late.Stop()
+	err = s.readBody(ctx, text, func(text []byte) error {
+		late.Stop()
+		return json.Unmarshal(text, &message)
+	})
+	s.server.Runner.Gate.Charge(ctx, s.Class(overload.Update), 1)
+	return message, err
 }
 
 func (s *socket) fail(id string, failed gqlerror.List) {
@@ -220,7 +257,7 @@ func (s *socket) fail(id string, failed gqlerror.List) {
 
 // send closes the connection if it fails, which the reading side then sees.
 func (s *socket) send(kind, id string, payload func(*bytes.Buffer)) {
-	out := buffers.Get().(*bytes.Buffer)
+	out := newBuffer()
 	defer recycle(out)
 	out.WriteString(`{"type":"`)
 	out.WriteString(kind)
@@ -242,7 +279,7 @@ func (s *socket) send(kind, id string, payload func(*bytes.Buffer)) {
 }
 
 func (s *socket) closeFor(failure *gqlerror.Error) {
-	code, status := failure.Extensions["code"].(domain.Code), websocket.StatusTryAgainLater
+	code, status := operation.CodeOf(failure), websocket.StatusTryAgainLater
 	if code == domain.Unauthenticated {
 		status = closeForbidden
 	}

@@ -1,4 +1,4 @@
-package graph
+package operation
 
 import (
 	"slices"
@@ -10,9 +10,8 @@ import (
 	"doorbuster/internal/domain"
 )
 
-// What one request may ask for. All but maxAnswerItems are checked before anything runs.
+// What one operation may ask for. All but maxAnswerItems are checked before anything runs.
 const (
-	maxBodyBytes = 1 << 20
 	// maxTokens has room for a campaign with 500 vouchers written out in the query.
 	maxTokens       = 50_000
 	maxNameBytes    = 200
@@ -25,7 +24,8 @@ const (
 	maxCost       = 100_000
 	// maxAnswerItems counts the items of all lists in one answer.
 	maxAnswerItems = 25_000
-	maxErrors      = 20
+	// MaxErrors is how many errors an answer shows.
+	MaxErrors = 20
 )
 
 // usualListItems stands in the cost for the length of a list that has no pages.
@@ -138,9 +138,9 @@ func (s *shape) walk(selections ast.SelectionSet, depth int) (err error) {
 	return nil
 }
 
-func checkCost(c call) error {
+func checkCost(op *operation, variables map[string]any) error {
 	var lists [maxDepth]*ast.FieldDefinition
-	if cost(c.SelectionSet, c.variables, 0, lists[:0]) > maxCost {
+	if cost(op.SelectionSet, variables, 0, lists[:0]) > maxCost {
 		return errTooCostly
 	}
 	return nil

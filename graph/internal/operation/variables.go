@@ -1,4 +1,4 @@
-package graph
+package operation
 
 import (
 	"encoding/json"
@@ -134,9 +134,9 @@ func coerceScalar(name string, value any) (any, *domain.Error) {
 		}
 		return int64(n), nil
 	case "Upload":
-		if _, ok := value.(*graphql.Upload); !ok {
+		if _, ok := value.(graphql.Upload); !ok {
 			return nil, badRequest("variable.notFile")
 		}
 	}
-	return value, nil // ID and DateTime check themselves.
+	return value, nil // checkArguments looks into the other scalars.
 }

@@ -1,4 +1,4 @@
-package graph
+package operation
 
 import (
 	"testing"

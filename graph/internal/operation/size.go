@@ -1,9 +1,8 @@
-package graph
+package operation
 
 import (
 	"context"
 	"reflect"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/overload"
 )
 
 // Past any of these a request is large.
@@ -21,48 +21,41 @@ const (
 	smallAnswerFields = 500
 )
 
-// queryTurnTimeout bounds the wait before an operation's own time has begun.
-const queryTurnTimeout = 10 * time.Second
+const (
+	// compileTurnTimeout bounds the wait before an operation's own time has begun.
+	compileTurnTimeout = 10 * time.Second
+	// answerTurnTimeout leaves an operation time to read its rows, so that waiting never looks like an outage.
+	answerTurnTimeout = Timeout / 2
+)
 
-var errNoTurn = domain.NewError(domain.Unavailable, "request.tooManyLargeRequests")
+// What an answer costs beyond its request, as profiles show it.
+const (
+	statementCost overload.Cost = 10
+	fieldCost     overload.Cost = 1.0 / 12
+)
+
+var errNoTurn = domain.NewError(domain.RateLimited, "request.tooManyLargeRequests")
 
 // turns lets the public's large requests run a few at a time. Go shares the cores among goroutines, and gqlgen starts
 // one for each item of a list, so a hundred large answers at once would leave purchases no time at all.
-// With a nil value nobody waits.
 type turns chan struct{}
 
-func newTurns() turns { return make(turns, max(1, runtime.GOMAXPROCS(0)/2)) }
-
-// turns is nil for staff, who must not wait behind a crowd.
-func (r *request) turns() turns {
-	if r.identity.IsStaff() {
-		return nil
-	}
-	return r.handler.turns
-}
-
-func (t turns) take(ctx context.Context) error {
-	if t == nil {
-		return nil
-	}
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
+func (t turns) take(ctx context.Context, patience time.Duration) error {
+	if !overload.Take(ctx, t, patience) {
 		return errNoTurn
 	}
+	return nil
 }
 
-func (t turns) free() {
-	if t != nil {
-		<-t
-	}
-}
+func (t turns) free() { <-t }
 
-// answerSize follows an answer as it is made, since its cost only guesses at the length of its lists.
+// answerSize follows an answer as it is made, since checkCost only guesses at the length of its lists.
 type answerSize struct {
+	// turns is nil for a caller who need not wait.
 	turns         turns
 	items, fields atomic.Int64
+	// cost is complete after end.
+	cost overload.Cost
 
 	asked   sync.Once
 	hasTurn bool
@@ -75,9 +68,9 @@ func (a *answerSize) resolve(ctx context.Context, next graphql.Resolver) (any, e
 	if list := reflect.ValueOf(result); list.Kind() == reflect.Slice && a.items.Add(int64(list.Len())) > maxAnswerItems {
 		return nil, errManyItems
 	}
-	if a.fields.Add(1) > smallAnswerFields || a.items.Load() > smallAnswerItems {
+	if large := a.fields.Add(1) > smallAnswerFields || a.items.Load() > smallAnswerItems; large && a.turns != nil {
 		a.asked.Do(func() {
-			a.noTurn = a.turns.take(ctx)
+			a.noTurn = a.turns.take(ctx, answerTurnTimeout)
 			a.hasTurn = a.noTurn == nil
 		})
 		if a.noTurn != nil {
@@ -92,5 +85,5 @@ func (a *answerSize) end() {
 	if a.hasTurn {
 		a.turns.free()
 	}
-	*a = answerSize{turns: a.turns}
+	*a = answerSize{turns: a.turns, cost: a.cost + fieldCost*overload.Cost(a.fields.Load())}
 }

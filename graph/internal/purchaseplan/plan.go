@@ -1,73 +1,46 @@
-package graph
+// Package purchaseplan writes the answer to the usual purchase. gqlgen works out the shape of an answer anew for each
+// request, which takes about a sixth of a purchase's time; a plan does it once for each query.
+//
+// gqlgen still reads the arguments, calls the resolver and words any error. An operation that selects a field that is
+// not listed here gets no plan, and is only slower. TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
+package purchaseplan
 
 import (
 	"bytes"
 	"context"
-	"strings"
+	"io"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"doorbuster/ent"
+	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
 )
 
-// purchasePlan answers an operation that is one purchase and reads nothing more from the database. gqlgen works out
-// the shape of an answer anew for each request, which costs several times the rest of the handling; a plan does it
-// once for each query. It calls the same resolvers, and TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
-type purchasePlan struct {
-	field        *ast.Field
-	voucher, key *ast.Value
-	write        writer[*model.PurchaseVoucherPayload]
-}
+// Plan writes the payload that purchaseVoucher has resolved to.
+type Plan = func(ctx context.Context, payload any) graphql.Marshaler
 
-// planPurchase gives nil for any other operation, which gqlgen then runs.
-func (r *Resolver) planPurchase(query string, document *ast.QueryDocument, operation *ast.OperationDefinition) *purchasePlan {
-	// A directive may make the shape depend on the variables.
-	if operation.Operation != ast.Mutation || strings.Contains(query, "@") {
-		return nil
-	}
-	p := &planner{Resolver: r, document: document}
+// New gives nil unless the operation is one purchase that reads nothing more from the database. The document must be
+// valid, and have no directives.
+func New(orders generated.OrderResolver, document *ast.QueryDocument, operation *ast.OperationDefinition) Plan {
+	p := &planner{orders: orders, document: document}
 	roots := p.collect(operation.SelectionSet)
-	if len(roots) != 1 || roots[0].Name != "purchaseVoucher" {
+	if operation.Operation != ast.Mutation || len(roots) != 1 || roots[0].Name != "purchaseVoucher" {
 		return nil
 	}
-	root := roots[0]
-	plan := &purchasePlan{
-		field:   root.Field,
-		voucher: root.Arguments.ForName("voucherId").Value,
-		key:     root.Arguments.ForName("idempotencyKey").Value,
-		write:   planObject(p, operation.SelectionSet, p.root),
-	}
+	write := planObject(p, roots[0].Selections, p.payload)
 	if p.unfit {
 		return nil
 	}
-	return plan
-}
-
-// run reports false, having done nothing, if an argument is bad: gqlgen words that error.
-func (p *purchasePlan) run(ctx context.Context, r *request, variables map[string]any) (result response, ran bool) {
-	voucher, _ := p.voucher.Value(variables)
-	voucherID, err := model.UnmarshalID(voucher)
-	given, _ := p.key.Value(variables)
-	key, ok := given.(string)
-	if err != nil || !ok {
-		return result, false
+	return func(ctx context.Context, payload any) graphql.Marshaler {
+		const usualBytes = 512
+		out := bytes.NewBuffer(make([]byte, 0, usualBytes))
+		write(ctx, out, payload.(*model.PurchaseVoucherPayload))
+		return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(out.Bytes()) })
 	}
-	payload, err := r.handler.resolver.Mutation().PurchaseVoucher(ctx, voucherID, key)
-	if err != nil {
-		return r.failure(ctx, &gqlerror.Error{
-			Err: err, Path: ast.Path{ast.PathName(p.field.Alias)},
-			Locations: []gqlerror.Location{{Line: p.field.Position.Line, Column: p.field.Position.Column}},
-		}), true
-	}
-	const usualBytes = 256
-	out := bytes.NewBuffer(make([]byte, 0, usualBytes))
-	p.write(ctx, out, payload)
-	return response{data: out.Bytes()}, true
 }
 
 // writer writes one value of an answer as JSON.
@@ -75,17 +48,13 @@ type writer[T any] func(ctx context.Context, out *bytes.Buffer, from T)
 
 // planner makes a writer for each field. Its methods give nil for a field that may wait or fail.
 type planner struct {
-	*Resolver
+	orders   generated.OrderResolver
 	document *ast.QueryDocument
 	unfit    bool
 }
 
 func (p *planner) collect(selections ast.SelectionSet) []graphql.CollectedField {
 	return graphql.CollectFields(&graphql.OperationContext{Doc: p.document}, selections, nil)
-}
-
-func (p *planner) root(field graphql.CollectedField) writer[*model.PurchaseVoucherPayload] {
-	return planObject(p, field.Selections, p.payload)
 }
 
 func (p *planner) payload(field graphql.CollectedField) writer[*model.PurchaseVoucherPayload] {
@@ -96,17 +65,8 @@ func (p *planner) payload(field graphql.CollectedField) writer[*model.PurchaseVo
 			order(ctx, out, from.Order)
 		}
 	case "userErrors":
-		userError := planObject(p, field.Selections, p.userError)
-		return func(ctx context.Context, out *bytes.Buffer, from *model.PurchaseVoucherPayload) {
-			out.WriteByte('[')
-			for i, item := range from.UserErrors {
-				if i > 0 {
-					out.WriteByte(',')
-				}
-				userError(ctx, out, item)
-			}
-			out.WriteByte(']')
-		}
+		return list(planObject(p, field.Selections, p.userError),
+			func(from *model.PurchaseVoucherPayload) []*model.UserError { return from.UserErrors })
 	}
 	return nil
 }
@@ -119,6 +79,8 @@ func (p *planner) userError(field graphql.CollectedField) writer[*model.UserErro
 		return leaf(graphql.MarshalString, func(e *model.UserError) string { return e.Message })
 	case "field":
 		return leaf(marshalStrings, func(e *model.UserError) []string { return e.Field })
+	case "retryAfterMs":
+		return leaf(orNull(graphql.MarshalInt), func(e *model.UserError) *int { return e.RetryAfterMs })
 	}
 	return nil
 }
@@ -135,12 +97,12 @@ func (p *planner) order(field graphql.CollectedField) writer[*ent.Order] {
 		return planObject(p, field.Selections, p.voucherOfOrder)
 	case "code":
 		return func(ctx context.Context, out *bytes.Buffer, o *ent.Order) {
-			code, _ := p.Order().Code(ctx, o) // It cannot fail.
+			code, _ := p.orders.Code(ctx, o) // It cannot fail.
 			orNull(graphql.MarshalString)(code).MarshalGQL(out)
 		}
 	case "cancellable":
 		return func(ctx context.Context, out *bytes.Buffer, o *ent.Order) {
-			may, _ := p.Order().Cancellable(ctx, o) // It cannot fail.
+			may, _ := p.orders.Cancellable(ctx, o) // It cannot fail.
 			graphql.MarshalBoolean(may).MarshalGQL(out)
 		}
 	}
@@ -202,6 +164,19 @@ func planObject[T any](p *planner, selections ast.SelectionSet, plan func(graphq
 			write(ctx, out, from)
 		}
 		out.WriteByte('}')
+	}
+}
+
+func list[T, V any](write writer[V], read func(T) []V) writer[T] {
+	return func(ctx context.Context, out *bytes.Buffer, from T) {
+		out.WriteByte('[')
+		for i, item := range read(from) {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			write(ctx, out, item)
+		}
+		out.WriteByte(']')
 	}
 }
 

@@ -1,7 +1,6 @@
-package graph
+package transport
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"doorbuster/graph/internal/access"
+	"doorbuster/graph/internal/operation"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/platform/spool"
 )
@@ -40,102 +41,102 @@ var (
 // reads anything, and the operation before it reads the file, so that a stranger cannot fill the disk.
 func (r *request) serveUpload(ctx context.Context, w http.ResponseWriter) {
 	control := http.NewResponseController(w)
-	c, file, err := r.readUpload(ctx, control)
+	call, file, err := r.readUpload(ctx, control)
 	if err != nil {
-		r.reject(w, statusOf(err), err)
+		r.reject(ctx, w, statusOf(err), err)
 		return
 	}
 	defer file.Close() //nolint:errcheck // Nothing in it is wanted any more.
 	_ = control.SetWriteDeadline(time.Now().Add(uploadTimeout + sendTimeout))
-	r.answer(w, http.StatusOK, r.execute(ctx, c, uploadTimeout))
+	r.answer(w, r.server.Runner.Execute(ctx, call, uploadTimeout))
 }
 
-func (r *request) readUpload(ctx context.Context, control *http.ResponseController) (call, *spool.File, error) {
+func (r *request) readUpload(ctx context.Context, control *http.ResponseController) (*operation.Call, *spool.File, error) {
 	form, err := r.openForm(control)
 	if err != nil {
-		return call{}, nil, err
+		return nil, nil, err
 	}
-	var p params
+	var params *graphql.RawParams
 	var places map[string][]string
-	if err = readPart(form, "operations", &p); err == nil {
-		err = readPart(form, "map", &places)
+	err = r.readPart(ctx, form, "operations", func(text []byte) (err error) {
+		params, err = decodeParams(text)
+		return err
+	})
+	if err == nil {
+		err = r.readPart(ctx, form, "map", func(text []byte) error { return decodeJSON(text, &places) })
 	}
 	if err != nil {
-		return call{}, nil, err
+		return nil, nil, err
 	}
 	part, err := form.NextPart()
-	if err != nil || len(places) != 1 || len(places[part.FormName()]) == 0 || p.Variables == nil {
-		return call{}, nil, errForm
+	if err != nil || len(places) != 1 || len(places[part.FormName()]) == 0 || params.Variables == nil {
+		return nil, nil, errForm
 	}
-	upload := &graphql.Upload{Filename: part.FileName(), ContentType: part.Header.Get("Content-Type")}
+	var variables []string
+	upload := graphql.Upload{Filename: part.FileName(), ContentType: part.Header.Get("Content-Type")}
 	for _, place := range places[part.FormName()] {
 		name, ok := strings.CutPrefix(place, "variables.")
 		if !ok {
-			return call{}, nil, errForm
+			return nil, nil, errForm
 		}
-		p.Variables[name] = upload
+		params.Variables[name], variables = upload, append(variables, name)
 	}
-	c, err := r.prepare(ctx, p)
+	call, err := r.server.Runner.Prepare(ctx, params)
 	if err != nil {
-		return call{}, nil, err
+		return nil, nil, err
 	}
-	if !c.is(ast.Mutation) {
-		return call{}, nil, badRequest("request.fileNeedsMutation")
+	if !call.Is(ast.Mutation) {
+		return nil, nil, badRequest("request.fileNeedsMutation")
 	}
 
 	file, err := spool.New()
 	if err != nil {
-		return call{}, nil, diskProblem(err)
+		return nil, nil, diskProblem(err)
 	}
 	if upload.Size, err = spoolPart(file, part, form); err != nil {
-		return call{}, nil, errors.Join(err, file.Close())
+		return nil, nil, errors.Join(err, file.Close())
 	}
 	upload.File = file
-	for name, value := range c.variables {
-		if value == any(upload) {
-			c.variables[name] = *upload
-		}
+	for _, name := range variables {
+		call.SetFile(name, upload)
 	}
-	return c, file, nil
+	return call, file, nil
 }
 
 func (r *request) openForm(control *http.ResponseController) (*multipart.Reader, error) {
 	if err := r.identify(); err != nil {
 		return nil, err
 	}
-	_, options, _ := mime.ParseMediaType(r.header("Content-Type"))
+	_, options, _ := mime.ParseMediaType(r.Header("Content-Type"))
 	switch {
-	case r.identity.Kind == domain.Anonymous:
+	case r.Identity.Kind == domain.Anonymous:
 		return nil, domain.NewError(domain.Unauthenticated, "request.uploadNeedsCredentials")
-	case r.identity.Role != domain.Owner && r.identity.Role != domain.Manager:
-		return nil, domain.NewError(domain.Forbidden, "request.uploadNeedsManager")
-	case r.http.ContentLength > maxFormBytes:
+	case !access.MayUpload(r.server.Runner.Schema.Schema(), r.Identity.Caller):
+		return nil, domain.NewError(domain.Forbidden, "request.uploadNotAllowed")
+	case r.HTTP.ContentLength > maxFormBytes:
 		return nil, errFileTooLarge
 	case options["boundary"] == "":
 		return nil, errForm
 	}
-	body := &pacedReader{http.MaxBytesReader(nil, r.http.Body, maxFormBytes), control, time.Now().Add(uploadTimeout)}
+	body := &pacedReader{http.MaxBytesReader(nil, r.HTTP.Body, maxFormBytes), control, time.Now().Add(uploadTimeout)}
 	_ = control.SetWriteDeadline(body.end.Add(sendTimeout))
 	return multipart.NewReader(body, options["boundary"]), nil
 }
 
-func readPart(form *multipart.Reader, name string, into any) error {
+func (r *request) readPart(ctx context.Context, form *multipart.Reader, name string, decode func([]byte) error) error {
 	part, err := form.NextPart()
 	if err != nil || part.FormName() != name {
 		return errForm
 	}
-	var text bytes.Buffer
-	if err := readBody(&text, part); err != nil {
-		return err
-	}
-	return decodeJSON(text.Bytes(), into)
+	return r.readBody(ctx, part, decode)
 }
 
 // spoolPart copies the form's last part to file, and rewinds it.
 func spoolPart(file *spool.File, part io.Reader, form *multipart.Reader) (int64, error) {
 	size, err := io.Copy(file, io.LimitReader(part, maxFileBytes+1))
+	_, onDisk := errors.AsType[*fs.PathError](err)
 	switch {
-	case isType[*fs.PathError](err):
+	case onDisk:
 		return 0, diskProblem(err)
 	case err != nil:
 		return 0, readProblem(err)

@@ -1,19 +1,19 @@
-package graph
+package transport
 
 import (
-	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"doorbuster/graph/internal/operation"
 	"doorbuster/internal/domain"
 )
 
-// DefaultMaxSubscriptions is how many subscriptions one server keeps open, and how many WebSockets.
-const DefaultMaxSubscriptions = 10_000
-
 const (
-	// staffReserve is room past that limit, so that a crowd cannot keep staff from watching it.
+	// staffReserve is room past the limit on subscriptions, so that a crowd cannot keep staff from watching it.
 	staffReserve = 500
 	// recheckEvery and the time for which auth remembers a credential add up to less than five seconds.
 	recheckEvery = 2 * time.Second
@@ -27,7 +27,7 @@ var errFull = domain.NewError(domain.RateLimited, "request.subscriptionsFull")
 
 // streams counts what stays open, and tells it when the server stops.
 type streams struct {
-	subscriptions, sockets seats
+	subscriptions, sockets openCount
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -35,18 +35,19 @@ type streams struct {
 
 func newStreams(limit int) *streams {
 	s := &streams{}
-	s.subscriptions.limit = int64(cmp.Or(limit, DefaultMaxSubscriptions))
+	s.subscriptions.limit = int64(limit)
 	s.sockets.limit = s.subscriptions.limit
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	return s
 }
 
-type seats struct {
+// openCount counts what is open, up to a limit.
+type openCount struct {
 	limit int64
 	taken atomic.Int64
 }
 
-func (s *seats) take(staff bool) bool {
+func (s *openCount) take(staff bool) bool {
 	limit := s.limit
 	if staff {
 		limit += staffReserve
@@ -59,19 +60,29 @@ func (s *seats) take(staff bool) bool {
 	return false
 }
 
-func (s *seats) free() { s.taken.Add(-1) }
+func (s *openCount) free() { s.taken.Add(-1) }
 
 // Subscriptions counts those that are open.
-func (h *Handler) Subscriptions() int { return int(h.streams.subscriptions.taken.Load()) }
+func (s *Server) Subscriptions() int { return int(s.streams.subscriptions.taken.Load()) }
 
 // EndStreams ends every subscription, in a way that tells clients to connect again. It waits for the WebSockets,
 // which http.Server does not, since they may have mutations in flight.
-func (h *Handler) EndStreams(ctx context.Context) {
+func (s *Server) EndStreams(ctx context.Context) {
 	const poll = 10 * time.Millisecond
-	h.streams.stop()
-	for h.streams.sockets.taken.Load() > 0 && ctx.Err() == nil {
+	s.streams.stop()
+	for s.streams.sockets.taken.Load() > 0 && ctx.Err() == nil {
 		time.Sleep(poll)
 	}
+}
+
+// subscribe is Runner.Subscribe within the limit on subscriptions.
+func (r *request) subscribe(ctx context.Context, call *operation.Call, send func(*graphql.Response)) gqlerror.List {
+	open := &r.server.streams.subscriptions
+	if !open.take(r.Identity.IsStaff()) {
+		return r.failure(ctx, errFull).Errors
+	}
+	defer open.free()
+	return r.server.Runner.Subscribe(ctx, call, send)
 }
 
 // watch looks after a stream until ctx ends. It returns early with the error that has ended the caller's rights.
@@ -79,7 +90,7 @@ func (r *request) watch(ctx context.Context, keepAlive func()) error {
 	beat := time.NewTicker(keepAliveEvery)
 	defer beat.Stop()
 	var recheck <-chan time.Time
-	if r.identity.Kind != domain.Anonymous {
+	if r.Identity.Kind != domain.Anonymous {
 		recheck = time.Tick(recheckEvery)
 	}
 	for {
@@ -98,5 +109,5 @@ func (r *request) watch(ctx context.Context, keepAlive func()) error {
 }
 
 func (r *request) recheck(ctx context.Context) error {
-	return r.handler.resolver.Auth.Recheck(ctx, r.identity)
+	return r.server.Auth.Recheck(ctx, r.Identity)
 }

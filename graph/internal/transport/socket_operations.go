@@ -1,4 +1,4 @@
-package graph
+package transport
 
 import (
 	"context"
@@ -74,17 +74,15 @@ func (o *socketOperations) cancel(id string) {
 }
 
 // drain refuses new operations, cancels the subscriptions or all, and waits until none runs.
-func (o *socketOperations) drain(all bool) (cancelled []string) {
+func (o *socketOperations) drain(all bool) {
 	o.mu.Lock()
 	o.closed = true
 	for id, operation := range o.byID {
 		if all || operation.subscription {
 			operation.cancel()
 			delete(o.byID, id)
-			cancelled = append(cancelled, id)
 		}
 	}
 	o.mu.Unlock()
 	o.running.Wait()
-	return cancelled
 }

@@ -1,13 +1,15 @@
-package graph
+package transport
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"doorbuster/graph/internal/operation"
 )
 
 const eventStream = "text/event-stream"
@@ -20,9 +22,9 @@ type eventWriter struct {
 	hangUp  context.CancelFunc
 }
 
-// serveEvents runs c, unless it was refused.
-func (r *request) serveEvents(ctx context.Context, w http.ResponseWriter, c call, refused error) {
-	r.writer = nil
+// serveEvents runs a call, unless it was refused.
+func (r *request) serveEvents(ctx context.Context, w http.ResponseWriter, call *operation.Call, refused error) {
+	r.CookieWriter = nil
 	header := w.Header()
 	header.Set("Content-Type", eventStream)
 	header.Set("Cache-Control", "no-store")
@@ -36,17 +38,17 @@ func (r *request) serveEvents(ctx context.Context, w http.ResponseWriter, c call
 	switch {
 	case refused != nil:
 		events.next(r.failure(ctx, refused))
-	case !c.is(ast.Subscription):
-		events.next(r.execute(ctx, c, operationTimeout))
-	case !r.follow(ctx, events, c):
+	case !call.Is(ast.Subscription):
+		events.next(r.server.Runner.Execute(ctx, call, operation.Timeout))
+	case !r.follow(ctx, events, call):
 		return // Without "complete" a client connects again.
 	}
 	events.send([]byte("event: complete\ndata:\n\n"))
 }
 
 // follow runs a subscription, and reports whether it is over for good.
-func (r *request) follow(ctx context.Context, events *eventWriter, c call) bool {
-	stopping := r.handler.streams.stopping
+func (r *request) follow(ctx context.Context, events *eventWriter, call *operation.Call) bool {
+	stopping := r.server.streams.stopping
 	defer context.AfterFunc(stopping, events.hangUp)()
 	var revoked error
 	var watcher sync.WaitGroup
@@ -54,8 +56,8 @@ func (r *request) follow(ctx context.Context, events *eventWriter, c call) bool 
 		defer events.hangUp()
 		revoked = r.watch(ctx, func() { events.send([]byte(":\n\n")) })
 	})
-	if failed := r.subscribe(ctx, c, events.next); failed != nil {
-		events.next(response{errors: failed})
+	if failed := r.subscribe(ctx, call, events.next); failed != nil {
+		events.next(&graphql.Response{Errors: failed})
 	}
 	cutOff := ctx.Err() != nil
 	events.hangUp()
@@ -67,11 +69,11 @@ func (r *request) follow(ctx context.Context, events *eventWriter, c call) bool 
 	return !cutOff
 }
 
-func (e *eventWriter) next(result response) {
-	event := buffers.Get().(*bytes.Buffer)
+func (e *eventWriter) next(result *graphql.Response) {
+	event := newBuffer()
 	defer recycle(event)
 	event.WriteString("event: next\ndata: ")
-	result.writeTo(event)
+	writeResponse(event, result)
 	event.WriteString("\n\n")
 	e.send(event.Bytes())
 }

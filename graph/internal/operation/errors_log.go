@@ -1,4 +1,4 @@
-package graph
+package operation
 
 import (
 	"context"
@@ -16,15 +16,15 @@ import (
 // maxFaultLines is how many faults a second are logged. An outage fails a whole crowd for one reason.
 const maxFaultLines = 5
 
-func (r *request) logFault(ctx context.Context, code domain.Code, path ast.Path, err error) {
-	skipped, ok := r.handler.faults.admit(time.Now())
+func (r *Runner) logFault(ctx context.Context, code domain.Code, path ast.Path, err error) {
+	skipped, ok := r.faults.admit(time.Now())
 	if !ok {
 		return
 	}
 	if placed, ok := errors.AsType[*gqlerror.Error](err); ok && placed.Err != nil {
 		err = placed.Err
 	}
-	level, details := slog.LevelWarn, []any{"request_id", r.id, "code", code, "field", path.String(), "error", err.Error()}
+	level, details := slog.LevelWarn, []any{"request_id", RequestOf(ctx).ID, "code", code, "field", path.String(), "error", err.Error()}
 	if code == domain.Internal {
 		level = slog.LevelError
 	}
@@ -34,7 +34,7 @@ func (r *request) logFault(ctx context.Context, code domain.Code, path ast.Path,
 	if skipped > 0 {
 		details = append(details, "skipped_before", skipped)
 	}
-	r.handler.Log.Log(ctx, level, "request failed", details...)
+	r.Log.Log(ctx, level, "request failed", details...)
 }
 
 type faultLog struct {

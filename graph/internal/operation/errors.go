@@ -1,4 +1,4 @@
-package graph
+package operation
 
 import (
 	"context"
@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/platform/overload"
 	"doorbuster/internal/store/database"
 )
 
@@ -28,79 +28,83 @@ func (e queryErrors) Unwrap() error { return &domain.Error{Code: domain.InvalidI
 
 func malformed(err error) error { return queryErrors{gqlerror.WrapIfUnwrapped(err)} }
 
-// failure is the answer to a request that could not run.
-func (r *request) failure(ctx context.Context, err error) response {
+// persistedQueryNotFound is the code by which Apollo's and urql's clients know to send a query's text.
+const persistedQueryNotFound = "PERSISTED_QUERY_NOT_FOUND"
+
+// Failure is the answer to a request that could not run. In a rush it comes after all other work.
+func (r *Runner) Failure(ctx context.Context, err error) *graphql.Response {
+	r.Gate.Charge(ctx, RequestOf(ctx).Class(overload.Invalid), 1)
 	problems, ok := errors.AsType[queryErrors](err)
 	if !ok {
-		return response{errors: gqlerror.List{r.present(ctx, err)}}
+		return &graphql.Response{Errors: gqlerror.List{r.present(ctx, err)}}
 	}
-	r.handler.OnFailure(domain.InvalidInput)
+	if problems[0].Extensions["code"] == persistedQueryNotFound {
+		return &graphql.Response{Errors: gqlerror.List(problems)}
+	}
+	r.OnFailure(domain.InvalidInput)
 	var shown gqlerror.List
-	for _, problem := range problems[:min(len(problems), maxErrors)] {
+	for _, problem := range problems {
 		shown = append(shown, &gqlerror.Error{
-			Message: shorten(problem.Message), Locations: problem.Locations, Extensions: map[string]any{"code": domain.InvalidInput},
+			Message: shorten(problem.Message), Locations: problem.Locations,
+			Extensions: map[string]any{"code": domain.InvalidInput},
 		})
 	}
-	return response{errors: shown}
+	return &graphql.Response{Errors: shown}
+}
+
+// CodeOf gives the code of an error in an answer, or "" if it is not one of ours.
+func CodeOf(shown *gqlerror.Error) domain.Code {
+	code, _ := shown.Extensions["code"].(domain.Code)
+	return code
+}
+
+// IsRateLimited reports whether an answer asks its client to wait.
+func IsRateLimited(answer *graphql.Response) bool {
+	return len(answer.Errors) > 0 && CodeOf(answer.Errors[0]) == domain.RateLimited
 }
 
 // present makes a top-level error. Only a domain.Error's text reaches the caller: any other error is logged, and
 // shown as INTERNAL with the request's ID.
-func (r *request) present(ctx context.Context, err error) *gqlerror.Error {
-	shown := &gqlerror.Error{}
-	var argument []string
+func (r *Runner) present(ctx context.Context, err error) *gqlerror.Error {
+	request, shown := RequestOf(ctx), &gqlerror.Error{}
 	if placed, ok := errors.AsType[*gqlerror.Error](err); ok {
 		shown.Path, shown.Locations = placed.Path, placed.Locations
-		// gqlgen puts the way to a bad argument after the path of its field.
-		if field := graphql.GetFieldContext(ctx); field != nil && len(placed.Path) > len(field.Path()) {
-			shown.Path = field.Path()
-			argument = pathNames(placed.Path[len(shown.Path):])
-		}
 	}
 	coded, ok := errors.AsType[*domain.Error](database.Explain(err))
-	switch {
-	case !ok && argument != nil:
-		coded = badRequest("request.wrongType")
-	case !ok:
-		coded = domain.NewError(domain.Internal, "request.internal", "RequestID", r.id)
-	}
-	if argument != nil {
-		coded = coded.At(argument...)
+	if !ok {
+		coded = domain.NewError(domain.Internal, "request.internal", "RequestID", request.ID)
 	}
 
 	code := topLevel(coded.Code)
-	shown.Message, shown.Extensions = r.say(coded.Text), map[string]any{"code": code}
+	shown.Message, shown.Extensions = request.Say(coded.Text), map[string]any{"code": code}
 	if len(coded.Field) > 0 {
 		shown.Extensions["field"] = coded.Field
+	}
+	if code == domain.RateLimited {
+		shown.Extensions["retryAfterMs"] = overload.RetryAfter.Milliseconds()
 	}
 	if code == domain.Unavailable && errors.Is(ctx.Err(), context.Canceled) {
 		return shown // The client has hung up, which is no fault.
 	}
 	if code == domain.Internal || code == domain.Unavailable {
-		shown.Extensions["requestId"] = r.id
+		shown.Extensions["requestId"] = request.ID
 		r.logFault(ctx, code, shown.Path, err)
 	}
-	r.handler.OnFailure(code)
+	r.OnFailure(code)
 	return shown
 }
 
 // topLevel keeps to the seven codes that the API promises there. A query has no userErrors for its refusals.
 func topLevel(code domain.Code) domain.Code {
 	switch {
-	case code == domain.Busy || code == domain.InProgress:
+	case code == domain.Busy:
+		return domain.RateLimited
+	case code == domain.InProgress:
 		return domain.Unavailable
 	case code.IsRefusal():
 		return domain.InvalidInput
 	}
 	return code
-}
-
-func pathNames(path ast.Path) []string {
-	names := make([]string, len(path))
-	for i, step := range path {
-		names[i] = fmt.Sprint(step)
-	}
-	return names
 }
 
 // shorten bounds text that may quote the request.
@@ -121,8 +125,3 @@ type panicError struct {
 func (e *panicError) Error() string { return fmt.Sprintf("panic: %v", e.value) }
 
 func recovered(_ context.Context, value any) error { return &panicError{value, debug.Stack()} }
-
-func isType[E error](err error) bool {
-	_, ok := errors.AsType[E](err)
-	return ok
-}
