@@ -10,6 +10,7 @@ import (
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/imports"
+	"doorbuster/internal/platform/overload"
 )
 
 // refusals splits a service's error into a payload's userErrors, or else a top-level error.
@@ -32,6 +33,9 @@ func refusals(ctx context.Context, err error) ([]*model.UserError, error) {
 	list := make([]*model.UserError, len(problems))
 	for i, problem := range problems {
 		list[i] = &model.UserError{Code: problem.Code, Message: say(ctx, problem.Text), Field: problem.Field, OrderID: problem.OrderID}
+		if problem.Code == domain.Busy {
+			list[i].RetryAfterMs = new(int(overload.RetryAfter.Milliseconds()))
+		}
 	}
 	return list, nil
 }

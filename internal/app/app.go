@@ -17,6 +17,7 @@ import (
 	"doorbuster/graph"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
+	"doorbuster/internal/domain"
 	"doorbuster/internal/exports"
 	"doorbuster/internal/imports"
 	"doorbuster/internal/invitations"
@@ -24,6 +25,7 @@ import (
 	"doorbuster/internal/orders"
 	"doorbuster/internal/platform/metrics"
 	"doorbuster/internal/platform/origin"
+	"doorbuster/internal/platform/overload"
 	"doorbuster/internal/sales"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
@@ -139,6 +141,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{
 		Site: where, Log: log, OnFailure: a.Metrics.Failure, MaxSubscriptions: cfg.MaxSubscriptions,
+		OnBusy: func() { a.Metrics.Purchase(domain.Busy, overload.MaxWait) },
 	})
 	a.Metrics.Watch(metrics.Sources{
 		Pools: db.Pools(), QueueDepth: a.Sales.QueueDepth, Subscriptions: a.api.Subscriptions, WebhookBacklog: a.Webhooks.Backlog,

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"doorbuster/graph"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/store/database"
 	"doorbuster/web"
@@ -26,11 +27,15 @@ func (a *App) routes() http.Handler {
 	mux.Handle("/export/", allowing(exportTimeout, a.exports))
 	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground})
 
+	others := a.api.Paced(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/graphql" { // The crowd skips the router.
+		switch r.URL.Path { // The crowd skips the router.
+		case "/graphql":
 			a.api.ServeHTTP(w, r)
-		} else {
-			mux.ServeHTTP(w, r)
+		case "/graphql/public":
+			a.api.ServePublic(w, r)
+		default:
+			others.ServeHTTP(w, r)
 		}
 	})
 }
@@ -65,8 +70,8 @@ func (a *App) staffOnly(next http.Handler) http.HandlerFunc {
 		case err != nil || who.Kind == domain.Anonymous:
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, "Send a viewer's API key as Authorization: Bearer KEY, or use --metrics-listen.", http.StatusUnauthorized)
-		case !who.IsStaff() || who.Role == domain.Cashier:
-			http.Error(w, "This needs the role of viewer, shop, manager or owner.", http.StatusForbidden)
+		case graph.CheckAccess(who.Caller, "Query.campaignStats") != nil:
+			http.Error(w, "This needs a role that may read a campaign's figures, such as viewer.", http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)
 		}

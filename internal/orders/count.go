@@ -43,6 +43,9 @@ func (s *Service) Count(ctx context.Context, who domain.Caller, filter domain.Or
 	if q.none {
 		return new(0), nil
 	}
+	if matches, ok, err := s.own(who, q); ok || err != nil {
+		return new(len(matches)), err
+	}
 	if q.pinned() || q.refundsDue() || q.byPaid() || q.byRedeemed() || q.SharedPaymentReference != nil {
 		return s.counted(ctx, q)
 	}

@@ -20,6 +20,9 @@ func (s *Service) List(ctx context.Context, who domain.Caller, filter domain.Ord
 	if problem != nil {
 		return none, problem.At("filter")
 	}
+	if matches, ok, err := s.own(who, q); ok || err != nil {
+		return pageOfOwn(matches, page), err
+	}
 	query := s.db.Order.Query().Limit(page.First + 1)
 	switch {
 	case q.none:

@@ -10,14 +10,16 @@ import (
 
 // Service reads orders.
 type Service struct {
-	db      *database.DB
-	sharing *coalesce.Group[int64, bool]
+	db        *database.DB
+	sharing   *coalesce.Group[int64, bool]
+	ownOrders *coalesce.Group[ownKey, ownOrders]
 }
 
 // New makes a Service.
 func New(db *database.DB) *Service {
 	s := &Service{db: db}
 	s.sharing = coalesce.ByKey(sharingLimits, s.readSharing)
+	s.ownOrders = coalesce.New(ownLimits, s.readOwnOrders)
 	return s
 }
 

@@ -165,15 +165,29 @@ func TestStreamsEndWhenTheirTokenExpires(t *testing.T) {
 	t.Parallel()
 	s := apptest.Embedded(t)
 	watch, kim := stockOf(s.Sale(apptest.Vars{"endsAt": s.Clock.Now().AddDate(1, 0, 0)}, nil)), s.Buyer("kim")
-	streams := []*apptest.Stream{kim.Subscribe(watch, nil), kim.SubscribeSSE(watch, nil)}
-	for _, stream := range streams {
-		stream.Next().OK()
-	}
+	events := kim.SubscribeSSE(watch, nil)
+	events.Next().OK()
+	watching, idle := dialSocket(t, kim).send(socketHello, subscribeMessage("a", watch)), dialSocket(t, kim).send(socketHello)
+	watching.expect("connection_ack", "")
+	watching.expect("next", "a")
+	idle.expect("connection_ack", "")
+
 	s.Clock.Advance(48 * time.Hour)
-	for _, stream := range streams {
-		assert.Equal(t, domain.Unauthenticated, stream.Next().Code())
-		assert.Nil(t, stream.Next())
+	idle.send(subscribeMessage("a", watch))
+	for _, socket := range []*rawSocket{idle, watching} {
+		// After an "error" message, graphql-ws would not connect again with a fresh token.
+		_, message, err := socket.conn.Read(socket.ctx)
+		assert.Equal(t, websocket.StatusCode(4403), websocket.CloseStatus(err), "%s", message)
 	}
+	assert.Equal(t, domain.Unauthenticated, events.Next().Code())
+	assert.Nil(t, events.Next())
+}
+
+func TestASocketTakesPingAndPongBeforeItsGreeting(t *testing.T) {
+	t.Parallel()
+	socket := dialSocket(t, apptest.Embedded(t).Anonymous()).send(`{"type":"ping"}`, `{"type":"pong"}`, socketHello)
+	socket.expect("pong", "")
+	socket.expect("connection_ack", "")
 }
 
 func TestEventsComeByGetAndOnlyToThoseWhoAskForNothingElse(t *testing.T) {
