@@ -2,16 +2,20 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
-	"encoding/hex"
+	"errors"
+	"fmt"
 	"io/fs"
+	"mime"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
+	"testing/fstest"
+
+	"github.com/lpar/gzipped/v2"
 )
 
 // Cache-Control values. An asset's name holds a hash of its content; a page's does not.
@@ -21,13 +25,14 @@ const (
 	cacheAndRevalidate = "no-cache"
 )
 
-// fileSet holds every file of the build by its path. Each is read and compressed once, when first asked for.
+// fileSet holds every file of the build by its path. Each is read and compressed once, when first asked for: to
+// compress for each request would cost more than the rest of a visit.
 type fileSet map[string]func() (file, error)
 
 type file struct {
-	plain   []byte
-	gzipped []byte // nil when compressing gains nothing
-	hash    string
+	// server chooses between the plain and the compressed form, at the path /content.
+	server http.Handler
+	etag   string
 }
 
 func newFileSet(build fs.FS) fileSet {
@@ -48,22 +53,14 @@ func loadFile(build fs.FS, name string) (file, error) {
 		return file{}, err
 	}
 	var packed bytes.Buffer
-	zw, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-	if err != nil {
-		return file{}, err
-	}
-	if _, err := zw.Write(plain); err != nil {
-		return file{}, err
-	}
-	if err := zw.Close(); err != nil {
-		return file{}, err
+	packer := gzip.NewWriter(&packed)
+	_, err = packer.Write(plain)
+	forms := fstest.MapFS{"content": {Data: plain}}
+	if err = errors.Join(err, packer.Close()); packed.Len() < len(plain) {
+		forms["content.gz"] = &fstest.MapFile{Data: packed.Bytes()}
 	}
 	sum := sha256.Sum256(plain)
-	f := file{plain: plain, hash: hex.EncodeToString(sum[:12])}
-	if packed.Len() < len(plain) {
-		f.gzipped = packed.Bytes()
-	}
-	return f, nil
+	return file{server: gzipped.FileServer(gzipped.FS(forms)), etag: fmt.Sprintf(`W/"%x"`, sum[:12])}, err
 }
 
 func (s fileSet) serve(w http.ResponseWriter, r *http.Request, name, cacheControl string) {
@@ -81,19 +78,15 @@ func (s fileSet) serve(w http.ResponseWriter, r *http.Request, name, cacheContro
 	}
 
 	h := w.Header()
-	body, etag := f.plain, f.hash
-	if f.gzipped != nil && acceptsGzip(r.Header.Get("Accept-Encoding")) {
-		body, etag = f.gzipped, f.hash+"-gzip"
-		h.Set("Content-Encoding", "gzip")
-	}
-	if kind := contentType(name); kind != "" {
-		h.Set("Content-Type", kind)
-	}
-	h.Set("ETag", `"`+etag+`"`)
+	h.Set("Content-Type", contentType(name))
+	h.Set("ETag", f.etag)
 	h.Set("Cache-Control", cacheControl)
 	h.Set("X-Content-Type-Options", "nosniff")
-	h.Add("Vary", "Accept-Encoding")
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(body))
+	h.Set("Vary", "Accept-Encoding")
+	r = r.Clone(r.Context())
+	r.URL.Path = "/content"
+	r.Header.Set("Accept-Encoding", strings.ToLower(r.Header.Get("Accept-Encoding"))) // The library knows only lower case.
+	f.server.ServeHTTP(w, r)
 }
 
 // contentType fixes the types that a browser is strict about. The mime package takes them from the host,
@@ -109,18 +102,5 @@ func contentType(name string) string {
 	case ".svg":
 		return "image/svg+xml"
 	}
-	return ""
-}
-
-func acceptsGzip(header string) bool {
-	for coding := range strings.SplitSeq(header, ",") {
-		name, params, _ := strings.Cut(coding, ";")
-		if !strings.EqualFold(strings.TrimSpace(name), "gzip") {
-			continue
-		}
-		weight, weighted := strings.CutPrefix(strings.TrimSpace(params), "q=")
-		q, err := strconv.ParseFloat(weight, 64)
-		return !weighted || (err == nil && q > 0)
-	}
-	return false
+	return cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream")
 }
