@@ -23,6 +23,7 @@ import (
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/platform/connlimit"
 	"doorbuster/internal/platform/metrics"
 	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/platform/overload"
@@ -66,6 +67,7 @@ func build(ctx context.Context, cfg Config, borrowed *redisconn.Conn) (*App, err
 		return nil, err
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	cfg.fitToFiles(connlimit.MaxFiles())
 	if cfg.Clock == nil {
 		cfg.Clock = time.Now
 	}

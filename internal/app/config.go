@@ -29,6 +29,8 @@ type Config struct {
 	NoPlayground    bool
 	// MaxSubscriptions is graph.DefaultMaxSubscriptions at 0.
 	MaxSubscriptions int
+	// MaxConnections is DefaultMaxConnections at 0. The limit on open files can lower both.
+	MaxConnections int
 
 	JWTSecret, JWKSURL, JWTIssuer, JWTAudience string
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"doorbuster/internal/platform/connlimit"
 )
 
 // What a client may take. Uploads, exports and subscriptions set their own, longer times.
@@ -30,7 +32,8 @@ const (
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	listeners := map[*http.Server]net.Listener{}
 	public := a.newServer(a.handler)
-	listeners[public] = listener
+	limited := connlimit.New(listener, a.Config.MaxConnections)
+	listeners[public], public.ConnState = limited, limited.Track
 	if len(a.certificates) > 0 {
 		public.TLSConfig = &tls.Config{Certificates: a.certificates}
 	}

@@ -31,6 +31,7 @@ type serveCmd struct {
 	NoPlayground  bool     `group:"Network" help:"Turn /playground off."`
 
 	MaxSubscriptions int `group:"Network" default:"${max_subscriptions}" help:"Most live subscriptions, and most WebSockets, on this server."`
+	MaxConnections   int `group:"Network" default:"${max_connections}" help:"Most open connections, if the limit on open files allows so many."`
 
 	JWTSecret   string `group:"Buyers" name:"jwt-secret" placeholder:"SECRET" help:"HS256 secret of buyer tokens. Without it, one is made and kept in the database."`
 	JWKSURL     string `group:"Buyers" name:"jwks-url" placeholder:"URL" help:"Keys of your identity provider. Needs --jwt-issuer and --jwt-audience."`
@@ -50,6 +51,7 @@ func flagDefaults() kong.Vars {
 	return kong.Vars{
 		"db_max_conns":      strconv.Itoa(database.DefaultMaxConns),
 		"buyer_rate":        strconv.Itoa(sales.DefaultBuyerRate),
+		"max_connections":   strconv.Itoa(app.DefaultMaxConnections),
 		"max_subscriptions": strconv.Itoa(graph.DefaultMaxSubscriptions),
 	}
 }
@@ -57,6 +59,9 @@ func flagDefaults() kong.Vars {
 func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
 	if c.MaxSubscriptions < 1 {
 		return errors.New("--max-subscriptions must be 1 or more")
+	}
+	if c.MaxConnections < 1 {
+		return errors.New("--max-connections must be 1 or more")
 	}
 	app.TuneRuntime()
 	log := c.logger(con.Err)
@@ -85,7 +90,8 @@ func (c *serveCmd) config(log *slog.Logger) app.Config {
 		Database: c.Stores.database(), RedisURL: c.Stores.RedisURL, Log: log,
 		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxy, CORSOrigins: c.CORSOrigin, MaxSubscriptions: c.MaxSubscriptions,
 		TLSCert: c.TLSCert, TLSKey: c.TLSKey, MetricsListen: c.MetricsListen, NoPlayground: c.NoPlayground,
-		JWTSecret: c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
+		MaxConnections: c.MaxConnections,
+		JWTSecret:      c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
 		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,
 	}
 }
