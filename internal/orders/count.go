@@ -77,13 +77,12 @@ func (s *Service) kept(ctx context.Context, q *search) (int, error) {
 
 // counted stops reading at the first match past domain.MaxCountRows.
 func (s *Service) counted(ctx context.Context, q *search) (*int, error) {
-	at := indexedTimes
-	if q.pinned() {
-		at = ownTimes
+	if !q.pinned() && (q.byPaid() || q.byRedeemed()) {
+		return s.countedInPeriod(ctx, q)
 	}
 	n, err := s.db.Order.Query().Modify(func(s *entsql.Selector) {
 		matches := entsql.Dialect(s.Dialect()).SelectExpr(entsql.Raw("1")).From(entsql.Table(order.Table)).Limit(domain.MaxCountRows + 1)
-		for _, condition := range append(q.where(), q.periods(at)...) {
+		for _, condition := range append(q.where(), q.periods(ownTimes)...) {
 			condition(matches)
 		}
 		s.From(matches.As("matches")).SelectExpr(entsql.Raw("count(*)"))

@@ -91,7 +91,7 @@ func (s *Service) inPeriod(ctx context.Context, q *search, page domain.PageReque
 		return err
 	}
 	if at == indexedTimes {
-		err = s.db.Walk(ctx, read)
+		err = s.db.ReadInIndexOrder(ctx, read)
 	} else {
 		err = read(s.db.Client)
 	}

@@ -63,7 +63,7 @@ func (s *Service) commitBatch(ctx context.Context, all *batch) error {
 }
 
 func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
-	w := work{begin: s.DB.SaleTx, lock: s.DB.LockFree}
+	w := work{begin: s.DB.SaleTx, lock: s.DB.LockSkippingBusy}
 	missing := errContended
 	if batch.waitsForLocks {
 		w.lock, missing = s.DB.Lock, errNoVoucher
@@ -100,7 +100,7 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 func (s *Service) transactOnVoucher(
 	ctx context.Context, voucherID int64, ids int, decide func(*ent.Tx, *voucherState) error,
 ) error {
-	return s.transact(ctx, work{begin: s.DB.ImpatientTx, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
+	return s.transact(ctx, work{begin: s.DB.TxWithBriefLockWait, lock: s.DB.Lock, voucherIDs: []int64{voucherID}, ids: ids,
 		decide: func(tx *ent.Tx, l *ledger) error {
 			if l.vouchers[voucherID] == nil {
 				return errNoVoucher

@@ -77,7 +77,7 @@ func (s *Service) claim(ctx context.Context, tx *ent.Tx, receiverID int64, by ti
 	}
 	now, startBy := s.Clock.Now(), time.Now().Add(startWithin)
 	query := tx.Delivery.Query().Where(dueBy(receiverID, by)).Order(order).Limit(n)
-	query.Modify(s.DB.LockFree)
+	query.Modify(s.DB.LockSkippingBusy)
 	rows, err := query.All(ctx)
 	if err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (s *Service) record(ctx context.Context, tx *ent.Tx, jobs []*job) error {
 // abandon fails a chunk of the deliveries that have waited the whole retry period for their turn.
 func (s *Service) abandon(ctx context.Context, tx *ent.Tx, receiverID int64) error {
 	query := tx.Delivery.Query().Where(dueBy(receiverID, s.Clock.Now().Add(-retryPeriod))).Order(longestDue).Limit(chunkRows)
-	query.Modify(s.DB.LockFree)
+	query.Modify(s.DB.LockSkippingBusy)
 	ids, err := query.IDs(ctx)
 	if err != nil || len(ids) == 0 {
 		return err

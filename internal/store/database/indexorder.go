@@ -6,9 +6,9 @@ import (
 	"doorbuster/ent"
 )
 
-// Walk runs read, whose statements must get their order from an index and stop at their limit. PostgreSQL would sort
+// ReadInIndexOrder runs read, whose statements must get their order from an index and stop at their limit. PostgreSQL would sort
 // every match whenever it expects few, as it does until its statistics have caught up with a sale.
-func (db *DB) Walk(ctx context.Context, read func(view *ent.Client) error) error {
+func (db *DB) ReadInIndexOrder(ctx context.Context, read func(view *ent.Client) error) error {
 	if !db.postgres() {
 		return Explain(read(db.Client))
 	}
