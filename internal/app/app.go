@@ -138,7 +138,9 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	}
 	a.Invitations = invitations.New(db, clock)
 	a.Imports = imports.New(imports.Config{DB: db, Sales: a.Sales, Clock: clock, Log: log})
-	a.exports = exports.New(exports.Config{DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL})
+	a.exports = exports.New(exports.Config{
+		DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL, CheckAccess: graph.CheckAccess,
+	})
 
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{

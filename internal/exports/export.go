@@ -29,8 +29,8 @@ const (
 
 // A report is one kind of export.
 type report struct {
-	// roles may fetch it, as may owners.
-	roles []domain.Role
+	// accessLike names a field of the schema. The staff who may use that field may fetch the report.
+	accessLike string
 	// title is a message's ID.
 	title   string
 	columns []column
@@ -73,7 +73,7 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	if !known || contentTypes[format] == "" {
 		return domain.NewError(domain.NotFound, "exports.unknown")
 	}
-	who, err := s.authorize(r, kind.roles)
+	who, err := s.authorize(r, kind.accessLike)
 	if err != nil {
 		return err
 	}
@@ -108,14 +108,14 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	return send(w, file, name+now.Format("-20060102-150405Z")+format)
 }
 
-func (s *Service) authorize(r *http.Request, roles []domain.Role) (domain.Caller, error) {
+func (s *Service) authorize(r *http.Request, field string) (domain.Caller, error) {
 	who, err := s.Auth.Identify(r)
 	switch {
 	case err != nil:
 		return domain.Caller{}, err
 	case who.Kind == domain.Anonymous:
 		return domain.Caller{}, domain.NewError(domain.Unauthenticated, "exports.needsCredentials")
-	case who.Role != domain.Owner && !slices.Contains(roles, who.Role):
+	case !who.IsStaff() || s.CheckAccess(who.Caller, field) != nil:
 		return domain.Caller{}, domain.NewError(domain.Forbidden, "exports.notForRole")
 	case who.ByCookie && slices.Contains([]string{"cross-site", "same-site"}, r.Header.Get("Sec-Fetch-Site")):
 		return domain.Caller{}, domain.NewError(domain.Forbidden, "exports.foreignOrigin")

@@ -20,8 +20,8 @@ import (
 )
 
 var rankingReport = report{
-	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
-	title: "exports.title.ranking",
+	accessLike: "Voucher.queue",
+	title:      "exports.title.ranking",
 	columns: []column{
 		{"exports.column.place", 8}, {"exports.column.buyerID", 30}, {"exports.column.ticket", 66}, {"exports.column.status", 10},
 		{"exports.column.orderID", 20}, {"exports.column.enteredAt", 19}, {"exports.column.timeZone", 18},
@@ -69,10 +69,10 @@ func (s *Service) ranking(_ domain.Caller, p *params) source {
 }
 
 var invitedReport = report{
-	roles:   []domain.Role{domain.Manager},
-	title:   "exports.title.invitedBuyers",
-	columns: []column{{"exports.column.buyerID", 30}, {"exports.column.link", 80}},
-	prepare: (*Service).personalLinks,
+	accessLike: "Mutation.addInvitedBuyers",
+	title:      "exports.title.invitedBuyers",
+	columns:    []column{{"exports.column.buyerID", 30}, {"exports.column.link", 80}},
+	prepare:    (*Service).personalLinks,
 }
 
 func (s *Service) personalLinks(_ domain.Caller, p *params) source {
@@ -111,10 +111,10 @@ func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 
 // codesReport has one column, under a header that an import knows, so that the file can be imported as it is.
 var codesReport = report{
-	roles:   []domain.Role{domain.Manager},
-	title:   "exports.title.unsoldCodes",
-	columns: []column{{"exports.column.code", 30}},
-	prepare: (*Service).unsoldCodes,
+	accessLike: "Query.unsoldCodes",
+	title:      "exports.title.unsoldCodes",
+	columns:    []column{{"exports.column.code", 30}},
+	prepare:    (*Service).unsoldCodes,
 }
 
 func (s *Service) unsoldCodes(_ domain.Caller, p *params) source {

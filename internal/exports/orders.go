@@ -21,8 +21,8 @@ import (
 )
 
 var ordersReport = report{
-	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
-	title: "exports.title.orders",
+	accessLike: "Query.orders",
+	title:      "exports.title.orders",
 	columns: []column{
 		{"exports.column.orderID", 20}, {"exports.column.status", 11}, {"exports.column.buyerID", 30}, {"exports.column.code", 20},
 		{"exports.column.campaignID", 8}, {"exports.column.campaign", 24}, {"exports.column.voucherID", 8}, {"exports.column.voucher", 24}, {"exports.column.merchant", 18},

@@ -13,8 +13,8 @@ import (
 
 // refundsReport has a row for each payment that the shop owes back. One order can have several.
 var refundsReport = report{
-	roles: []domain.Role{domain.Manager, domain.Shop, domain.Viewer},
-	title: "exports.title.refunds",
+	accessLike: "Query.orders",
+	title:      "exports.title.refunds",
 	columns: []column{
 		{"exports.column.paymentReference", 24}, {"exports.column.refundAmount", 16}, {"exports.column.currency", 5},
 		{"exports.column.paidAt", 19}, {"exports.column.timeZone", 18}, {"exports.column.reason", 18},

@@ -25,6 +25,8 @@ type Config struct {
 	Auth  *auth.Service
 	Clock domain.Clock
 	Log   *slog.Logger
+	// CheckAccess fails unless the schema's @access rule lets the caller use a field, such as "Query.orders".
+	CheckAccess func(who domain.Caller, field string) error
 	// BaseURL gives the scheme and host at which a request's sender reaches the server.
 	BaseURL func(*http.Request) string
 }

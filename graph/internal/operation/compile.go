@@ -52,7 +52,7 @@ func (r *Runner) operationsOf(ctx context.Context, query string) ([]*operation, 
 	}
 	request, long := RequestOf(ctx), len(query) > smallQueryBytes
 	if long && !request.Identity.IsStaff() {
-		if err := r.compileTurns.take(ctx, compileTurnTimeout); err != nil {
+		if err := r.compileTurns.take(ctx); err != nil {
 			return nil, err
 		}
 		defer r.compileTurns.free()

@@ -5,7 +5,6 @@ package operation
 import (
 	"context"
 	"log/slog"
-	"runtime"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
@@ -48,17 +47,16 @@ type Runner struct {
 
 	queries      textCache[compiledQuery]
 	sharedReads  coalesce.Repeats[sharedKey, sharedAnswer]
-	compileTurns turns
-	answerTurns  turns
+	compileTurns *turns
+	answerTurns  *turns
 	faults       faultLog
 }
 
 // NewRunner makes a Runner.
 func NewRunner(cfg Config) *Runner {
-	halfTheCores := max(1, runtime.GOMAXPROCS(0)/2)
 	r := &Runner{
 		Config: cfg, executor: executor.New(cfg.Schema),
-		compileTurns: make(turns, halfTheCores), answerTurns: make(turns, halfTheCores),
+		compileTurns: newTurns(compileTurnTimeout), answerTurns: newTurns(answerTurnTimeout),
 	}
 	r.executor.SetErrorPresenter(r.present)
 	r.executor.SetRecoverFunc(recovered)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"testing/synctest"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/stretchr/testify/assert"
@@ -55,25 +55,26 @@ func TestOnlyThePublicsLargeRequestsWaitForATurn(t *testing.T) {
 	}
 	for name, query := range large {
 		for _, public := range []domain.Caller{{Kind: domain.Anonymous}, {Kind: domain.BuyerCaller}} {
-			synctest.Test(t, func(t *testing.T) {
+			t.Run(name, func(t *testing.T) {
 				r := newRunner()
+				r.answerTurns.patience, r.compileTurns.patience = time.Millisecond, time.Millisecond
 				require.Empty(t, ask(r, public, cached+padding))
-				all := cap(r.answerTurns)
+				all := cap(r.answerTurns.places)
 				for range all {
-					r.answerTurns <- struct{}{}
-					r.compileTurns <- struct{}{}
+					r.answerTurns.places <- struct{}{}
+					r.compileTurns.places <- struct{}{}
 				}
 
 				assert.Empty(t, ask(r, public, small), name)
 				assert.Empty(t, ask(r, public, cached+padding), name)
 				assert.Contains(t, ask(r, public, query), "Too many large requests", name)
 				assert.Empty(t, ask(r, domain.Caller{Role: domain.Viewer}, query+" "), name)
-				require.Equal(t, 2*all, len(r.answerTurns)+len(r.compileTurns), "%s: a turn was freed by one who had none", name)
+				require.Equal(t, 2*all, len(r.answerTurns.places)+len(r.compileTurns.places), "%s: a turn was freed by one who had none", name)
 
 				r.answerTurns.free()
 				r.compileTurns.free()
 				assert.Empty(t, ask(r, public, query), name)
-				assert.Equal(t, 2*all-2, len(r.answerTurns)+len(r.compileTurns), "%s: the turn was kept", name)
+				assert.Equal(t, 2*all-2, len(r.answerTurns.places)+len(r.compileTurns.places), "%s: the turn was kept", name)
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package operation
 import (
 	"context"
 	"reflect"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,21 +39,28 @@ var errNoTurn = domain.NewError(domain.RateLimited, "request.tooManyLargeRequest
 
 // turns lets the public's large requests run a few at a time. Go shares the cores among goroutines, and gqlgen starts
 // one for each item of a list, so a hundred large answers at once would leave purchases no time at all.
-type turns chan struct{}
+type turns struct {
+	places   chan struct{}
+	patience time.Duration
+}
 
-func (t turns) take(ctx context.Context, patience time.Duration) error {
-	if !overload.Take(ctx, t, patience) {
+func newTurns(patience time.Duration) *turns {
+	return &turns{make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)), patience}
+}
+
+func (t *turns) take(ctx context.Context) error {
+	if !overload.Take(ctx, t.places, t.patience) {
 		return errNoTurn
 	}
 	return nil
 }
 
-func (t turns) free() { <-t }
+func (t *turns) free() { <-t.places }
 
 // answerSize follows an answer as it is made, since checkCost only guesses at the length of its lists.
 type answerSize struct {
 	// turns is nil for a caller who need not wait.
-	turns         turns
+	turns         *turns
 	items, fields atomic.Int64
 	// cost is complete after end.
 	cost overload.Cost
@@ -70,7 +78,7 @@ func (a *answerSize) resolve(ctx context.Context, next graphql.Resolver) (any, e
 	}
 	if large := a.fields.Add(1) > smallAnswerFields || a.items.Load() > smallAnswerItems; large && a.turns != nil {
 		a.asked.Do(func() {
-			a.noTurn = a.turns.take(ctx, answerTurnTimeout)
+			a.noTurn = a.turns.take(ctx)
 			a.hasTurn = a.noTurn == nil
 		})
 		if a.noTurn != nil {
