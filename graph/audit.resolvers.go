@@ -8,21 +8,41 @@ package graph
 import (
 	"context"
 	"doorbuster/ent"
+	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
-	"doorbuster/internal/auth"
+	"doorbuster/internal/audit"
+	"time"
 )
 
-func (r *queryResolver) AuditLog(ctx context.Context, first int, after *string, subjectType *string, subjectID *int64) (*model.Connection[*ent.AuditEntry], error) {
+func (r *auditEntryResolver) Campaign(ctx context.Context, obj *ent.AuditEntry) (*ent.Campaign, error) {
+	if obj.CampaignID == nil {
+		return nil, nil
+	}
+	return r.load.campaign.Do(*obj.CampaignID)
+}
+
+func (r *queryResolver) AuditLog(ctx context.Context, first int, after *string, subjectType *string, subjectID *int64, campaignID *int64, actorKind *string, actorID *int64, from *time.Time, until *time.Time, search *string) (*model.Connection[*ent.AuditEntry], error) {
 	const entries list = "audit"
 	request, err := entries.page(first, after)
 	if err != nil {
 		return nil, err
 	}
-	filter := auth.AuditFilter{SubjectType: subjectType, SubjectID: subjectID}
-	page, err := r.Auth.AuditLog(ctx, filter, request)
+	filter := audit.Filter{
+		SubjectType: subjectType, SubjectID: subjectID, CampaignID: campaignID,
+		ActorKind: actorKind, ActorID: actorID, From: from, Until: until, Search: search,
+	}
+	page, err := audit.List(ctx, r.DB, filter, request)
 	if err != nil {
 		return nil, err
 	}
 	return connect(entries, page, after, func(e *ent.AuditEntry) string { return idKey(e.ID) },
-		func(ctx context.Context) (*int, error) { return r.Auth.CountAuditLog(ctx, filter) }), nil
+		func(ctx context.Context) (*int, error) { return audit.Count(ctx, r.DB, filter) }), nil
 }
+
+func (r *queryResolver) AuditActors(ctx context.Context) ([]*model.AuditActor, error) {
+	return r.auditActors(ctx)
+}
+
+func (r *Resolver) AuditEntry() generated.AuditEntryResolver { return &auditEntryResolver{r} }
+
+type auditEntryResolver struct{ *Resolver }

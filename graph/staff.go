@@ -43,3 +43,13 @@ func (r *Resolver) me(who auth.Identity) (me *model.Me, err error) {
 	}
 	return me, err
 }
+
+// invitationWithLink adds the whole link, at the address where other people reach the server.
+func invitationWithLink(ctx context.Context, made *auth.Invitation, err error) (*model.InvitationPayload, error) {
+	payload, err := invitationPayload(ctx, made, err)
+	if payload.Token != nil {
+		req := requestOf(ctx)
+		payload.URL = new(req.Site.BaseURL(req.HTTP) + "/admin/invitation#token=" + *payload.Token)
+	}
+	return payload, err
+}

@@ -50,12 +50,18 @@ func (r *mutationResolver) AcceptInvitation(ctx context.Context, token string, p
 
 func (r *mutationResolver) InviteStaff(ctx context.Context, name string, email string, role domain.Role, merchantID *int64) (*model.InvitationPayload, error) {
 	made, err := r.Auth.Invite(ctx, callerOf(ctx), auth.Person{Name: name, Email: email, Role: role, MerchantID: merchantID})
-	return invitationPayload(ctx, made, err)
+	return invitationWithLink(ctx, made, err)
 }
 
 func (r *mutationResolver) ReinviteStaff(ctx context.Context, id int64) (*model.InvitationPayload, error) {
 	made, err := r.Auth.Reinvite(ctx, callerOf(ctx), id)
-	return invitationPayload(ctx, made, err)
+	return invitationWithLink(ctx, made, err)
+}
+
+func (r *mutationResolver) UpdateStaff(ctx context.Context, id int64, name *string, email *string) (*model.StaffPayload, error) {
+	account, err := r.Auth.UpdateAccount(ctx, callerOf(ctx), id, name, email)
+	userErrors, err := refusals(ctx, err)
+	return &model.StaffPayload{Staff: account, UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) SetStaffRole(ctx context.Context, id int64, role domain.Role, merchantID *int64) (*model.StaffPayload, error) {
@@ -70,8 +76,9 @@ func (r *mutationResolver) SetStaffDisabled(ctx context.Context, id int64, disab
 	return &model.StaffPayload{Staff: account, UserErrors: userErrors}, err
 }
 
-func (r *mutationResolver) CreateAPIKey(ctx context.Context, name string, role domain.Role, merchantID *int64) (*model.APIKeyPayload, error) {
-	key, secret, err := r.Auth.CreateKey(ctx, callerOf(ctx), name, role, merchantID)
+func (r *mutationResolver) CreateAPIKey(ctx context.Context, name string, role domain.Role, merchantID *int64, idempotencyKey *string) (*model.APIKeyPayload, error) {
+	request := auth.KeyRequest{Name: name, Role: role, MerchantID: merchantID, IdempotencyKey: idempotencyKey}
+	key, secret, err := r.Auth.CreateKeyOnce(ctx, callerOf(ctx), request)
 	if err != nil {
 		userErrors, err := refusals(ctx, err)
 		return &model.APIKeyPayload{UserErrors: userErrors}, err

@@ -8,13 +8,14 @@ package graph
 import (
 	"context"
 	"doorbuster/ent"
+	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/webhooks"
 )
 
-func (r *mutationResolver) CreateWebhook(ctx context.Context, url string, events []string) (*model.WebhookPayload, error) {
-	receiver, err := r.Services.Webhooks.Create(ctx, callerOf(ctx), url, events)
+func (r *mutationResolver) CreateWebhook(ctx context.Context, url string, events []string, idempotencyKey *string) (*model.WebhookPayload, error) {
+	receiver, err := r.Services.Webhooks.Create(ctx, callerOf(ctx), url, events, idempotencyKey)
 	return secretPayload(ctx, receiver, err)
 }
 
@@ -68,3 +69,11 @@ func (r *queryResolver) WebhookDeliveries(ctx context.Context, webhookID int64, 
 	}
 	return connect(deliveries, page, after, func(d *ent.Delivery) string { return idKey(d.ID) }, count), nil
 }
+
+func (r *webhookResolver) DisplayURL(ctx context.Context, obj *ent.Webhook) (string, error) {
+	return webhooks.DisplayURL(obj.URL), nil
+}
+
+func (r *Resolver) Webhook() generated.WebhookResolver { return &webhookResolver{r} }
+
+type webhookResolver struct{ *Resolver }

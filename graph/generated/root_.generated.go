@@ -22,6 +22,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	ApiKey() ApiKeyResolver
+	AuditEntry() AuditEntryResolver
 	Campaign() CampaignResolver
 	Entry() EntryResolver
 	Mutation() MutationResolver
@@ -31,6 +32,7 @@ type ResolverRoot interface {
 	Subscription() SubscriptionResolver
 	UserError() UserErrorResolver
 	Voucher() VoucherResolver
+	Webhook() WebhookResolver
 }
 
 type DirectiveRoot struct {
@@ -163,7 +165,38 @@ func newExecutionContext(
 var sources = []*ast.Source{
 	{Name: "../audit.graphqls", Input: `extend type Query {
   "What staff and keys have changed, newest first, for all subjects or for one."
-  auditLog(first: Int! = 20, after: String, subjectType: String, subjectId: ID): AuditEntryConnection! @access(to: [MANAGER])
+  auditLog(
+    first: Int! = 20
+    after: String
+    subjectType: String
+    subjectId: ID
+    "A campaign's own entries and those of its vouchers."
+    campaignId: ID
+    "staff, key or system."
+    actorKind: String
+    "One account or key. It needs actorKind."
+    actorId: ID
+    "At or after this time."
+    from: DateTime
+    "Before this time."
+    until: DateTime
+    "Words that must all be in an entry's names, action or values, whatever their case and accents."
+    search: String
+  ): AuditEntryConnection! @access(to: [MANAGER])
+  "The accounts and keys that entries can name."
+  auditActors: [AuditActor!]! @access(to: [MANAGER])
+}
+
+"An account or key, as it is now."
+type AuditActor @access(to: [MANAGER]) {
+  "staff or key."
+  kind: String!
+  "Its ID among those of its kind."
+  id: ID!
+  "Its name."
+  name: String!
+  "What tells it from another of that name: an account's address, or a key's first characters."
+  detail: String!
 }
 
 "One change, recorded in the transaction that made it."
@@ -176,6 +209,8 @@ type AuditEntry @access(to: [MANAGER]) {
   actor: String!
   "staff, key or system (the command line)."
   actorKind: String!
+  "The ID of the account or key. It is 0 for the command line."
+  actorId: ID!
   "What was done, as subject.verb: campaign.published, for one."
   action: String!
   "campaign, voucher, merchant, order, staff, key, webhook or export."
@@ -184,6 +219,8 @@ type AuditEntry @access(to: [MANAGER]) {
   subjectId: ID
   "The subject's name at the time."
   subjectName: String!
+  "The campaign of an entry about a campaign or a voucher, unless it has been deleted."
+  campaign: Campaign
   "The values that changed."
   changes: [AuditChange!]!
 }
@@ -1172,16 +1209,24 @@ extend type Mutation {
   changePassword(currentPassword: String!, newPassword: String!): MePayload! @access(to: [MANAGER, SHOP, CASHIER, VIEWER])
   "Sets a password with the token from an invitation or reset link, and signs in."
   acceptInvitation(token: String!, password: String!): MePayload! @access(to: [ANYONE])
-  "Makes an account without a password. Pass the link /admin/invitation#token=... on to its holder."
+  "Makes an account without a password. Pass the answer's url on to its holder."
   inviteStaff(name: String!, email: String!, role: Role!, merchantId: ID): InvitationPayload! @access(to: [OWNER])
   "Makes a new link with which an account's holder can set a password."
   reinviteStaff(id: ID!): InvitationPayload! @access(to: [OWNER])
+  "Corrects an account's name or address. A new address ends its unused link; its sign-ins go on."
+  updateStaff(id: ID!, name: String, email: String): StaffPayload! @access(to: [OWNER])
   "Sets an account's role, and for a cashier the merchant. The last owner stays one."
   setStaffRole(id: ID!, role: Role!, merchantId: ID): StaffPayload! @access(to: [OWNER])
   "Locks an account out, or lets it back in. The last owner cannot be disabled."
   setStaffDisabled(id: ID!, disabled: Boolean!): StaffPayload! @access(to: [OWNER])
   "Makes an API key. Only a cashier's can be tied to a merchant."
-  createApiKey(name: String!, role: Role!, merchantId: ID): ApiKeyPayload! @access(to: [OWNER])
+  createApiKey(
+    name: String!
+    role: Role!
+    merchantId: ID
+    "At least 16 random characters, kept secret. Repeating the call with them gives the same key and secret."
+    idempotencyKey: String
+  ): ApiKeyPayload! @access(to: [OWNER])
   "Stops a key for good, on every server within 5 seconds."
   revokeApiKey(id: ID!): ApiKeyPayload! @access(to: [OWNER])
 }
@@ -1256,6 +1301,8 @@ type InvitationPayload @access(to: [OWNER]) {
   staff: Staff
   "The single-use token for the link. It is not shown again."
   token: String
+  "The whole link, at the server's public address."
+  url: String
   "When the token stops working."
   expiresAt: DateTime
   "Why it was refused."
@@ -1496,13 +1543,13 @@ type VoucherConnection @access(to: [ANYONE]) {
 }
 
 extend type Mutation {
-  "Adds a receiver for the given event types."
-  createWebhook(url: String!, events: [String!]!): WebhookPayload! @access(to: [OWNER])
-  "Changes a receiver's address and event types."
+  "Adds a receiver for the given event types. Repeating the call with its idempotencyKey gives the same receiver."
+  createWebhook(url: String!, events: [String!]!, idempotencyKey: String): WebhookPayload! @access(to: [OWNER])
+  "Changes a receiver's address and event types. A password given as in displayUrl is kept."
   updateWebhook(id: ID!, url: String!, events: [String!]!): WebhookPayload! @access(to: [OWNER])
   "Deletes a receiver with its deliveries."
   deleteWebhook(id: ID!): DeletePayload! @access(to: [OWNER])
-  "Makes a new secret. For a day, requests are signed with the old one too."
+  "Makes a new secret. For a day, requests are signed with the old one too, even if it is rotated again."
   rotateWebhookSecret(id: ID!): WebhookPayload! @access(to: [OWNER])
   "Queues a webhook.test event for a receiver."
   sendTestWebhook(id: ID!): DeliveryPayload! @access(to: [OWNER])
@@ -1516,10 +1563,16 @@ type Webhook @access(to: [OWNER]) {
   id: ID!
   "Where events are posted."
   url: String!
+  "The url with its password as xxxxx, for showing to people."
+  displayUrl: String!
   "The event types that it gets."
   events: [String!]!
   "When it was added."
   createdAt: DateTime!
+  "Since when every attempt has failed. Null if the last one succeeded, or there has been none."
+  failingSince: DateTime
+  "While it is failing, the last HTTP status, or why there was no answer."
+  lastFailure: String
 }
 
 "Where a delivery stands."
@@ -1635,6 +1688,20 @@ func (ec *executionContext) childFields_ApiKeyPayload(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type ApiKeyPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_AuditActor(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_AuditActor_kind(ctx, field)
+	case "id":
+		return ec.fieldContext_AuditActor_id(ctx, field)
+	case "name":
+		return ec.fieldContext_AuditActor_name(ctx, field)
+	case "detail":
+		return ec.fieldContext_AuditActor_detail(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AuditActor", field.Name)
+}
+
 func (ec *executionContext) childFields_AuditChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "field":
@@ -1657,6 +1724,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_actor(ctx, field)
 	case "actorKind":
 		return ec.fieldContext_AuditEntry_actorKind(ctx, field)
+	case "actorId":
+		return ec.fieldContext_AuditEntry_actorId(ctx, field)
 	case "action":
 		return ec.fieldContext_AuditEntry_action(ctx, field)
 	case "subjectType":
@@ -1665,6 +1734,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_subjectId(ctx, field)
 	case "subjectName":
 		return ec.fieldContext_AuditEntry_subjectName(ctx, field)
+	case "campaign":
+		return ec.fieldContext_AuditEntry_campaign(ctx, field)
 	case "changes":
 		return ec.fieldContext_AuditEntry_changes(ctx, field)
 	}
@@ -1989,6 +2060,8 @@ func (ec *executionContext) childFields_InvitationPayload(ctx context.Context, f
 		return ec.fieldContext_InvitationPayload_staff(ctx, field)
 	case "token":
 		return ec.fieldContext_InvitationPayload_token(ctx, field)
+	case "url":
+		return ec.fieldContext_InvitationPayload_url(ctx, field)
 	case "expiresAt":
 		return ec.fieldContext_InvitationPayload_expiresAt(ctx, field)
 	case "userErrors":
@@ -2441,10 +2514,16 @@ func (ec *executionContext) childFields_Webhook(ctx context.Context, field graph
 		return ec.fieldContext_Webhook_id(ctx, field)
 	case "url":
 		return ec.fieldContext_Webhook_url(ctx, field)
+	case "displayUrl":
+		return ec.fieldContext_Webhook_displayUrl(ctx, field)
 	case "events":
 		return ec.fieldContext_Webhook_events(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Webhook_createdAt(ctx, field)
+	case "failingSince":
+		return ec.fieldContext_Webhook_failingSince(ctx, field)
+	case "lastFailure":
+		return ec.fieldContext_Webhook_lastFailure(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
 }

@@ -24,6 +24,18 @@ type APIKeyPayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// An account or key, as it is now.
+type AuditActor struct {
+	// staff or key.
+	Kind string `json:"kind"`
+	// Its ID among those of its kind.
+	ID int64 `json:"id"`
+	// Its name.
+	Name string `json:"name"`
+	// What tells it from another of that name: an account's address, or a key's first characters.
+	Detail string `json:"detail"`
+}
+
 // The answer to a request for a buyer token.
 type BuyerTokenPayload struct {
 	// A JWT to send as `Authorization: Bearer`.
@@ -186,6 +198,8 @@ type InvitationPayload struct {
 	Staff *ent.Account `json:"staff,omitempty"`
 	// The single-use token for the link. It is not shown again.
 	Token *string `json:"token,omitempty"`
+	// The whole link, at the server's public address.
+	URL *string `json:"url,omitempty"`
 	// When the token stops working.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
 	// Why it was refused.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"doorbuster/graph"
+	"doorbuster/internal/audit"
 	"doorbuster/internal/auth"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
@@ -23,6 +24,7 @@ import (
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/outbox"
 	"doorbuster/internal/platform/connlimit"
 	"doorbuster/internal/platform/metrics"
 	"doorbuster/internal/platform/origin"
@@ -120,6 +122,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	a.Auth, err = auth.New(ctx, auth.Config{
 		DB: db, Redis: redis, Clock: clock, Log: log,
 		JWTSecret: cfg.JWTSecret, JWKSURL: cfg.JWKSURL, JWTIssuer: cfg.JWTIssuer, JWTAudience: cfg.JWTAudience,
+		JWTAllowNoAudience: cfg.JWTAllowNoAudience, JWTRefuseAnonymous: cfg.JWTRefuseAnonymous,
 	})
 	if err != nil {
 		return err
@@ -131,7 +134,8 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 		DB: db, Redis: redis, RedisAvailable: a.Redis.Available, IDs: a.IDs, Clock: clock, Log: log,
 		Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
 	})
-	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate, Crowded: a.Sales.Crowded})
+	box := outbox.New(outbox.Config{DB: db, Clock: clock, Log: log, InRush: a.Sales.Crowded})
+	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Outbox: box, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
 	if err := a.Catalog.RefreshSearchNames(ctx); err != nil {
 		return err
@@ -165,7 +169,10 @@ func (a *App) Run(ctx context.Context) error {
 		a.Redis.Monitor(ctx, a.Config.Log)
 		return nil
 	})
-	for _, run := range []func(context.Context) error{a.Auth.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run} {
+	indexer := audit.Indexer{DB: a.DB, Log: a.Config.Log}
+	for _, run := range []func(context.Context) error{
+		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run,
+	} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {
 				return err

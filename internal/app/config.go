@@ -33,6 +33,7 @@ type Config struct {
 	MaxConnections int
 
 	JWTSecret, JWKSURL, JWTIssuer, JWTAudience string
+	JWTAllowNoAudience, JWTRefuseAnonymous     bool
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
 	BuyerRate int
 

@@ -1,4 +1,4 @@
-// Package audit records who changed what, in the transaction that makes the change.
+// Package audit records who changed what, in the transaction that makes the change, and searches those records.
 package audit
 
 import (
@@ -30,10 +30,12 @@ func Record(ctx context.Context, tx *ent.Tx, who domain.Caller, at time.Time, en
 
 // Prepare is Record for those who store many entries with CreateBulk.
 func Prepare(tx *ent.Tx, who domain.Caller, at time.Time, entry Entry) *ent.AuditEntryCreate {
+	action := entry.Subject + "." + entry.Verb
 	create := tx.AuditEntry.Create().
 		SetAt(at).SetActor(who.Name).SetActorKind(string(who.Kind)).SetActorID(who.ID).
-		SetAction(entry.Subject + "." + entry.Verb).SetSubjectType(entry.Subject).SetSubjectName(entry.Name).
-		SetChanges(append([]domain.Change{}, entry.Changes...))
+		SetAction(action).SetSubjectType(entry.Subject).SetSubjectName(entry.Name).
+		SetChanges(append([]domain.Change{}, entry.Changes...)).
+		SetSearchText(searchText(who.Name, action, entry.ID, entry.Name, entry.Changes))
 	if entry.ID != 0 {
 		create.SetSubjectID(entry.ID)
 	}
@@ -50,14 +52,14 @@ type Changes []domain.Change
 
 // With adds a field unless it reads the same before and after. Either may be nil, or a pointer.
 func (c Changes) With(field string, before, after any) Changes {
-	old, now := spell(before), spell(after)
+	old, now := format(before), format(after)
 	if old == nil && now == nil || old != nil && now != nil && *old == *now {
 		return c
 	}
 	return append(c, domain.Change{Field: field, Old: old, New: now})
 }
 
-func spell(value any) *string {
+func format(value any) *string {
 	v := reflect.Indirect(reflect.ValueOf(value))
 	if !v.IsValid() {
 		return nil

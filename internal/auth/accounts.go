@@ -32,8 +32,8 @@ type Person struct {
 
 func normalEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
-// tidy puts the name and address as they are stored, and says what is wrong.
-func (p *Person) tidy() (problems domain.Problems) {
+// normalize puts the name and address into their stored form, and says what is wrong.
+func (p *Person) normalize() (problems domain.Problems) {
 	// Checked as given, because changing the case would hide bytes that are not UTF-8.
 	problem := domain.CheckText("email", strings.TrimSpace(p.Email), 1, maxEmailChars)
 	p.Name, p.Email = strings.TrimSpace(p.Name), normalEmail(p.Email)
@@ -92,9 +92,9 @@ func (s *Service) insertAccount(ctx context.Context, tx *ent.Tx, p Person, hash 
 	return made, audit.Changes{}.With("email", nil, p.Email).With("role", nil, p.Role).With("merchant", nil, merchant), err
 }
 
-// hashFor checks a new account with its password.
-func (s *Service) hashFor(ctx context.Context, p *Person, password string) (string, error) {
-	problems := p.tidy()
+// checkAndHash checks a new account with its password.
+func (s *Service) checkAndHash(ctx context.Context, p *Person, password string) (string, error) {
+	problems := p.normalize()
 	problems.Add(checkPassword("password", password, p.Email))
 	if err := problems.Err(); err != nil {
 		return "", err
@@ -104,7 +104,7 @@ func (s *Service) hashFor(ctx context.Context, p *Person, password string) (stri
 
 // CreateAccount makes an account that can sign in at once.
 func (s *Service) CreateAccount(ctx context.Context, who domain.Caller, p Person, password string) (*ent.Account, error) {
-	hash, err := s.hashFor(ctx, &p, password)
+	hash, err := s.checkAndHash(ctx, &p, password)
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +114,33 @@ func (s *Service) CreateAccount(ctx context.Context, who domain.Caller, p Person
 			return nil, err
 		}
 		return made, s.record(ctx, tx, who, "created", made, changes)
+	})
+}
+
+// UpdateAccount corrects an account's name or address; nil leaves one as it is. Sign-ins go on. A new address ends
+// the account's link, which may have been sent to the wrong person.
+func (s *Service) UpdateAccount(ctx context.Context, who domain.Caller, id int64, name, email *string) (*ent.Account, error) {
+	return changeAccount(ctx, s, id, func(tx *ent.Tx, before *ent.Account) (*ent.Account, error) {
+		p := Person{Name: *cmp.Or(name, &before.Name), Email: *cmp.Or(email, &before.Email), Role: before.Role}
+		if err := p.normalize().Err(); err != nil {
+			return nil, err
+		}
+		changes := audit.Changes{}.With("name", before.Name, p.Name).With("email", before.Email, p.Email)
+		if len(changes) == 0 {
+			return before, nil
+		}
+		if p.Email != before.Email {
+			if err := deleteLinks(ctx, tx, id); err != nil {
+				return nil, err
+			}
+		}
+		after, err := tx.Account.UpdateOneID(id).SetName(p.Name).SetEmail(p.Email).Save(ctx)
+		if database.IsDuplicate(err) {
+			return nil, errEmailTaken
+		} else if err != nil {
+			return nil, err
+		}
+		return after, s.record(ctx, tx, who, "updated", after, changes)
 	})
 }
 
@@ -162,7 +189,7 @@ func (s *Service) SetDisabled(ctx context.Context, who domain.Caller, id int64, 
 		if err := keepAnOwner(ctx, tx, before); err != nil {
 			return nil, err
 		}
-		if err := dropLinks(ctx, tx, id); err != nil {
+		if err := deleteLinks(ctx, tx, id); err != nil {
 			return nil, err
 		}
 		after, err := tx.Account.UpdateOneID(id).SetDisabled(disabled).AddEpoch(1).Save(ctx)

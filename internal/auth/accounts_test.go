@@ -120,7 +120,7 @@ func TestAttemptsAreLimitedByAccountAndByAddress(t *testing.T) {
 	assert.Equal(t, 1, allowed(1, func(int) (string, string) { return "kim", "2001:db8::1" }), "a new password starts a new count")
 }
 
-func TestNobodySignsInWhileAttemptsCannotBeCounted(t *testing.T) {
+func TestWithoutRedisStaffSignInAndGuessesAreStillLimited(t *testing.T) {
 	t.Parallel()
 	s := accountService(t, dbtest.Open(t, database.Config{DataDir: t.TempDir()}))
 	addOwner(t, s, "a@example.com")
@@ -129,7 +129,13 @@ func TestNobodySignsInWhileAttemptsCannotBeCounted(t *testing.T) {
 	require.NoError(t, s.Redis.Close())
 
 	_, err = s.SignIn(t.Context(), "a@example.com", testPassword, "192.0.2.1")
-	assert.Equal(t, domain.Unavailable, domain.CodeOf(err))
+	assert.NoError(t, err)
+	for range maxFailuresPerPair {
+		_, err = s.SignIn(t.Context(), "a@example.com", "wrong", "192.0.2.1")
+		assert.Equal(t, errWrongSignIn, err)
+	}
+	_, err = s.SignIn(t.Context(), "a@example.com", testPassword, "192.0.2.1")
+	assert.Equal(t, domain.RateLimited, domain.CodeOf(err))
 	assert.NoError(t, s.Recheck(t.Context(), session.Identity), "those who are signed in must be able to pause a sale")
 }
 

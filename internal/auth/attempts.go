@@ -10,8 +10,8 @@ import (
 	"doorbuster/internal/domain"
 )
 
-// Wrong passwords allowed in a window, over all servers. An account has more than one address can use up, so that
-// a single stranger cannot lock its holder out.
+// Wrong passwords allowed in a window, over all servers, or on each while Redis is down. An account allows more than
+// one address can use up, so that a single stranger cannot lock its holder out.
 const (
 	attemptWindow         = 15 * time.Minute
 	maxFailuresPerPair    = 10

@@ -24,8 +24,8 @@ type cache[K, V comparable] struct {
 
 	mu      sync.RWMutex
 	entries map[K]cached[V]
-	// era rises with each forget, so that a look-up begun before it is not kept.
-	era uint64
+	// generation rises with each forget, so that a look-up begun before it is not kept.
+	generation uint64
 }
 
 type cached[V any] struct {
@@ -41,7 +41,7 @@ func newCache[K, V comparable](read func(context.Context, []K) (map[K]V, error))
 func (c *cache[K, V]) get(key K) (V, error) {
 	c.mu.RLock()
 	entry, found := c.entries[key]
-	era := c.era
+	generation := c.generation
 	c.mu.RUnlock()
 	if found && time.Since(entry.asked) < cacheTTL {
 		return entry.value, nil
@@ -58,7 +58,7 @@ func (c *cache[K, V]) get(key K) (V, error) {
 	if len(c.entries) >= maxCacheEntries {
 		clear(c.entries)
 	}
-	if c.era == era {
+	if c.generation == generation {
 		c.entries[key] = cached[V]{value, asked}
 	}
 	return value, nil
@@ -69,5 +69,5 @@ func (c *cache[K, V]) forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	clear(c.entries)
-	c.era++
+	c.generation++
 }

@@ -54,7 +54,7 @@ func (s *Service) IdentifyBearer(ctx context.Context, header string) (Identity, 
 		return Identity{}, errNotBearer
 	case len(token) > maxCredentialBytes:
 		return Identity{}, errTooLong
-	case strings.HasPrefix(token, keyMark):
+	case strings.HasPrefix(token, keyMarker):
 		return s.identifyKey(digest(token))
 	case strings.HasPrefix(token, linkHeader):
 		return s.identifyInvitee(token)
@@ -70,6 +70,7 @@ func (s *Service) Recheck(_ context.Context, who Identity) error {
 		return err
 	case who.Kind == domain.StaffCaller:
 		now, err := s.identifySession(who.hash)
+		now.Name = who.Name // A corrected name changes no rights.
 		if err == nil && now.Caller != who.Caller {
 			return errSignedOut
 		}

@@ -3,10 +3,11 @@ package auth
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 
 	"doorbuster/ent"
 	"doorbuster/ent/campaign"
@@ -14,10 +15,23 @@ import (
 	"doorbuster/internal/domain"
 )
 
-// IssueBuyerToken signs a buyer in.
+// How long issued tokens last.
+const (
+	MaxTokenSeconds = 366 * 24 * 60 * 60
+	testTokenTTL    = time.Hour
+)
+
+// IssueBuyerToken signs a buyer in. Invisible characters are dropped from the ID, unless it is stored with them.
 func (s *Service) IssueBuyerToken(buyerID string, ttlSeconds int) (token string, expires time.Time, err error) {
 	var problems domain.Problems
 	buyerID, problem := domain.BuyerID(buyerID)
+	if domain.HasInvisible(buyerID) {
+		if stored, err := s.storedBuyers.get(buyerID); err != nil {
+			return "", expires, err
+		} else if !stored {
+			buyerID, problem = domain.TypedBuyerID(buyerID)
+		}
+	}
 	problems.Add(problem)
 	problems.Add(domain.CheckRange("ttlSeconds", ttlSeconds, 1, MaxTokenSeconds))
 	if err := problems.Err(); err != nil {
@@ -48,15 +62,12 @@ func (s *Service) IssueTestBuyerToken(ctx context.Context, who domain.Caller, ca
 func (s *Service) issue(buyerID, campaign string, ttl time.Duration) (string, time.Time, error) {
 	// A JWT counts whole seconds; rounding up gives the buyer no less than was asked for.
 	expires := s.Clock.Now().Add(ttl + time.Second - 1).Truncate(time.Second)
-	body, err := json.Marshal(struct {
-		Subject  string `json:"sub"`
-		Expires  int64  `json:"exp"`
-		Issuer   string `json:"iss,omitempty"`
-		Audience string `json:"aud,omitempty"`
-		Campaign string `json:"doorbuster_campaign,omitempty"`
-	}{buyerID, expires.Unix(), s.tokens.issuer, s.tokens.audience, campaign})
-	if err != nil {
-		return "", time.Time{}, err
+	claims := jwt.MapClaims{"sub": buyerID, "exp": expires.Unix()}
+	for name, value := range map[string]string{"iss": s.tokens.issuer, "aud": s.tokens.audience, campaignClaim: campaign} {
+		if value != "" {
+			claims[name] = value
+		}
 	}
-	return s.tokens.signer.sign(tokenHeader, body), expires, nil
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s.tokens.secret)
+	return token, expires, err
 }

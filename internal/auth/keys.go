@@ -3,6 +3,8 @@ package auth
 import (
 	"context"
 	"crypto/rand"
+	"encoding/base32"
+	"encoding/json"
 	"strings"
 
 	"doorbuster/ent"
@@ -13,43 +15,89 @@ import (
 )
 
 const (
-	// keyMark tells a key from a JWT, for this server and for tools that look for leaked secrets.
-	keyMark = "dbk_"
+	// keyMarker tells a key from a JWT, for this server and for tools that look for leaked secrets.
+	keyMarker = "dbk_"
 	// keyPrefixChars is how much of a key is kept to tell it from others. The 26 characters after it hold 130 bits.
-	keyPrefixChars = len(keyMark) + 6
+	keyPrefixChars = len(keyMarker) + 6
+	keyChars       = keyPrefixChars + 26
+	// minIdempotencyChars is high because someone with a copy of the database could find a key by guessing these.
+	minIdempotencyChars = 16
 )
 
 var errUnknownKey = unauthenticated("auth.unknownKey")
 
+// KeyRequest describes a new API key.
+type KeyRequest struct {
+	Name       string
+	Role       domain.Role
+	MerchantID *int64
+	// IdempotencyKey, if set, makes a repeat of the request by the same caller give the same key.
+	IdempotencyKey *string
+}
+
 // CreateKey makes an API key. Its secret is not stored.
-func (s *Service) CreateKey(ctx context.Context, who domain.Caller, name string, role domain.Role, merchantID *int64) (key *ent.APIKey, secret string, err error) {
-	name = strings.TrimSpace(name)
+func (s *Service) CreateKey(
+	ctx context.Context, who domain.Caller, name string, role domain.Role, merchantID *int64,
+) (key *ent.APIKey, secret string, err error) {
+	return s.CreateKeyOnce(ctx, who, KeyRequest{Name: name, Role: role, MerchantID: merchantID})
+}
+
+// CreateKeyOnce is CreateKey for a caller who may lose the answer and ask again.
+func (s *Service) CreateKeyOnce(ctx context.Context, who domain.Caller, r KeyRequest) (key *ent.APIKey, secret string, err error) {
+	r.Name = strings.TrimSpace(r.Name)
 	var problems domain.Problems
-	problems.Add(domain.CheckText("name", name, 1, domain.MaxNameChars))
-	problems.Add(checkRole(role, merchantID))
+	problems.Add(domain.CheckText("name", r.Name, 1, domain.MaxNameChars))
+	problems.Add(checkRole(r.Role, r.MerchantID))
+	if r.IdempotencyKey != nil {
+		problems.Add(domain.CheckText("idempotencyKey", *r.IdempotencyKey, minIdempotencyChars, domain.MaxNameChars))
+	}
 	if err := problems.Err(); err != nil {
 		return nil, "", err
 	}
-	prefix := (keyMark + rand.Text())[:keyPrefixChars]
-	secret = prefix + rand.Text()
-	err = s.DB.Tx(ctx, func(tx *ent.Tx) error {
-		merchant, err := s.merchantName(ctx, tx, merchantID)
-		if err != nil {
-			return err
+	if secret, err = s.newKeySecret(ctx, who, r); err != nil {
+		return nil, "", database.Explain(err)
+	}
+	key, err = s.insertKey(ctx, who, r, secret)
+	if database.IsDuplicate(err) {
+		key, err = s.DB.APIKey.Query().Where(apikey.Hash(digest(secret))).Only(ctx)
+		if err == nil && key.RevokedAt != nil {
+			err = domain.NewError(domain.InvalidState, "auth.repeatedKeyRevoked").At("idempotencyKey")
 		}
-		now := s.Clock.Now()
-		key, err = tx.APIKey.Create().SetName(name).SetPrefix(prefix).SetHash(digest(secret)).
-			SetRole(role).SetNillableMerchantID(merchantID).SetCreatedAt(now).Save(ctx)
-		if err != nil {
-			return err
-		}
-		return audit.Record(ctx, tx, who, now, audit.Entry{Subject: "key", Verb: "created", ID: key.ID, Name: name,
-			Changes: audit.Changes{}.With("role", nil, role).With("merchant", nil, merchant)})
-	})
+	}
 	if err != nil {
-		return nil, "", err
+		return nil, "", database.Explain(err)
 	}
 	return key, secret, nil
+}
+
+// newKeySecret is random, or else derived from the request, so that a repeat can show it again without it being stored.
+func (s *Service) newKeySecret(ctx context.Context, who domain.Caller, r KeyRequest) (string, error) {
+	if r.IdempotencyKey == nil {
+		return (keyMarker + rand.Text() + rand.Text())[:keyChars], nil
+	}
+	seed, err := s.storedSecret(ctx, apiKeySecret)
+	if err != nil {
+		return "", err
+	}
+	request, err := json.Marshal([]any{who.Kind, who.ID, r.IdempotencyKey, r.Name, r.Role, r.MerchantID})
+	return (keyMarker + base32.StdEncoding.EncodeToString(derive(seed, request)))[:keyChars], err
+}
+
+func (s *Service) insertKey(ctx context.Context, who domain.Caller, r KeyRequest, secret string) (*ent.APIKey, error) {
+	return transact(ctx, s.DB, func(tx *ent.Tx) (*ent.APIKey, error) {
+		merchant, err := s.merchantName(ctx, tx, r.MerchantID)
+		if err != nil {
+			return nil, err
+		}
+		now := s.Clock.Now()
+		key, err := tx.APIKey.Create().SetName(r.Name).SetPrefix(secret[:keyPrefixChars]).SetHash(digest(secret)).
+			SetRole(r.Role).SetNillableMerchantID(r.MerchantID).SetCreatedAt(now).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return key, audit.Record(ctx, tx, who, now, audit.Entry{Subject: "key", Verb: "created", ID: key.ID, Name: r.Name,
+			Changes: audit.Changes{}.With("role", nil, r.Role).With("merchant", nil, merchant)})
+	})
 }
 
 // RevokeKey stops a key for good. Revoking it again changes nothing.

@@ -18,9 +18,9 @@ const (
 )
 
 var (
-	errDeadSetup      = domain.NewError(domain.NotFound, "auth.unknownSetupLink").At("token")
-	errOwnerExists    = domain.NewError(domain.InvalidState, "auth.ownerExists").At("token")
-	errDeadInvitation = domain.NewError(domain.NotFound, "auth.unknownLink").At("token")
+	errUnknownSetupLink = domain.NewError(domain.NotFound, "auth.unknownSetupLink").At("token")
+	errOwnerExists      = domain.NewError(domain.InvalidState, "auth.ownerExists").At("token")
+	errUnknownLink      = domain.NewError(domain.NotFound, "auth.unknownLink").At("token")
 )
 
 // Invitation is a link with which someone sets a password. Its token is not stored.
@@ -40,11 +40,11 @@ func (s *Service) newLink(ctx context.Context, tx *ent.Tx, holder *ent.Account, 
 	return made, create.Exec(ctx)
 }
 
-func (s *Service) liveLink(client *ent.Client, token string) *ent.LinkQuery {
+func (s *Service) unexpiredLink(client *ent.Client, token string) *ent.LinkQuery {
 	return client.Link.Query().Where(link.Hash(digest(token)), link.ExpiresAtGT(s.Clock.Now()))
 }
 
-func dropLinks(ctx context.Context, tx *ent.Tx, accountID int64) error {
+func deleteLinks(ctx context.Context, tx *ent.Tx, accountID int64) error {
 	_, err := tx.Link.Delete().Where(link.AccountID(accountID)).Exec(ctx)
 	return err
 }
@@ -68,9 +68,9 @@ func (s *Service) checkSetup(ctx context.Context, client *ent.Client, token stri
 	} else if exists {
 		return errOwnerExists
 	}
-	live, err := s.liveLink(client, token).Where(link.AccountIDIsNil()).Exist(ctx)
+	live, err := s.unexpiredLink(client, token).Where(link.AccountIDIsNil()).Exist(ctx)
 	if err == nil && !live {
-		return errDeadSetup
+		return errUnknownSetupLink
 	}
 	return database.Explain(err)
 }
@@ -82,7 +82,7 @@ func (s *Service) CreateOwner(ctx context.Context, token, name, email, password 
 		return nil, err
 	}
 	p := Person{Name: name, Email: email, Role: domain.Owner}
-	hash, err := s.hashFor(ctx, &p, password)
+	hash, err := s.checkAndHash(ctx, &p, password)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *Service) CreateOwner(ctx context.Context, token, name, email, password 
 
 // Invite makes an account without a password, and the link that sets one.
 func (s *Service) Invite(ctx context.Context, who domain.Caller, p Person) (*Invitation, error) {
-	if err := p.tidy().Err(); err != nil {
+	if err := p.normalize().Err(); err != nil {
 		return nil, err
 	}
 	return changeAccounts(ctx, s, func(tx *ent.Tx) (*Invitation, error) {
@@ -127,7 +127,7 @@ func (s *Service) Reinvite(ctx context.Context, who domain.Caller, id int64) (*I
 		if holder.Disabled {
 			return nil, errDisabled.At("id")
 		}
-		if err := dropLinks(ctx, tx, id); err != nil {
+		if err := deleteLinks(ctx, tx, id); err != nil {
 			return nil, err
 		}
 		if err := s.record(ctx, tx, who, "reinvited", holder, nil); err != nil {
@@ -138,9 +138,9 @@ func (s *Service) Reinvite(ctx context.Context, who domain.Caller, id int64) (*I
 }
 
 func (s *Service) invited(ctx context.Context, client *ent.Client, token string) (*ent.Account, error) {
-	found, err := s.liveLink(client, token).Where(link.AccountIDNotNil()).Only(ctx)
+	found, err := s.unexpiredLink(client, token).Where(link.AccountIDNotNil()).Only(ctx)
 	if ent.IsNotFound(err) {
-		return nil, errDeadInvitation
+		return nil, errUnknownLink
 	} else if err != nil {
 		return nil, database.Explain(err)
 	}

@@ -23,7 +23,7 @@ func (s *Service) newHash(ctx context.Context, field, password string, holder *e
 
 // setPassword also ends the account's sign-ins and links.
 func (s *Service) setPassword(ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, id int64, hash string) (*ent.Account, error) {
-	if err := dropLinks(ctx, tx, id); err != nil {
+	if err := deleteLinks(ctx, tx, id); err != nil {
 		return nil, err
 	}
 	holder, err := tx.Account.UpdateOneID(id).SetPasswordHash(hash).AddEpoch(1).Save(ctx)

@@ -2,11 +2,10 @@ package auth
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/json"
 	"strconv"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/domain"
@@ -14,54 +13,48 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-// linkHeader is {"alg":"HS256","kid":"invite"}.
+// linkHeader starts every personal link's token. It is {"alg":"HS256","kid":"invite"}.
 const linkHeader = "eyJhbGciOiJIUzI1NiIsImtpZCI6Imludml0ZSJ9."
 
 var (
-	errUninvited = unauthenticated("auth.linkNotInvited")
-	errLinkEnded = unauthenticated("auth.linkExpired")
+	errNotInvited  = unauthenticated("auth.linkNotInvited")
+	errLinkExpired = unauthenticated("auth.linkExpired")
 )
 
-// linkClaims have no exp, because staff may move the vouchers' dates after the links are sent.
-type linkClaims struct {
-	Subject  string `json:"sub"`
-	Campaign string `json:"doorbuster_campaign"`
-}
+var linkParser = jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding())
 
-// newLinkSigner derives a key for personal links alone, so that nothing which knows the shared secret takes one for
-// a token that never expires.
-func newLinkSigner(secret []byte) *signer {
-	mac := hmac.New(sha256.New, secret)
-	mac.Write([]byte("doorbuster personal links"))
-	return newSigner(mac.Sum(nil))
-}
+// deriveLinkKey makes a key for personal links alone, so that nothing which knows the shared secret takes one for a
+// token that never expires.
+func deriveLinkKey(secret []byte) []byte { return derive(secret, []byte("doorbuster personal links")) }
 
-// PersonalToken signs an invited buyer in to one campaign, for as long as they are on its list.
+// PersonalToken signs an invited buyer in to one campaign, for as long as they are on its list. It has no exp, because
+// staff may move the vouchers' dates after the links are sent.
 func (s *Service) PersonalToken(campaignID int64, buyerID string) (string, error) {
 	buyerID, problem := domain.BuyerID(buyerID)
 	if problem != nil {
 		return "", problem
 	}
-	body, err := json.Marshal(linkClaims{buyerID, strconv.FormatInt(campaignID, 10)})
-	if err != nil {
-		return "", err
-	}
-	return s.links.sign(linkHeader, body), nil
+	token := jwt.NewWithClaims(jwt.SigningMethodHS256, struct {
+		jwt.RegisteredClaims
+		Campaign string `json:"doorbuster_campaign"`
+	}{jwt.RegisteredClaims{Subject: buyerID}, strconv.FormatInt(campaignID, 10)})
+	token.Header = map[string]any{"alg": token.Method.Alg(), "kid": "invite"}
+	return token.SignedString(s.linkKey)
 }
 
-func (s *Service) identifyInvitee(token string) (Identity, error) {
-	var c linkClaims
-	if body, ok := s.links.open(token); !ok || json.Unmarshal([]byte(body), &c) != nil {
+func (s *Service) identifyInvitee(text string) (Identity, error) {
+	claims := jwt.MapClaims{}
+	if _, err := linkParser.ParseWithClaims(text, claims, func(*jwt.Token) (any, error) { return s.linkKey, nil }); err != nil {
 		return Identity{}, errSignature
 	}
-	who, err := buyerOf(c.Subject, c.Campaign)
+	token, err := readBuyer(claims)
 	if err == nil {
-		err = s.checkInvitee(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})
+		err = s.checkInvitee(invitations.Invitee{CampaignID: token.campaignID, BuyerID: token.buyerID})
 	}
 	if err != nil {
 		return Identity{}, err
 	}
-	return Identity{Caller: who}, nil
+	return token.identity(), nil
 }
 
 func (s *Service) checkInvitee(who invitations.Invitee) error {
@@ -70,11 +63,11 @@ func (s *Service) checkInvitee(who invitations.Invitee) error {
 	if err != nil {
 		return database.Explain(err)
 	} else if !listed {
-		return errUninvited
+		return errNotInvited
 	}
-	valid, err := s.windows.get(who.CampaignID)
+	valid, err := s.validities.get(who.CampaignID)
 	if err == nil && valid != nil && !valid.endless && !s.Clock().Before(valid.until) {
-		return errLinkEnded
+		return errLinkExpired
 	}
 	return err
 }
@@ -83,25 +76,25 @@ func (s *Service) readInvites(ctx context.Context, invitees []invitations.Invite
 	return invitations.Listed(ctx, s.DB, s.DB.Sale, invitees)
 }
 
-// window is how long any of a campaign's vouchers is valid.
-type window struct {
+// validity is how long any of a campaign's vouchers is valid.
+type validity struct {
 	until   time.Time
 	endless bool
 }
 
-func (s *Service) readWindows(ctx context.Context, campaignIDs []int64) (map[int64]*window, error) {
+func (s *Service) readValidities(ctx context.Context, campaignIDs []int64) (map[int64]*validity, error) {
 	vouchers, err := s.DB.Voucher.Query().Where(database.In(voucher.FieldCampaignID, campaignIDs)).
 		Select(voucher.FieldCampaignID, voucher.FieldValidUntil).All(ctx)
-	windows := make(map[int64]*window, len(campaignIDs))
+	validities := make(map[int64]*validity, len(campaignIDs))
 	for _, v := range vouchers {
-		if windows[v.CampaignID] == nil {
-			windows[v.CampaignID] = &window{}
+		if validities[v.CampaignID] == nil {
+			validities[v.CampaignID] = &validity{}
 		}
-		if w := windows[v.CampaignID]; v.ValidUntil == nil {
+		if w := validities[v.CampaignID]; v.ValidUntil == nil {
 			w.endless = true
 		} else if v.ValidUntil.After(w.until) {
 			w.until = *v.ValidUntil
 		}
 	}
-	return windows, err
+	return validities, err
 }

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,14 +10,10 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/MicahParks/jwkset"
-	"github.com/MicahParks/keyfunc/v3"
 	"github.com/golang-jwt/jwt/v5"
 
 	"doorbuster/internal/domain"
@@ -32,29 +29,21 @@ const (
 	maxKeysBytes = 1 << 20
 )
 
-// providerAlgorithms has no HMAC, which would take a public key for a secret.
-var providerAlgorithms = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
+var (
+	errNoKeys = domain.NewError(domain.Unavailable, "auth.providerUnreachable")
+	errNewKey = domain.NewError(domain.Unavailable, "auth.providerKeyUnknown")
+)
 
-var errNoKeys = domain.NewError(domain.Unavailable, "auth.providerUnreachable")
-
-// provider checks the tokens of the shop's identity provider. It fetches the keys itself: keyfunc's own client would
-// let one buyer of a crowd wait for a new key and refuse the rest, and drops a whole set for one key it cannot read.
+// provider keeps the keys of the shop's identity provider. It fetches them itself: jwkset's own client would let one
+// buyer of a crowd wait for a new key and refuse the rest, and drops a whole set for one key that it cannot read.
 type provider struct {
-	url, audience string
-	parser        *jwt.Parser
-	client        *http.Client
-	clock         domain.Clock
-	log           *slog.Logger
+	url    string
+	client *http.Client
+	clock  domain.Clock
+	log    *slog.Logger
 
 	fetching sync.Mutex
 	current  atomic.Pointer[keySet]
-}
-
-// keySet is the state after a fetch. If that failed, the keys are those from before, or nil.
-type keySet struct {
-	keys    keyfunc.Keyfunc
-	fetched time.Time
-	failed  bool
 }
 
 // newProvider gives nil if none is configured.
@@ -66,12 +55,12 @@ func newProvider(cfg Config) (*provider, error) {
 	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 		return nil, errors.New("--jwks-url must be an http or https address, such as https://login.example.com/.well-known/jwks.json")
 	}
-	if cfg.JWTIssuer == "" || cfg.JWTAudience == "" {
-		return nil, errors.New("--jwks-url needs --jwt-issuer and --jwt-audience, or the provider's tokens for any other application would be accepted")
+	if cfg.JWTIssuer == "" || cfg.JWTAudience == "" && !cfg.JWTAllowNoAudience {
+		return nil, errors.New("--jwks-url needs --jwt-issuer and --jwt-audience, or the provider's tokens for any other " +
+			"application would be accepted; if its tokens have no aud, use --jwt-allow-no-audience")
 	}
 	p := &provider{
-		url: cfg.JWKSURL, audience: cfg.JWTAudience, clock: cfg.Clock, log: cfg.Log,
-		parser: newParser(cfg.Clock, providerAlgorithms, cfg.JWTIssuer, cfg.JWTAudience),
+		url: cfg.JWKSURL, clock: cfg.Clock, log: cfg.Log,
 		client: &http.Client{
 			Timeout:       keysTimeout,
 			Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
@@ -82,59 +71,47 @@ func newProvider(cfg Config) (*provider, error) {
 	return p, nil
 }
 
-// claimsProvider reports whether a token's header names one of a provider's algorithms.
-func claimsProvider(token string) bool {
-	encoded, _, _ := strings.Cut(token, ".")
-	text, err := base64url.DecodeString(encoded)
-	var header struct{ Alg string }
-	return err == nil && json.Unmarshal(text, &header) == nil && slices.Contains(providerAlgorithms, header.Alg)
-}
-
-func (p *provider) parse(ctx context.Context, token string) (grant, error) {
-	known := p.current.Load()
-	g, err := p.parseWith(ctx, known, token)
-	if !errors.Is(err, errSignature) {
-		return g, err
-	}
-	// The provider may have a new key. The fetch is shared, so this buyer's hanging up must not end it.
-	latest := p.refresh(context.WithoutCancel(ctx), keysMinAge)
-	if latest != known {
-		g, err = p.parseWith(ctx, latest, token)
-	}
-	if latest.failed && errors.Is(err, errSignature) {
-		return grant{}, errNoKeys
-	}
-	return g, err
-}
-
-func (p *provider) parseWith(ctx context.Context, set *keySet, token string) (grant, error) {
-	if set.keys == nil {
-		return grant{}, errSignature
-	}
-	return parse(p.parser, token, p.audience, set.keys.KeyfuncCtx(ctx))
-}
-
-// refresh fetches the keys unless the last try ended within age. Callers that arrive meanwhile wait and share it.
-func (p *provider) refresh(ctx context.Context, age time.Duration) *keySet {
-	p.fetching.Lock()
-	defer p.fetching.Unlock()
-	set := p.current.Load()
-	if p.clock().Sub(set.fetched).Abs() < age {
-		return set
-	}
-	keys, err := p.fetch(ctx)
-	if err != nil {
-		keys = set.keys
-		if ctx.Err() == nil {
-			p.log.Error("cannot fetch the keys at --jwks-url", "error", err, "keeping_earlier_keys", keys != nil)
+// retryWithNewKeys is for a token that fits none of the keys in tried, perhaps because the provider has a new one.
+// It gives the keys that verified the token.
+func (p *provider) retryWithNewKeys(ctx context.Context, tried *keySet, parser *jwt.Parser, token *jwt.Token) (*keySet, error) {
+	// The fetch is shared, so this buyer's hanging up must not end it.
+	latest := p.refresh(context.WithoutCancel(ctx))
+	if latest.version != tried.version {
+		if _, err := parser.Parse(token.Raw, latest.candidates); err == nil {
+			return latest, nil
 		}
 	}
-	set = &keySet{keys: keys, fetched: p.clock(), failed: err != nil}
-	p.current.Store(set)
-	return set
+	switch id, named := token.Header["kid"].(string); {
+	case latest.failed:
+		return nil, errNoKeys
+	case latest == tried && named && !latest.ids[id]:
+		return nil, errNewKey // It was too soon to fetch again, so the key may exist.
+	}
+	return nil, errSignature
 }
 
-func (p *provider) fetch(ctx context.Context) (keyfunc.Keyfunc, error) {
+// refresh fetches the keys unless the last try ended within keysMinAge. Callers that arrive meanwhile share the fetch.
+func (p *provider) refresh(ctx context.Context) *keySet {
+	p.fetching.Lock()
+	defer p.fetching.Unlock()
+	last := p.current.Load()
+	if p.clock().Sub(last.fetched).Abs() < keysMinAge {
+		return last
+	}
+	next := *last
+	document, err := p.fetch(ctx)
+	if err == nil && (last.version == 0 || !bytes.Equal(document, last.document)) {
+		err = p.readKeys(&next, document)
+	}
+	if err != nil && ctx.Err() == nil {
+		p.log.Error("cannot fetch the keys at --jwks-url", "error", err, "keeping_earlier_keys", len(last.keys) > 0)
+	}
+	next.fetched, next.failed = p.clock(), err != nil
+	p.current.Store(&next)
+	return &next
+}
+
+func (p *provider) fetch(ctx context.Context) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.url, nil)
 	if err != nil {
 		return nil, err
@@ -147,20 +124,20 @@ func (p *provider) fetch(ctx context.Context) (keyfunc.Keyfunc, error) {
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the answer has status %d, not 200", response.StatusCode)
 	}
-	var document struct{ Keys []json.RawMessage }
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxKeysBytes)).Decode(&document); err != nil || document.Keys == nil {
-		return nil, errors.Join(errors.New(`the answer is not a key set: JSON of up to 1 MiB with a list named "keys"`), err)
+	return io.ReadAll(io.LimitReader(response.Body, maxKeysBytes))
+}
+
+// readKeys replaces a set's keys with those in a document. After an error the set is unchanged.
+func (p *provider) readKeys(set *keySet, document []byte) error {
+	var published struct{ Keys []json.RawMessage }
+	if err := json.Unmarshal(document, &published); err != nil || published.Keys == nil {
+		return errors.Join(errors.New(`the answer is not a key set: JSON of up to 1 MiB with a list named "keys"`), err)
 	}
-	store := jwkset.NewMemoryStorage()
-	for _, raw := range document.Keys {
-		key, err := jwkset.NewJWKFromRawJSON(raw, jwkset.JWKMarshalOptions{}, jwkset.JWKValidateOptions{SkipAll: true})
-		if err != nil {
+	*set = keySet{document: document, version: set.version + 1, ids: map[string]bool{}}
+	for _, raw := range published.Keys {
+		if err := set.add(raw); err != nil {
 			p.log.Warn("skipped a key at --jwks-url", "error", err)
-		} else if use := key.Marshal().USE; use == "" || use == jwkset.UseSig {
-			if err := store.KeyWrite(ctx, key); err != nil {
-				return nil, err
-			}
 		}
 	}
-	return keyfunc.New(keyfunc.Options{Storage: store})
+	return nil
 }

@@ -22,6 +22,8 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"doorbuster/internal/domain"
 )
 
 var rsaKey = sync.OnceValue(func() *rsa.PrivateKey {
@@ -29,7 +31,7 @@ var rsaKey = sync.OnceValue(func() *rsa.PrivateKey {
 	return key
 })
 
-func ecKey(t *testing.T) *ecdsa.PrivateKey {
+func ecKey(t testing.TB) *ecdsa.PrivateKey {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	require.NoError(t, err)
 	return key
@@ -37,14 +39,14 @@ func ecKey(t *testing.T) *ecdsa.PrivateKey {
 
 // mockProvider is an identity provider on loopback, with a Service that trusts it.
 type mockProvider struct {
-	t        *testing.T
+	t        testing.TB
 	service  *Service
 	document atomic.Value
 	fetches  atomic.Int64
 	elapsed  atomic.Int64
 }
 
-func startProvider(t *testing.T) *mockProvider {
+func startProvider(t testing.TB) *mockProvider {
 	p := &mockProvider{t: t}
 	p.document.Store("")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -61,7 +63,7 @@ func startProvider(t *testing.T) *mockProvider {
 	return p
 }
 
-func (p *mockProvider) jwk(id string, key crypto.Signer, use jwkset.USE) any {
+func (p *mockProvider) jwk(id string, key crypto.Signer, use jwkset.USE) jwkset.JWKMarshal {
 	jwk, err := jwkset.NewJWKFromKey(key.Public(), jwkset.JWKOptions{Metadata: jwkset.JWKMetadataOptions{KID: id, USE: use}})
 	require.NoError(p.t, err)
 	return jwk.Marshal()
@@ -101,8 +103,10 @@ func TestProviderTokens(t *testing.T) {
 	public, err := x509.MarshalPKIXPublicKey(rs.Public())
 	require.NoError(t, err)
 	p.publish(map[string]any{"kty": "NEW", "kid": "new"}, map[string]any{"kty": "RSA", "kid": 7},
-		map[string]any{"kty": "oct", "kid": "oct", "k": base64url.EncodeToString(public)},
+		map[string]any{"kty": "oct", "kid": "oct", "k": new(jwt.Token).EncodeSegment(public)},
 		p.jwk("rs", rs, jwkset.UseSig), p.jwk("es", es, ""), p.jwk("ed", ed, ""), p.jwk("sealing", sealing, jwkset.UseEnc))
+
+	require.NoError(t, p.check(p.token(jwt.SigningMethodES256, "es", es, nil)))
 
 	withClaims := func(changes jwt.MapClaims) string { return p.token(jwt.SigningMethodES256, "es", es, changes) }
 	for name, c := range map[string]struct {
@@ -116,13 +120,13 @@ func TestProviderTokens(t *testing.T) {
 		"several audiences":    {withClaims(jwt.MapClaims{"aud": []string{"profile", "sale"}}), nil},
 		"the shared secret":    {shared(t, nil), nil},
 		"expired":              {withClaims(jwt.MapClaims{"exp": testNow.Unix() - 1}), errExpired},
-		"no exp":               {withClaims(jwt.MapClaims{"exp": nil}), errUnclaimed},
-		"no audience":          {withClaims(jwt.MapClaims{"aud": nil}), errUnclaimed},
-		"no issuer":            {withClaims(jwt.MapClaims{"iss": nil}), errUnclaimed},
+		"no exp":               {withClaims(jwt.MapClaims{"exp": nil}), errMissingClaim},
+		"no audience":          {withClaims(jwt.MapClaims{"aud": nil}), errMissingClaim},
+		"no issuer":            {withClaims(jwt.MapClaims{"iss": nil}), errMissingClaim},
 		"other audience":       {withClaims(jwt.MapClaims{"aud": "billing"}), errAudience},
 		"other issuer":         {withClaims(jwt.MapClaims{"iss": "other"}), errIssuer},
 		"other key":            {p.token(jwt.SigningMethodES256, "es", ecKey(t), nil), errSignature},
-		"unknown key ID":       {p.token(jwt.SigningMethodES256, "other", es, nil), errSignature},
+		"unknown key ID":       {p.token(jwt.SigningMethodES256, "other", es, nil), errNewKey},
 		"encryption key":       {p.token(jwt.SigningMethodES256, "sealing", sealing, nil), errSignature},
 		"unsigned":             {p.token(jwt.SigningMethodNone, "rs", jwt.UnsafeAllowNoneSignatureType, nil), errSignature},
 		"public key as secret": {p.token(jwt.SigningMethodHS256, "rs", public, nil), errSignature},
@@ -154,7 +158,7 @@ func TestProviderOutagesAndWithdrawnKeys(t *testing.T) {
 	token := p.token(jwt.SigningMethodES256, "key", key, nil)
 	later := func() {
 		p.elapsed.Add(int64(keysMaxAge))
-		p.service.provider.refresh(t.Context(), keysMinAge)
+		p.service.provider.refresh(t.Context())
 	}
 	assert.Equal(t, errNoKeys, p.check(token), "a buyer must be told to retry, not to sign in again")
 	assert.NoError(t, p.check(shared(t, nil)))
@@ -171,5 +175,66 @@ func TestProviderOutagesAndWithdrawnKeys(t *testing.T) {
 
 	p.publish(p.jwk("next", ecKey(t), ""))
 	later()
+	assert.Equal(t, errNewKey, p.check(token), "a remembered token ends with its key")
+	p.elapsed.Add(int64(keysMinAge))
 	assert.Equal(t, errSignature, p.check(token))
+}
+
+func TestWhichPublishedKeysMayVerify(t *testing.T) {
+	p, rs, es := startProvider(t), rsaKey(), ecKey(t)
+	weak, err := rsa.GenerateKey(rand.Reader, 1024)
+	require.NoError(t, err)
+	_, ed, err := ed25519.GenerateKey(nil)
+	require.NoError(t, err)
+	marked := func(id string, key crypto.Signer, algorithm jwkset.ALG, operations ...jwkset.KEYOPS) jwkset.JWKMarshal {
+		jwk := p.jwk(id, key, "")
+		jwk.ALG, jwk.KEYOPS = algorithm, operations
+		return jwk
+	}
+	p.publish(marked("both", rs, ""), marked("both", es, "ES256"), marked("weak", weak, ""),
+		marked("encrypt", rs, "", jwkset.KeyOpsEncrypt), marked("oaep", rs, "RSA-OAEP"), marked("verify", rs, "", jwkset.KeyOpsVerify),
+		marked("old name", ed, "EdDSA"), marked("new name", ed, "Ed25519"))
+
+	newName := jwt.GetSigningMethod("Ed25519")
+	for _, c := range []struct {
+		method jwt.SigningMethod
+		id     string
+		key    any
+		want   error
+	}{
+		{jwt.SigningMethodRS256, "both", rs, nil},
+		{jwt.SigningMethodES256, "both", es, nil},
+		{jwt.SigningMethodRS256, "verify", rs, nil},
+		{newName, "old name", ed, nil},
+		{newName, "new name", ed, nil},
+		{jwt.SigningMethodEdDSA, "new name", ed, nil},
+		{jwt.SigningMethodRS256, "weak", weak, errSignature},
+		{jwt.SigningMethodRS256, "", weak, errSignature},
+		{jwt.SigningMethodRS256, "encrypt", rs, errSignature},
+		{jwt.SigningMethodRS256, "oaep", rs, errSignature},
+	} {
+		assert.Equal(t, c.want, p.check(p.token(c.method, c.id, c.key, nil)), "%s with %s", c.method.Alg(), c.id)
+	}
+}
+
+func TestAKeyPublishedJustAfterAFetchIsWorthARetry(t *testing.T) {
+	p, old, fresh := startProvider(t), ecKey(t), ecKey(t)
+	p.publish(p.jwk("old", old, ""))
+	require.NoError(t, p.check(p.token(jwt.SigningMethodES256, "old", old, nil)))
+	p.publish(p.jwk("fresh", fresh, ""))
+	token := p.token(jwt.SigningMethodES256, "fresh", fresh, nil)
+	assert.Equal(t, domain.Unavailable, domain.CodeOf(p.check(token)))
+	p.elapsed.Add(int64(keysMinAge))
+	assert.NoError(t, p.check(token))
+}
+
+func TestTokensWithoutAnAudienceCanBeAllowed(t *testing.T) {
+	p, key := startProvider(t), ecKey(t)
+	p.publish(p.jwk("key", key, ""))
+	p.service = tokenService(t, Config{JWKSURL: p.service.JWKSURL, JWTIssuer: "login", JWTAllowNoAudience: true})
+	for want, claims := range map[error]jwt.MapClaims{
+		nil: {"aud": nil}, errAudience: {"aud": "billing"}, errIssuer: {"aud": nil, "iss": "other"},
+	} {
+		assert.Equal(t, want, p.check(p.token(jwt.SigningMethodES256, "key", key, claims)))
+	}
 }

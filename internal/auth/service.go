@@ -3,6 +3,7 @@ package auth
 
 import (
 	"context"
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -29,7 +30,8 @@ const MinSecretBytes = 32
 
 // Rows of the secrets table.
 const (
-	tokenSecret = "jwt"
+	tokenSecret  = "jwt"
+	apiKeySecret = "api keys"
 	// accountsLock is only ever locked: unlike an account, it is there before the first owner is.
 	accountsLock = "accounts"
 )
@@ -43,17 +45,21 @@ type Config struct {
 	Log   *slog.Logger
 
 	JWTSecret, JWKSURL, JWTIssuer, JWTAudience string
+	// JWTAllowNoAudience accepts a token without aud. JWTRefuseAnonymous refuses one whose is_anonymous is true.
+	JWTAllowNoAudience, JWTRefuseAnonymous bool
 }
 
 // Service checks and issues credentials.
 type Service struct {
 	Config
 
-	tokens   *sharedTokens
-	provider *provider
-	links    *signer
-	invites  *coalesce.Group[invitations.Invitee, bool]
-	windows  *cache[int64, *window]
+	tokens       *verifier
+	provider     *provider
+	storedBuyers *cache[string, bool]
+
+	linkKey    []byte
+	invites    *coalesce.Group[invitations.Invitee, bool]
+	validities *cache[int64, *validity]
 
 	keys     *cache[string, *ent.APIKey]
 	sessions *cache[string, *Identity]
@@ -80,8 +86,9 @@ func New(ctx context.Context, cfg Config) (s *Service, err error) {
 	if _, err := s.storedSecret(ctx, accountsLock); err != nil {
 		return nil, err
 	}
-	s.tokens, s.links = newSharedTokens(cfg, key), newLinkSigner(key)
-	s.invites, s.windows = coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readWindows)
+	s.tokens, s.linkKey = newVerifier(cfg, key, s.provider), deriveLinkKey(key)
+	s.storedBuyers = newCache(s.readStoredBuyers)
+	s.invites, s.validities = coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readValidities)
 	s.keys, s.sessions = newCache(s.readKeys), newCache(s.readSessions)
 	return s, nil
 }
@@ -123,7 +130,7 @@ func (s *Service) Run(ctx context.Context) error {
 
 func (s *Service) refreshAndPrune(ctx context.Context) error {
 	if s.provider != nil {
-		s.provider.refresh(ctx, keysMinAge)
+		s.provider.refresh(ctx)
 	}
 	return s.DB.Tx(ctx, func(tx *ent.Tx) error {
 		now := s.Clock.Now()
@@ -151,4 +158,11 @@ func transact[T any](ctx context.Context, db *database.DB, work func(tx *ent.Tx)
 func digest(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
+}
+
+// derive makes a key that cannot be worked out without the secret, and tells nothing about it.
+func derive(secret, purpose []byte) []byte {
+	mac := hmac.New(sha256.New, secret)
+	mac.Write(purpose)
+	return mac.Sum(nil)
 }

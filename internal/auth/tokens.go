@@ -3,147 +3,253 @@ package auth
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"log/slog"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
 
 	"doorbuster/internal/domain"
 )
 
-// Limits on buyer tokens.
 const (
-	MaxTokenSeconds = 366 * 24 * 60 * 60
-	testTokenTTL    = time.Hour
 	// clockSkew excuses an issuer whose clock is ahead. It applies to nbf, never to exp.
 	clockSkew = time.Minute
-)
-
-const (
 	// defaultAudience is what a token's aud must name, if it has one, when no audience is configured.
 	defaultAudience = "doorbuster"
-	// tokenHeader is {"alg":"HS256","typ":"JWT"}.
-	tokenHeader = "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9."
+	// campaignClaim holds the ID of the only campaign that a token is good for.
+	campaignClaim = "doorbuster_campaign"
+	// An exp past millisecondsFrom, in the year 5138, is surely in milliseconds.
+	millisecondsFrom = 1e11
+	// maxVerifiedTokens holds a large crowd, at a few hundred bytes each.
+	maxVerifiedTokens = 100_000
 )
 
 var (
-	errExpired   = unauthenticated("auth.tokenExpired")
-	errEarly     = unauthenticated("auth.tokenEarly")
-	errSignature = unauthenticated("auth.tokenSignature")
-	errAudience  = unauthenticated("auth.tokenAudience")
-	errIssuer    = unauthenticated("auth.tokenIssuer")
-	errUnclaimed = unauthenticated("auth.tokenLacksClaim")
-	errSubject   = unauthenticated("auth.tokenSubject", "Max", domain.MaxBuyerIDBytes)
-	errMalformed = unauthenticated("auth.tokenMalformed")
+	errExpired      = unauthenticated("auth.tokenExpired")
+	errEarly        = unauthenticated("auth.tokenEarly")
+	errSignature    = unauthenticated("auth.tokenSignature")
+	errAudience     = unauthenticated("auth.tokenAudience")
+	errIssuer       = unauthenticated("auth.tokenIssuer")
+	errMissingClaim = unauthenticated("auth.tokenLacksClaim")
+	errSubject      = unauthenticated("auth.tokenSubject", "Max", domain.MaxBuyerIDBytes)
+	errMalformed    = unauthenticated("auth.tokenMalformed")
+	errCritical     = unauthenticated("auth.tokenCritical")
+	errPurpose      = unauthenticated("auth.tokenPurpose")
+	errAnonymous    = unauthenticated("auth.tokenAnonymous")
 )
 
-// claims are a buyer token's.
-type claims struct {
-	jwt.RegisteredClaims
-	// Campaign is the ID of the only campaign that the token is good for.
-	Campaign string `json:"doorbuster_campaign,omitempty"`
+// buyerToken is what a good token says.
+type buyerToken struct {
+	buyerID    string
+	campaignID int64
+	expires    time.Time
+	// keysVersion is that of the provider's keys which verified the token, or 0 for the shared secret.
+	keysVersion uint64
 }
 
-// grant is what a token with a good signature, issuer and audience says.
-type grant struct {
-	subject, campaign string
-	expires           time.Time
+// verifier checks buyers' JWTs, signed with the shared secret or by the identity provider.
+type verifier struct {
+	secret []byte
+	// provider is nil if none is configured.
+	provider *provider
+	parser   *jwt.Parser
+	// issuer and audience are required of tokens that are signed with the secret, unless empty.
+	issuer, audience           string
+	sharedRules, providerRules *jwt.Validator
+	// ownAudience is what a token must name if it names any.
+	ownAudience     string
+	refuseAnonymous bool
+
+	// verified is keyed by each token's hash. A visitor sends the same token several times, and with this only the
+	// first, which usually comes before the sale opens, pays for the signature.
+	verified *lru.Cache[[sha256.Size]byte, buyerToken]
+
+	log                             *slog.Logger
+	warnMilliseconds, warnAnonymous rate.Sometimes
 }
 
-// sharedTokens are the tokens signed with the shared secret.
-type sharedTokens struct {
-	key    []byte
-	signer *signer
-	parser *jwt.Parser
-	// issuer and audience are required of every token, unless empty.
-	issuer, audience string
-	// ours is the audience that a token must name if it names any.
-	ours string
-}
-
-func newSharedTokens(cfg Config, key []byte) *sharedTokens {
-	t := &sharedTokens{key: key, signer: newSigner(key), ours: cmp.Or(cfg.JWTAudience, defaultAudience)}
-	if cfg.JWKSURL == "" { // Otherwise the two settings describe the identity provider's tokens.
-		t.issuer, t.audience = cfg.JWTIssuer, cfg.JWTAudience
+func newVerifier(cfg Config, secret []byte, provider *provider) *verifier {
+	verified, _ := lru.New[[sha256.Size]byte, buyerToken](maxVerifiedTokens) // It fails only for a size below 1.
+	v := &verifier{
+		secret: secret, provider: provider, verified: verified, log: cfg.Log,
+		ownAudience: cmp.Or(cfg.JWTAudience, defaultAudience), refuseAnonymous: cfg.JWTRefuseAnonymous,
+		warnMilliseconds: rate.Sometimes{Interval: time.Hour}, warnAnonymous: rate.Sometimes{Interval: time.Hour},
 	}
-	t.parser = newParser(cfg.Clock, []string{"HS256"}, t.issuer, t.audience)
-	return t
+	algorithms := []string{jwt.SigningMethodHS256.Alg()}
+	if provider == nil {
+		v.issuer, v.audience = cfg.JWTIssuer, cfg.JWTAudience
+	} else { // The two settings then describe the provider's tokens only.
+		algorithms = append(algorithms, providerAlgorithms...)
+		v.providerRules = newRules(cfg, cfg.JWTIssuer, cfg.JWTAudience)
+	}
+	v.sharedRules = newRules(cfg, v.issuer, v.audience)
+	v.parser = jwt.NewParser(jwt.WithValidMethods(algorithms), jwt.WithStrictDecoding(), jwt.WithoutClaimsValidation())
+	return v
 }
 
-func newParser(clock domain.Clock, algorithms []string, issuer, audience string) *jwt.Parser {
+func newRules(cfg Config, issuer, audience string) *jwt.Validator {
 	options := []jwt.ParserOption{
-		jwt.WithValidMethods(algorithms), jwt.WithExpirationRequired(), jwt.WithIssuer(issuer),
-		jwt.WithTimeFunc(clock), jwt.WithLeeway(clockSkew), jwt.WithStrictDecoding(),
+		jwt.WithExpirationRequired(), jwt.WithIssuer(issuer), jwt.WithTimeFunc(cfg.Clock), jwt.WithLeeway(clockSkew),
 	}
-	if audience != "" {
+	if audience != "" && !cfg.JWTAllowNoAudience {
 		options = append(options, jwt.WithAudience(audience))
 	}
-	return jwt.NewParser(options...)
+	return jwt.NewValidator(options...)
 }
 
-func (t *sharedTokens) parse(token string) (grant, error) {
-	return parse(t.parser, token, t.ours, func(*jwt.Token) (any, error) { return t.key, nil })
+// verify checks everything but the exact moment of expiry, which is left to the caller.
+func (v *verifier) verify(ctx context.Context, text string) (buyerToken, error) {
+	hash := sha256.Sum256([]byte(text))
+	token, found := v.verified.Get(hash)
+	if found && (token.keysVersion == 0 || token.keysVersion == v.provider.current.Load().version) {
+		return token, nil
+	}
+	token, err := v.parse(ctx, text)
+	if err == nil {
+		v.verified.Add(hash, token)
+	}
+	return token, err
 }
 
-func parse(parser *jwt.Parser, token, audience string, key jwt.Keyfunc) (grant, error) {
-	var c claims
-	_, err := parser.ParseWithClaims(token, &c, key)
+func (v *verifier) parse(ctx context.Context, text string) (buyerToken, error) {
+	// Claims are read into a map, because encoding/json would fill a struct's sub from "Sub" too.
+	claims := jwt.MapClaims{}
+	var keys *keySet // It stays nil for the shared secret.
+	parsed, err := v.parser.ParseWithClaims(text, claims, func(token *jwt.Token) (any, error) {
+		if token.Method == jwt.SigningMethodHS256 {
+			return v.secret, nil
+		}
+		keys = v.provider.current.Load()
+		return keys.candidates(token)
+	})
+	if err != nil && keys != nil {
+		keys, err = v.provider.retryWithNewKeys(ctx, keys, v.parser, parsed)
+	}
+	if err != nil {
+		return buyerToken{}, explainJWT(err)
+	}
+	if err := checkPurpose(parsed.Header, claims); err != nil {
+		return buyerToken{}, err
+	}
+	if keys == nil {
+		return v.readClaims(claims, v.sharedRules)
+	}
+	token, err := v.readClaims(claims, v.providerRules)
+	token.keysVersion = keys.version
+	return token, err
+}
+
+// checkPurpose refuses what a trusted key has signed for another use, such as a notice that someone has signed out.
+func checkPurpose(header map[string]any, claims jwt.MapClaims) error {
+	if _, found := header["crit"]; found { // RFC 7515: these must be understood, and this server knows none.
+		return errCritical
+	}
+	mediaType, _ := header["typ"].(string)
+	purpose, explicit := strings.CutSuffix(strings.TrimPrefix(strings.ToLower(mediaType), "application/"), "+jwt")
+	events, _ := claims["events"].(map[string]any)
+	_, isLogout := events["http://schemas.openid.net/event/backchannel-logout"]
+	if isLogout || explicit && !slices.Contains([]string{"at", "id", "id_token"}, purpose) {
+		return errPurpose
+	}
+	return nil
+}
+
+func (v *verifier) readClaims(claims jwt.MapClaims, rules *jwt.Validator) (buyerToken, error) {
+	if err := normalizeClaims(claims); err != nil {
+		return buyerToken{}, err
+	}
+	if err := rules.Validate(claims); err != nil {
+		return buyerToken{}, explainJWT(err)
+	}
+	if audience, err := claims.GetAudience(); err != nil {
+		return buyerToken{}, errMalformed
+	} else if len(audience) > 0 && !slices.Contains(audience, v.ownAudience) {
+		return buyerToken{}, errAudience
+	}
+	if claims["is_anonymous"] == true {
+		if v.refuseAnonymous {
+			return buyerToken{}, errAnonymous
+		}
+		v.warnAnonymous.Do(func() {
+			v.log.Warn("accepted a token with is_anonymous, so one person can be many buyers: see --jwt-refuse-anonymous")
+		})
+	}
+	expires, _ := claims.GetExpirationTime() // The rules have required it.
+	if expires.Unix() > millisecondsFrom {
+		v.warnMilliseconds.Do(func() {
+			v.log.Warn("accepted a token that never expires: its exp seems to be in milliseconds, not seconds", "exp", expires.Unix())
+		})
+	}
+	token, err := readBuyer(claims)
+	token.expires = expires.Time
+	return token, err
+}
+
+// normalizeClaims takes a null for an absent claim and a quoted time for a number, as some issuers write them. It
+// also refuses an aud of the wrong type, which the library would take for none.
+func normalizeClaims(claims jwt.MapClaims) error {
+	maps.DeleteFunc(claims, func(_ string, value any) bool { return value == nil })
+	for _, name := range []string{"exp", "nbf"} {
+		if quoted, ok := claims[name].(string); ok {
+			var seconds float64
+			if json.Unmarshal([]byte(quoted), &seconds) != nil {
+				return errMalformed
+			}
+			claims[name] = seconds
+		}
+	}
+	switch claims["aud"].(type) {
+	case nil, string, []any:
+		return nil
+	}
+	return errMalformed
+}
+
+// readBuyer reads the claims that a token shares with a personal link.
+func readBuyer(claims jwt.MapClaims) (token buyerToken, err error) {
+	subject, err := claims.GetSubject()
+	campaign, isText := claims[campaignClaim].(string)
+	if err != nil || !isText && claims[campaignClaim] != nil {
+		return buyerToken{}, errMalformed
+	}
+	var problem *domain.Error
+	if token.buyerID, problem = domain.BuyerID(subject); problem != nil {
+		return buyerToken{}, errSubject
+	}
+	if campaign != "" {
+		if token.campaignID, problem = domain.ParseID(campaign); problem != nil || token.campaignID == 0 {
+			return buyerToken{}, errMalformed
+		}
+	}
+	return token, nil
+}
+
+// explainJWT turns the library's error into one for the caller.
+func explainJWT(err error) error {
 	if coded, ok := errors.AsType[*domain.Error](err); ok {
-		return grant{}, coded
+		return coded
 	}
 	switch {
 	case errors.Is(err, jwt.ErrTokenSignatureInvalid), errors.Is(err, jwt.ErrTokenUnverifiable):
-		return grant{}, errSignature
+		return errSignature
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return grant{}, errExpired
+		return errExpired
 	case errors.Is(err, jwt.ErrTokenNotValidYet):
-		return grant{}, errEarly
+		return errEarly
 	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
-		return grant{}, errUnclaimed
+		return errMissingClaim
 	case errors.Is(err, jwt.ErrTokenInvalidIssuer):
-		return grant{}, errIssuer
-	case errors.Is(err, jwt.ErrTokenInvalidAudience), err == nil && len(c.Audience) > 0 && !slices.Contains(c.Audience, audience):
-		return grant{}, errAudience
-	case err != nil:
-		return grant{}, errMalformed
+		return errIssuer
+	case errors.Is(err, jwt.ErrTokenInvalidAudience):
+		return errAudience
 	}
-	return grant{c.Subject, c.Campaign, c.ExpiresAt.Time}, nil
-}
-
-func (s *Service) identifyBuyer(ctx context.Context, token string) (Identity, error) {
-	now := s.Clock()
-	g, ok := s.tokens.parsePlain(token, now)
-	if !ok {
-		var err error
-		if g, err = s.parseAny(ctx, token); err != nil {
-			return Identity{}, err
-		}
-	}
-	if !now.Before(g.expires) {
-		return Identity{}, errExpired
-	}
-	who, err := buyerOf(g.subject, g.campaign)
-	return Identity{Caller: who, expires: g.expires}, err
-}
-
-func (s *Service) parseAny(ctx context.Context, token string) (grant, error) {
-	if s.provider != nil && claimsProvider(token) {
-		return s.provider.parse(ctx, token)
-	}
-	return s.tokens.parse(token)
-}
-
-func buyerOf(subject, campaign string) (domain.Caller, error) {
-	who := domain.Caller{Kind: domain.BuyerCaller}
-	var problem *domain.Error
-	if who.BuyerID, problem = domain.BuyerID(subject); problem != nil {
-		return domain.Caller{}, errSubject
-	}
-	if campaign != "" {
-		if who.CampaignID, problem = domain.ParseID(campaign); problem != nil || who.CampaignID == 0 {
-			return domain.Caller{}, errMalformed
-		}
-	}
-	return who, nil
+	return errMalformed
 }

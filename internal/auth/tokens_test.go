@@ -1,9 +1,10 @@
 package auth
 
 import (
+	"cmp"
+	"fmt"
 	"log/slog"
 	"maps"
-	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -27,10 +28,11 @@ func tokenService(t testing.TB, cfg Config) *Service {
 	if cfg.Clock == nil {
 		cfg.Clock = func() time.Time { return testNow }
 	}
-	cfg.Log = slog.New(slog.DiscardHandler)
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	provider, err := newProvider(cfg)
 	require.NoError(t, err)
-	return &Service{Config: cfg, tokens: newSharedTokens(cfg, []byte(testSecret)), links: newLinkSigner([]byte(testSecret)), provider: provider}
+	secret := []byte(testSecret)
+	return &Service{Config: cfg, tokens: newVerifier(cfg, secret, provider), linkKey: deriveLinkKey(secret), provider: provider}
 }
 
 // goodClaims are kim's for an hour, with changes. A nil value removes a claim.
@@ -49,6 +51,52 @@ func signed(t testing.TB, method jwt.SigningMethod, key any, claims jwt.MapClaim
 
 func shared(t testing.TB, changes jwt.MapClaims) string {
 	return signed(t, jwt.SigningMethodHS256, []byte(testSecret), goodClaims(changes))
+}
+
+const rawClaims = `{"sub":"kim","exp":4000000000}`
+
+// rawToken signs JSON exactly as it is written.
+func rawToken(t testing.TB, header, claims string) string {
+	encode := new(jwt.Token).EncodeSegment
+	text := encode([]byte(header)) + "." + encode([]byte(claims))
+	signature, err := jwt.SigningMethodHS256.Sign(text, []byte(testSecret))
+	require.NoError(t, err)
+	return text + "." + encode(signature)
+}
+
+func TestClaimsAreMatchedByTheirExactName(t *testing.T) {
+	s := tokenService(t, Config{})
+	for _, token := range []string{
+		rawToken(t, `{"alg":"HS256"}`, `{"sub":"kim","Sub":"bob","ſub":"bob","exp":4000000000,"EXP":1,"Doorbuster_Campaign":"7"}`),
+		rawToken(t, `{"alg":"HS256"}`, `{"sub":"kim","exp":"4000000000","nbf":null,"aud":null}`),
+		rawToken(t, `{"alg":"HS256","typ":"at+JWT"}`, rawClaims),
+	} {
+		who, err := s.IdentifyBearer(t.Context(), "Bearer "+token)
+		require.NoError(t, err)
+		assert.Equal(t, domain.Caller{Kind: domain.BuyerCaller, BuyerID: "kim"}, who.Caller)
+	}
+}
+
+func TestRiskyTokensWorkAndAreLoggedOnce(t *testing.T) {
+	for warning, claims := range map[string]jwt.MapClaims{
+		"milliseconds": {"exp": testNow.UnixMilli()}, "--jwt-refuse-anonymous": {"is_anonymous": true},
+	} {
+		var log strings.Builder
+		s := tokenService(t, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+		for _, claims["sub"] = range []string{"kim", "lee"} {
+			_, err := s.IdentifyBearer(t.Context(), "Bearer "+shared(t, claims))
+			assert.NoError(t, err)
+		}
+		assert.Equal(t, 1, strings.Count(log.String(), warning))
+	}
+}
+
+func TestAnonymousTokensCanBeRefused(t *testing.T) {
+	s := tokenService(t, Config{JWTRefuseAnonymous: true})
+	for anonymous, want := range map[any]error{true: errAnonymous, false: nil, nil: nil} {
+		_, err := s.IdentifyBearer(t.Context(), "Bearer "+shared(t, jwt.MapClaims{"is_anonymous": anonymous}))
+		assert.Equal(t, want, err)
+	}
 }
 
 func TestGoodTokensNameTheirBuyer(t *testing.T) {
@@ -80,6 +128,7 @@ func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
 	good, other := strings.Split(shared(t, nil), "."), strings.Split(shared(t, jwt.MapClaims{"sub": "lee"}), ".")
 	link, err := s.PersonalToken(7, "kim")
 	require.NoError(t, err)
+	logout := map[string]any{"http://schemas.openid.net/event/backchannel-logout": struct{}{}}
 	_, linkBody, _ := strings.Cut(link, ".")
 	for name, c := range map[string]struct {
 		token string
@@ -88,7 +137,7 @@ func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
 		"expired":             {shared(t, jwt.MapClaims{"exp": testNow.Unix() - 3600}), errExpired},
 		"expiring now":        {shared(t, jwt.MapClaims{"exp": testNow.Unix()}), errExpired},
 		"not yet valid":       {shared(t, jwt.MapClaims{"nbf": testNow.Unix() + 120}), errEarly},
-		"no exp":              {shared(t, jwt.MapClaims{"exp": nil}), errUnclaimed},
+		"no exp":              {shared(t, jwt.MapClaims{"exp": nil}), errMissingClaim},
 		"no sub":              {shared(t, jwt.MapClaims{"sub": nil}), errSubject},
 		"blank sub":           {shared(t, jwt.MapClaims{"sub": " "}), errSubject},
 		"long sub":            {shared(t, jwt.MapClaims{"sub": strings.Repeat("x", 256)}), errSubject},
@@ -102,8 +151,17 @@ func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
 		"other secret":        {signed(t, jwt.SigningMethodHS256, []byte(testSecret+"!"), goodClaims(nil)), errSignature},
 		"other algorithm":     {signed(t, jwt.SigningMethodHS512, []byte(testSecret), goodClaims(nil)), errSignature},
 		"without a provider":  {signed(t, jwt.SigningMethodRS256, rsaKey(), goodClaims(nil)), errSignature},
-		"link as token":       {tokenHeader + linkBody, errSignature},
-		"link by shared key":  {s.tokens.signer.sign(linkHeader, []byte(`{"sub":"kim","doorbuster_campaign":"7"}`)), errSignature},
+		"link as token":       {good[0] + "." + linkBody, errSignature},
+		"link by shared key":  {rawToken(t, `{"alg":"HS256","kid":"invite"}`, `{"sub":"kim","doorbuster_campaign":"7"}`), errSignature},
+		"EXP beside exp":      {shared(t, jwt.MapClaims{"exp": 1, "EXP": testNow.Unix() + 60}), errExpired},
+		"EXP alone":           {shared(t, jwt.MapClaims{"exp": nil, "EXP": testNow.Unix() + 60}), errMissingClaim},
+		"exp in words":        {shared(t, jwt.MapClaims{"exp": "soon"}), errMalformed},
+		"numeric audience":    {shared(t, jwt.MapClaims{"aud": 7}), errMalformed},
+		"numeric campaign":    {shared(t, jwt.MapClaims{"doorbuster_campaign": 7}), errMalformed},
+		"unknown crit":        {rawToken(t, `{"alg":"HS256","crit":["x"],"x":1}`, rawClaims), errCritical},
+		"logout type":         {rawToken(t, `{"alg":"HS256","typ":"logout+jwt"}`, rawClaims), errPurpose},
+		"event type":          {rawToken(t, `{"alg":"HS256","typ":"application/SecEvent+JWT"}`, rawClaims), errPurpose},
+		"logout event":        {shared(t, jwt.MapClaims{"events": logout}), errPurpose},
 		"not a JWT":           {"hello", errMalformed},
 		"two parts":           {good[0] + "." + good[1], errMalformed},
 		"longer than allowed": {shared(t, jwt.MapClaims{"pad": strings.Repeat("x", maxCredentialBytes)}), errTooLong},
@@ -120,10 +178,10 @@ func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
 func TestIssuerAndAudienceAreRequiredOnceSet(t *testing.T) {
 	s := tokenService(t, Config{JWTIssuer: "shop", JWTAudience: "sale"})
 	for want, claims := range map[error]jwt.MapClaims{
-		nil:          {"iss": "shop", "aud": "sale"},
-		errIssuer:    {"iss": "other", "aud": "sale"},
-		errAudience:  {"iss": "shop", "aud": "doorbuster"},
-		errUnclaimed: {"iss": "shop"},
+		nil:             {"iss": "shop", "aud": "sale"},
+		errIssuer:       {"iss": "other", "aud": "sale"},
+		errAudience:     {"iss": "shop", "aud": "doorbuster"},
+		errMissingClaim: {"iss": "shop"},
 	} {
 		_, err := s.IdentifyBearer(t.Context(), "Bearer "+shared(t, claims))
 		assert.Equal(t, want, err, claims)
@@ -147,6 +205,8 @@ func TestIssuedTokensAreStandardAndExpire(t *testing.T) {
 	assert.NoError(t, s.Recheck(t.Context(), who))
 	now = expires
 	assert.Equal(t, errExpired, s.Recheck(t.Context(), who))
+	_, err = s.IdentifyBearer(t.Context(), "Bearer "+token)
+	assert.Equal(t, errExpired, err, "a remembered token expires too")
 }
 
 func TestServersThatStartTogetherAgreeOnTheSecret(t *testing.T) {
@@ -184,19 +244,21 @@ func TestUnsafeSettingsAreRefused(t *testing.T) {
 }
 
 func BenchmarkIdentifyBuyer(b *testing.B) {
-	s := tokenService(b, Config{})
-	for name, claims := range map[string]jwt.MapClaims{
-		"plain":   {"sub": "buyer-123456"},
-		"library": {"sub": "buyer-123456", "groups": []string{}},
-	} {
-		request := &http.Request{Header: http.Header{"Authorization": {"Bearer " + shared(b, claims)}}}
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, err := s.Identify(request); err != nil {
-					b.Fatal(err)
+	p, key := startProvider(b), ecKey(b)
+	p.publish(p.jwk("es", key, ""))
+	for algorithm, token := range map[string]string{"HS256": shared(b, nil), "ES256": p.token(jwt.SigningMethodES256, "es", key, nil)} {
+		for _, remembered := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/remembered=%t", algorithm, remembered), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if !remembered {
+						p.service.tokens.verified.Purge()
+					}
+					if _, err := p.service.identifyBuyer(b.Context(), token); err != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }

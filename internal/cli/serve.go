@@ -33,11 +33,13 @@ type serveCmd struct {
 	MaxSubscriptions int `group:"Network" default:"${max_subscriptions}" help:"Most live subscriptions, and most WebSockets, on this server."`
 	MaxConnections   int `group:"Network" default:"${max_connections}" help:"Most open connections, if the limit on open files allows so many."`
 
-	JWTSecret   string `group:"Buyers" name:"jwt-secret" placeholder:"SECRET" help:"HS256 secret of buyer tokens. Without it, one is made and kept in the database."`
-	JWKSURL     string `group:"Buyers" name:"jwks-url" placeholder:"URL" help:"Keys of your identity provider. Needs --jwt-issuer and --jwt-audience."`
-	JWTIssuer   string `group:"Buyers" name:"jwt-issuer" placeholder:"ISS" help:"Issuer that the provider's tokens must name."`
-	JWTAudience string `group:"Buyers" name:"jwt-audience" placeholder:"AUD" help:"Audience that the provider's tokens must name."`
-	BuyerRate   int    `group:"Buyers" default:"${buyer_rate}" help:"Requests a second that one buyer may send to one server. 0 is no limit."`
+	JWTSecret          string `group:"Buyers" name:"jwt-secret" placeholder:"SECRET" help:"HS256 secret of buyer tokens. Without it, one is made and kept in the database."`
+	JWKSURL            string `group:"Buyers" name:"jwks-url" placeholder:"URL" help:"Keys of your identity provider. Needs --jwt-issuer and --jwt-audience."`
+	JWTIssuer          string `group:"Buyers" name:"jwt-issuer" placeholder:"ISS" help:"Issuer that the provider's tokens must name."`
+	JWTAudience        string `group:"Buyers" name:"jwt-audience" placeholder:"AUD" help:"Audience that the provider's tokens must name."`
+	JWTAllowNoAudience bool   `group:"Buyers" name:"jwt-allow-no-audience" help:"Accept tokens that have no aud, such as Clerk's."`
+	JWTRefuseAnonymous bool   `group:"Buyers" name:"jwt-refuse-anonymous" help:"Refuse guests' tokens that have is_anonymous, such as Supabase's."`
+	BuyerRate          int    `group:"Buyers" default:"${buyer_rate}" help:"Requests a second that one buyer may send to one server. 0 is no limit."`
 
 	IDGenerator         string `group:"Orders" name:"id-generator" enum:"redis,snowflake" default:"redis" help:"Source of order IDs: redis or snowflake."`
 	WorkerID            *int   `group:"Orders" name:"worker-id" placeholder:"N" help:"This server's own number, from 0 to 1023, for snowflake IDs."`
@@ -92,6 +94,7 @@ func (c *serveCmd) config(log *slog.Logger) app.Config {
 		TLSCert: c.TLSCert, TLSKey: c.TLSKey, MetricsListen: c.MetricsListen, NoPlayground: c.NoPlayground,
 		MaxConnections: c.MaxConnections,
 		JWTSecret:      c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
+		JWTAllowNoAudience: c.JWTAllowNoAudience, JWTRefuseAnonymous: c.JWTRefuseAnonymous,
 		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,
 	}
 }

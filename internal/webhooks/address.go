@@ -84,3 +84,35 @@ func originOf(address string) string {
 	}
 	return parsed.Scheme + "://" + parsed.Host
 }
+
+// DisplayURL is an address with its password as xxxxx. A user name without a password is usually a token, so it is
+// hidden in the same way.
+func DisplayURL(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.User == nil {
+		return address
+	}
+	if password, _ := parsed.User.Password(); password == "" {
+		parsed.User = url.User("xxxxx")
+	}
+	return parsed.Redacted()
+}
+
+// restorePassword undoes DisplayURL in an edited address, so that an edit need not repeat the password. The password
+// is not carried to another scheme or host, which could read it.
+func restorePassword(edited, stored string) (string, *domain.Error) {
+	// All three parse: checkURL has passed the first two.
+	next, _ := url.Parse(edited)
+	old, _ := url.Parse(stored)
+	shown, _ := url.Parse(DisplayURL(stored))
+	switch {
+	case edited == DisplayURL(stored):
+		return stored, nil
+	case old.User == nil || next.User.String() != shown.User.String():
+		return edited, nil
+	case originOf(edited) != originOf(stored):
+		return "", domain.Invalid("url", "webhooks.retypePassword")
+	}
+	next.User = old.User
+	return next.String(), nil
+}

@@ -46,3 +46,25 @@ func TestAReceiverNeedsAWholeWebAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordIsHiddenAndSurvivesAnEdit(t *testing.T) {
+	for stored, shown := range map[string]string{
+		"https://商店.example/钩":              "https://商店.example/钩",
+		"https://kim:p%40ss@shop.example/a": "https://kim:xxxxx@shop.example/a",
+		"https://token@shop.example/a":      "https://xxxxx@shop.example/a",
+		"https://token:@shop.example/a":     "https://xxxxx@shop.example/a",
+	} {
+		assert.Equal(t, shown, DisplayURL(stored))
+		for edited, want := range map[string]string{
+			shown: stored, shown + "/b": stored + "/b",
+			"https://kim:new@shop.example/a": "https://kim:new@shop.example/a",
+			"https://shop.example/a":         "https://shop.example/a",
+		} {
+			got, problem := restorePassword(edited, stored)
+			assert.Nil(t, problem)
+			assert.Equal(t, want, got)
+		}
+	}
+	_, problem := restorePassword("https://kim:xxxxx@other.example/a", "https://kim:secret@shop.example/a")
+	assert.NotNil(t, problem)
+}

@@ -8,7 +8,7 @@ import (
 	"doorbuster/internal/domain"
 )
 
-// These types spell rows as the GraphQL API does. Every ID is a string, since JSON numbers past 2^53 get rounded.
+// These types show rows as the GraphQL API does. Every ID is a string, since JSON numbers past 2^53 get rounded.
 
 type reference struct {
 	ID int64 `json:"id,string"`
@@ -68,12 +68,12 @@ type paymentData struct {
 	ReportedAt *string              `json:"reportedAt"`
 }
 
-func encode(eventType string, at time.Time, data any) (string, error) {
+func encodeBody(eventType string, at time.Time, data any) (string, error) {
 	body, err := json.Marshal(struct {
 		Type      string  `json:"type"`
 		Timestamp *string `json:"timestamp"`
 		Data      any     `json:"data"`
-	}{eventType, spell(&at), data})
+	}{eventType, formatTime(&at), data})
 	return string(body), err
 }
 
@@ -82,21 +82,21 @@ func (e Event) data() any {
 	if o == nil {
 		return &voucherData{
 			voucherSummary: summaryOf(v), Description: v.Description, Price: v.Price(), FaceValue: v.FaceValue(),
-			Status: v.StatusAt(e.At), StartsAt: spell(&v.StartsAt), EndsAt: spell(&v.EndsAt),
+			Status: v.StatusAt(e.At), StartsAt: formatTime(&v.StartsAt), EndsAt: formatTime(&v.EndsAt),
 			Stock: v.Stock, Remaining: v.Remaining, PerBuyerLimit: v.PerBuyerLimit, HoldSeconds: v.HoldSeconds,
-			ValidFrom: spell(v.ValidFrom), ValidUntil: spell(v.ValidUntil), CodeSource: v.CodeSource, Version: v.Version,
+			ValidFrom: formatTime(v.ValidFrom), ValidUntil: formatTime(v.ValidUntil), CodeSource: v.CodeSource, Version: v.Version,
 		}
 	}
 	payments := make([]paymentData, len(e.Payments))
 	for i := range e.Payments {
 		p := &e.Payments[i]
-		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, spell(&p.ReportedAt)}
+		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, formatTime(&p.ReportedAt)}
 	}
 	return &orderData{
 		ID: o.ID, Voucher: summaryOf(v), BuyerID: o.BuyerID, Status: o.Status, Source: o.Source,
-		Title: o.Title, Price: o.Price(), FaceValue: o.FaceValue(), ValidFrom: spell(o.ValidFrom), ValidUntil: spell(o.ValidUntil),
-		Code: o.Code(), CreatedAt: spell(&o.CreatedAt), ExpiresAt: spell(o.ExpiresAt()), ConfirmedAt: spell(o.ConfirmedAt),
-		RedeemedAt: spell(o.RedeemedAt), RedeemedBy: o.RedeemedBy, Payments: payments, RefundDue: o.RefundDue, Version: o.Version,
+		Title: o.Title, Price: o.Price(), FaceValue: o.FaceValue(), ValidFrom: formatTime(o.ValidFrom), ValidUntil: formatTime(o.ValidUntil),
+		Code: o.Code(), CreatedAt: formatTime(&o.CreatedAt), ExpiresAt: formatTime(o.ExpiresAt()), ConfirmedAt: formatTime(o.ConfirmedAt),
+		RedeemedAt: formatTime(o.RedeemedAt), RedeemedBy: o.RedeemedBy, Payments: payments, RefundDue: o.RefundDue, Version: o.Version,
 	}
 }
 
@@ -108,8 +108,8 @@ func summaryOf(v *ent.Voucher) voucherSummary {
 	return summary
 }
 
-// spell cannot fail, as encoding a time.Time can, and take a batch of orders with it.
-func spell(t *time.Time) *string {
+// formatTime is used because encoding a time.Time can fail, which would fail a whole batch of orders.
+func formatTime(t *time.Time) *string {
 	if t == nil {
 		return nil
 	}

@@ -7,16 +7,12 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
-	"doorbuster/ent/predicate"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/outbox"
 	"doorbuster/internal/store/database"
 )
-
-func ofReceiver(id int64, status ...domain.DeliveryStatus) predicate.Delivery {
-	return delivery.And(delivery.WebhookID(id), delivery.StatusIn(status...))
-}
 
 // statuses is the one asked for, or else all.
 func statuses(only *domain.DeliveryStatus) []domain.DeliveryStatus {
@@ -39,7 +35,7 @@ func (s *Service) Deliveries(ctx context.Context, receiverID int64, only *domain
 		}
 		// The index has the rows of each status in order, and merging those beats sorting them all.
 		for _, status := range statuses(only) {
-			query := view.Delivery.Query().Where(ofReceiver(receiverID, status))
+			query := view.Delivery.Query().Where(outbox.InQueue(receiverID, status))
 			if page.After != 0 {
 				query.Where(delivery.IDLT(page.After))
 			}
@@ -57,7 +53,7 @@ func (s *Service) Deliveries(ctx context.Context, receiverID int64, only *domain
 
 // CountDeliveries is the length of that list, or nil past domain.MaxCountRows.
 func (s *Service) CountDeliveries(ctx context.Context, receiverID int64, only *domain.DeliveryStatus) (*int, error) {
-	return database.Count(ctx, s.DB.Delivery.Query().Where(ofReceiver(receiverID, statuses(only)...)))
+	return database.Count(ctx, s.DB.Delivery.Query().Where(outbox.InQueue(receiverID, statuses(only)...)))
 }
 
 // Backlog counts the deliveries that are pending.
@@ -73,12 +69,11 @@ func (s *Service) Backlog(ctx context.Context) (int, error) {
 func (s *Service) SendTest(ctx context.Context, who domain.Caller, receiverID int64) (*ent.Delivery, error) {
 	return withReceiver(ctx, s, receiverID, func(tx *ent.Tx, to *ent.Webhook) (*ent.Delivery, error) {
 		now := s.Clock.Now()
-		body, err := encode(testEvent, now, reference{to.ID})
+		body, err := encodeBody(testEvent, now, reference{to.ID})
 		if err != nil {
 			return nil, err
 		}
-		queued, err := tx.Delivery.Create().SetWebhookID(to.ID).SetMessageID(newMessageID()).SetEvent(testEvent).SetBody(body).
-			SetStatus(domain.DeliveryPending).SetAttempts(0).SetCreatedAt(now).SetNextAttemptAt(now).Save(ctx)
+		queued, err := outbox.AddOne(ctx, tx, outbox.Message{Queue: to.ID, ID: newMessageID(), Kind: testEvent, Body: body, At: now})
 		if err != nil {
 			return nil, err
 		}

@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"doorbuster/ent"
-	"doorbuster/ent/delivery"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/domain"
+	"doorbuster/internal/outbox"
 	"doorbuster/internal/store/database"
 )
 
@@ -43,26 +42,6 @@ type Event struct {
 	Payments []ent.Payment
 }
 
-// message is an event as it is queued for one receiver.
-type message struct {
-	receiverID      int64
-	id, event, body string
-	at              time.Time
-}
-
-var newDeliveries = database.Table[*message]{Name: delivery.Table, Columns: []database.Column[*message]{
-	{Name: delivery.FieldMessageID, Cell: func(m *message) any { return &m.id }},
-	{Name: delivery.FieldWebhookID, Cell: func(m *message) any { return &m.receiverID }},
-	{Name: delivery.FieldEvent, Cell: func(m *message) any { return &m.event }},
-	{Name: delivery.FieldBody, Cell: func(m *message) any { return &m.body }},
-	{Name: delivery.FieldCreatedAt, Cell: func(m *message) any { return &m.at }},
-	{Name: delivery.FieldNextAttemptAt, Cell: func(m *message) any { return &m.at }},
-	{Name: delivery.FieldStatus, Cell: same(string(domain.DeliveryPending))},
-	{Name: delivery.FieldAttempts, Cell: same(0)},
-}}
-
-func same[T any](value T) func(*message) any { return func(*message) any { return &value } }
-
 func newMessageID() string { return "msg_" + rand.Text() }
 
 // Store queues each event for the receivers that want it, in the transaction that causes it. It takes two statements
@@ -75,7 +54,7 @@ func Store(ctx context.Context, db *database.DB, tx *ent.Tx, events []Event) err
 	if err != nil {
 		return err
 	}
-	var messages []*message
+	var messages []*outbox.Message
 	for _, event := range events {
 		var id, body string
 		for _, receiver := range receivers {
@@ -84,13 +63,12 @@ func Store(ctx context.Context, db *database.DB, tx *ent.Tx, events []Event) err
 			}
 			if id == "" {
 				id = newMessageID()
-				if body, err = encode(event.Type, event.At, event.data()); err != nil {
+				if body, err = encodeBody(event.Type, event.At, event.data()); err != nil {
 					return err
 				}
 			}
-			messages = append(messages, &message{receiver.ID, id, event.Type, body, domain.Instant(event.At)})
+			messages = append(messages, &outbox.Message{Queue: receiver.ID, ID: id, Kind: event.Type, Body: body, At: event.At})
 		}
 	}
-	_, err = newDeliveries.Insert(ctx, db, tx, messages)
-	return err
+	return outbox.Add(ctx, db, tx, messages...)
 }

@@ -15,30 +15,18 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"doorbuster/ent"
+	"doorbuster/internal/outbox"
 )
 
 const (
-	// rotationOverlap is how long requests are signed with the previous secret too.
-	rotationOverlap = 24 * time.Hour
-
-	keptAnswerBytes = 1024
-	// maxAnswerBytes is read for the sake of using the connection again. It bounds the headers too.
+	// maxAnswerBytes of an answer are read, so that its connection can be used again. It bounds the headers too.
 	maxAnswerBytes  = 64 << 10
 	idleConnTimeout = 30 * time.Second
 )
 
-// answer is what came of one request.
-type answer struct {
-	// status is 0 if there was no answer, and text then says why.
-	status int
-	text   string
-}
-
-func (a answer) accepted() bool { return a.status >= 200 && a.status < 300 }
-
 // newClient makes a client for one receiver. It uses no proxy, which would connect past the address rule.
 func (s *Service) newClient() *http.Client {
-	dialer := &net.Dialer{Timeout: s.timeout, Control: refusePrivate}
+	dialer := &net.Dialer{Timeout: s.requestTimeout, Control: refusePrivate}
 	if s.AllowPrivate {
 		dialer.Control = nil
 	}
@@ -46,7 +34,7 @@ func (s *Service) newClient() *http.Client {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
 			DialContext:            dialer.DialContext,
-			TLSHandshakeTimeout:    s.timeout,
+			TLSHandshakeTimeout:    s.requestTimeout,
 			MaxIdleConnsPerHost:    maxRequests,
 			IdleConnTimeout:        idleConnTimeout,
 			MaxResponseHeaderBytes: maxAnswerBytes,
@@ -55,8 +43,8 @@ func (s *Service) newClient() *http.Client {
 	}
 }
 
-func (s *Service) post(ctx context.Context, client *http.Client, to *ent.Webhook, d *ent.Delivery) answer {
-	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+func (s *Service) post(ctx context.Context, client *http.Client, to *ent.Webhook, d *ent.Delivery) outbox.Result {
+	ctx, cancel := context.WithTimeout(ctx, s.requestTimeout)
 	defer cancel()
 	request, err := s.newRequest(ctx, to, d)
 	if err != nil {
@@ -69,14 +57,13 @@ func (s *Service) post(ctx context.Context, client *http.Client, to *ent.Webhook
 	defer response.Body.Close() //nolint:errcheck // It was only read.
 	// The status alone decides, so a body that breaks off is kept as far as it came.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
-	return answer{response.StatusCode, storable(string(body))}
+	return outbox.Result{Accepted: isSuccess(response.StatusCode), Status: response.StatusCode, Text: string(body)}
 }
 
+func isSuccess(status int) bool { return status >= 200 && status < 300 }
+
 func (s *Service) newRequest(ctx context.Context, to *ent.Webhook, d *ent.Delivery) (*http.Request, error) {
-	secrets := []string{to.Secret}
-	if to.PreviousSecret != nil && to.RotatedAt != nil && s.Clock.Now().Sub(*to.RotatedAt) < rotationOverlap {
-		secrets = append(secrets, *to.PreviousSecret)
-	}
+	secrets := signingSecrets(to, s.Clock.Now())
 	sentAt := time.Now() // The receiver compares it with its own clock.
 	signatures := make([]string, len(secrets))
 	for i, secret := range secrets {
@@ -102,16 +89,12 @@ func (s *Service) newRequest(ctx context.Context, to *ent.Webhook, d *ent.Delive
 	return request, nil
 }
 
-func (s *Service) noAnswer(err error) answer {
+func (s *Service) noAnswer(err error) outbox.Result {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		if err = failure.Err; failure.Timeout() { // The whole error would repeat the URL.
-			return answer{text: fmt.Sprintf("no answer within %s", s.timeout)}
+		err = failure.Err // The whole error would repeat the URL.
+		if failure.Timeout() {
+			return outbox.Result{Text: fmt.Sprintf("no answer within %s", s.requestTimeout)}
 		}
 	}
-	return answer{text: storable(err.Error())}
-}
-
-// storable cuts text short, and leaves out what a database refuses.
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text[:min(len(text), keptAnswerBytes)], ""), "\x00", "")
+	return outbox.Result{Text: err.Error()}
 }

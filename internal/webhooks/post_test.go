@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/testing/webhooktest"
 )
@@ -92,5 +93,65 @@ func TestAnyAnswerCanBeKept(t *testing.T) {
 		d := r.attempted(to, 1)
 		assert.Equal(t, domain.DeliveryDelivered, d.Status)
 		assert.Equal(t, `a"\`+strings.Repeat("好", 339), *d.Response)
+	})
+}
+
+func TestOnlyA2xxAnswerDelivers(t *testing.T) {
+	for status, want := range map[int]bool{101: false, 200: true, 204: true, 299: true, 302: false, 404: false, 410: false, 503: false} {
+		assert.Equal(t, want, isSuccess(status), status)
+	}
+}
+
+func TestEachReplacedSecretSignsForItsOwnDay(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to := r.receiver()
+		r.run(r.Service)
+		rotate := func() (*ent.Webhook, error) { return r.RotateSecret(t.Context(), domain.System(), to.row.ID) }
+		second, err := rotate()
+		require.NoError(t, err)
+		r.advance(time.Hour)
+		for range maxReplacedSecrets - 1 {
+			_, err = rotate()
+			require.NoError(t, err)
+		}
+		_, err = rotate()
+		assert.Equal(t, domain.InvalidState, domain.CodeOf(err), "one more would have to end a secret early")
+
+		for i, step := range []struct {
+			wait          time.Duration
+			first, second bool
+		}{{23*time.Hour - time.Second, true, true}, {time.Second, false, true}, {time.Hour, false, false}} {
+			r.advance(step.wait)
+			r.store(1)
+			m := to.Await(i + 1)[i]
+			assert.Equal(t, step.first, m.SignedWith(to.row.Secret))
+			assert.Equal(t, step.second, m.SignedWith(second.Secret))
+			r.untilDelivered(to, i+1)
+		}
+		_, err = rotate()
+		assert.NoError(t, err)
+	})
+}
+
+func TestAReceiverIsFailingFromItsFirstFailureUntilASuccess(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		to, start := r.receiver(), r.Clock.Now()
+		r.store(1)
+		to.Answer(webhooktest.Status(http.StatusBadGateway, ""))
+		r.run(r.Service)
+		r.attempted(to, 1)
+		to.Answer(webhooktest.Status(http.StatusNotFound, ""))
+		r.advance(3 * time.Second)
+		r.attempted(to, 2)
+		row := r.DB.Webhook.GetX(t.Context(), to.row.ID)
+		assert.True(t, start.Equal(*row.FailingSince))
+		assert.Equal(t, new("HTTP 404"), row.LastFailure)
+
+		to.Answer(accept)
+		r.advance(time.Minute)
+		r.untilDelivered(to, 1)
+		row = r.DB.Webhook.GetX(t.Context(), to.row.ID)
+		assert.Nil(t, row.FailingSince)
+		assert.Nil(t, row.LastFailure)
 	})
 }

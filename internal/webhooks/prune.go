@@ -6,28 +6,18 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
-	"doorbuster/ent/predicate"
 	"doorbuster/ent/webhook"
-	"doorbuster/internal/domain"
-	"doorbuster/internal/store/database"
 )
 
-const (
-	keepDelivered = 7 * 24 * time.Hour
-	keepFailed    = 30 * 24 * time.Hour
-
-	pruneInterval = time.Minute
-	chunkRows     = 1000
-	// chunkPause leaves SQLite's one writer to the sale.
-	chunkPause = 50 * time.Millisecond
-)
+const pruneInterval = time.Minute
 
 // prune deletes old deliveries, and all those of deleted receivers. What does not fit in one pass is left to the next.
 func (s *Service) prune(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pruneInterval)
 	defer cancel()
 	for id := int64(0); ; {
-		next, err := s.DB.Delivery.Query().Where(delivery.WebhookIDGT(id)).Order(delivery.ByWebhookID()).Select(delivery.FieldWebhookID).First(ctx)
+		next, err := s.DB.Delivery.Query().Where(delivery.WebhookIDGT(id)).Order(delivery.ByWebhookID()).
+			Select(delivery.FieldWebhookID).First(ctx)
 		if err != nil {
 			return ent.MaskNotFound(err)
 		}
@@ -45,50 +35,8 @@ func (s *Service) pruneReceiver(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
-	now := s.Clock.Now()
-	for _, status := range statuses(nil) {
-		var expired func(*ent.Delivery) bool
-		switch {
-		case !exists:
-			expired = func(*ent.Delivery) bool { return true }
-		case status == domain.DeliveryDelivered:
-			expired = func(d *ent.Delivery) bool { return now.Sub(d.CreatedAt) > keepDelivered }
-		case status == domain.DeliveryFailed:
-			expired = func(d *ent.Delivery) bool { return now.Sub(d.CreatedAt) > keepFailed }
-		default:
-			continue
-		}
-		if err := s.deleteOldest(ctx, ofReceiver(id, status), expired); err != nil {
-			return err
-		}
+	if !exists {
+		return s.Outbox.Discard(ctx, id)
 	}
-	return nil
-}
-
-// deleteOldest works up from the lowest ID. IDs rise with time, so it can stop at the first chunk with a row to keep.
-func (s *Service) deleteOldest(ctx context.Context, where predicate.Delivery, expired func(*ent.Delivery) bool) error {
-	for {
-		rows, err := s.DB.Delivery.Query().Where(where).Order(delivery.ByID()).Limit(chunkRows).Select(delivery.FieldCreatedAt).All(ctx)
-		if err != nil {
-			return err
-		}
-		var ids []int64
-		for _, row := range rows {
-			if expired(row) {
-				ids = append(ids, row.ID)
-			}
-		}
-		if len(ids) == 0 {
-			return nil
-		}
-		err = s.write(ctx, func(tx *ent.Tx) error {
-			// The condition is repeated for a row that has been resent since it was read.
-			_, err := tx.Delivery.Delete().Where(where, database.In(delivery.FieldID, ids)).Exec(ctx)
-			return err
-		})
-		if err != nil || len(ids) < chunkRows {
-			return err
-		}
-		time.Sleep(chunkPause)
-	}
+	return s.Outbox.Prune(ctx, id)
 }

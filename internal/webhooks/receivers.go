@@ -2,8 +2,6 @@ package webhooks
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/base64"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +13,8 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-const (
-	// maxReceivers is small because each adds a row for each event to a sale's transaction.
-	maxReceivers = 20
-	secretBytes  = 32
-)
+// maxReceivers is small because each adds a row for each event to a sale's transaction.
+const maxReceivers = 20
 
 // Receivers lists all receivers, oldest first.
 func (s *Service) Receivers(ctx context.Context) ([]*ent.Webhook, error) {
@@ -27,22 +22,38 @@ func (s *Service) Receivers(ctx context.Context) ([]*ent.Webhook, error) {
 	return receivers, database.Explain(err)
 }
 
-// Create adds a receiver. It gets the events that happen from now on.
-func (s *Service) Create(ctx context.Context, who domain.Caller, address string, events []string) (*ent.Webhook, error) {
+// Create adds a receiver. It gets the events that happen from now on. With an idempotency key, repeating the
+// call gives the same receiver.
+func (s *Service) Create(
+	ctx context.Context, who domain.Caller, address string, events []string, idempotencyKey *string,
+) (*ent.Webhook, error) {
+	if idempotencyKey != nil {
+		if problem := domain.CheckText("idempotencyKey", *idempotencyKey, 1, domain.MaxNameChars); problem != nil {
+			return nil, problem
+		}
+	}
 	address, events, err := checkReceiver(address, events)
 	if err != nil {
 		return nil, err
 	}
 	var created *ent.Webhook
 	err = s.DB.Tx(ctx, func(tx *ent.Tx) error {
-		existing, err := tx.Webhook.Query().Count(ctx)
+		existing, err := tx.Webhook.Query().All(ctx)
 		if err != nil {
 			return err
 		}
-		if existing >= maxReceivers {
+		for _, earlier := range existing {
+			sameKey := idempotencyKey != nil && earlier.IdempotencyKey != nil && *earlier.IdempotencyKey == *idempotencyKey
+			if sameKey && earlier.URL == address && slices.Equal(earlier.Events, events) {
+				created = earlier
+				return nil
+			}
+		}
+		if len(existing) >= maxReceivers {
 			return domain.NewError(domain.InvalidState, "webhooks.tooManyReceivers", "Max", maxReceivers)
 		}
-		created, err = tx.Webhook.Create().SetURL(address).SetEvents(events).SetSecret(newSecret()).SetCreatedAt(s.Clock.Now()).Save(ctx)
+		created, err = tx.Webhook.Create().SetURL(address).SetEvents(events).SetSecret(newSecret()).
+			SetNillableIdempotencyKey(idempotencyKey).SetCreatedAt(s.Clock.Now()).Save(ctx)
 		if err != nil {
 			return err
 		}
@@ -52,7 +63,7 @@ func (s *Service) Create(ctx context.Context, who domain.Caller, address string,
 	if err != nil {
 		return nil, err
 	}
-	s.wake()
+	s.signalReceiversChanged()
 	return created, nil
 }
 
@@ -63,6 +74,10 @@ func (s *Service) Update(ctx context.Context, who domain.Caller, id int64, addre
 		return nil, err
 	}
 	return withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
+		address, problem := restorePassword(address, old.URL)
+		if problem != nil {
+			return nil, problem
+		}
 		changes := audit.Changes{}.With("events", strings.Join(old.Events, ", "), strings.Join(events, ", "))
 		if address != old.URL { // The two may read the same, as only their origins are shown.
 			changes = append(changes, domain.Change{Field: "url", Old: new(originOf(old.URL)), New: new(originOf(address))})
@@ -78,20 +93,9 @@ func (s *Service) Update(ctx context.Context, who domain.Caller, id int64, addre
 	})
 }
 
-// RotateSecret gives a receiver a new secret. The one before it is used too for a while.
-func (s *Service) RotateSecret(ctx context.Context, who domain.Caller, id int64) (*ent.Webhook, error) {
-	return withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
-		rotated, err := tx.Webhook.UpdateOne(old).SetPreviousSecret(old.Secret).SetSecret(newSecret()).SetRotatedAt(s.Clock.Now()).Save(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return rotated, s.audit(ctx, tx, who, "secret_rotated", rotated, nil)
-	})
-}
-
 // Delete removes a receiver. Its deliveries, which may be millions, are left to pruning.
 func (s *Service) Delete(ctx context.Context, who domain.Caller, id int64) error {
-	defer s.wake()
+	defer s.signalReceiversChanged()
 	_, err := withReceiver(ctx, s, id, func(tx *ent.Tx, old *ent.Webhook) (*ent.Webhook, error) {
 		if err := tx.Webhook.DeleteOne(old).Exec(ctx); err != nil {
 			return nil, err
@@ -124,7 +128,8 @@ func withReceiver[T any](ctx context.Context, s *Service, id int64, work func(*e
 func noReceiver(field string) error { return domain.Missing(field, "webhooks.noReceiver") }
 
 func (s *Service) audit(ctx context.Context, tx *ent.Tx, who domain.Caller, verb string, of *ent.Webhook, changes audit.Changes) error {
-	return audit.Record(ctx, tx, who, s.Clock.Now(), audit.Entry{Subject: "webhook", Verb: verb, ID: of.ID, Name: originOf(of.URL), Changes: changes})
+	return audit.Record(ctx, tx, who, s.Clock.Now(),
+		audit.Entry{Subject: "webhook", Verb: verb, ID: of.ID, Name: originOf(of.URL), Changes: changes})
 }
 
 // checkReceiver gives the address trimmed, and the events without repeats.
@@ -146,10 +151,4 @@ func checkReceiver(address string, events []string) (string, []string, error) {
 		}
 	}
 	return address, distinct, problems.Err()
-}
-
-func newSecret() string {
-	key := make([]byte, secretBytes)
-	_, _ = rand.Read(key) // It cannot fail.
-	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }

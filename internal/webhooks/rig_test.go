@@ -14,6 +14,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/delivery"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/outbox"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/testing/dbtest"
 	"doorbuster/internal/testing/webhooktest"
@@ -22,9 +23,9 @@ import (
 // rig is a Service whose clock stands still, so that nothing is retried until a test moves it on.
 type rig struct {
 	*Service
-	t       *testing.T
-	micros  atomic.Int64
-	crowded atomic.Bool
+	t      *testing.T
+	micros atomic.Int64
+	inRush atomic.Bool
 }
 
 func each(t *testing.T, test func(t *testing.T, r *rig)) {
@@ -32,7 +33,9 @@ func each(t *testing.T, test func(t *testing.T, r *rig)) {
 		r := &rig{t: t}
 		r.micros.Store(time.Now().UnixMicro())
 		clock := func() time.Time { return time.UnixMicro(r.micros.Load()) }
-		r.Service = New(Config{DB: db, Clock: clock, Log: slog.New(slog.DiscardHandler), AllowPrivate: true, Crowded: r.crowded.Load})
+		log := slog.New(slog.DiscardHandler)
+		box := outbox.New(outbox.Config{DB: db, Clock: clock, Log: log, InRush: r.inRush.Load})
+		r.Service = New(Config{DB: db, Outbox: box, Clock: clock, Log: log, AllowPrivate: true})
 		test(t, r)
 	})
 }
@@ -60,7 +63,7 @@ type target struct {
 
 func (r *rig) receiver() target {
 	receiver := webhooktest.Start(r.t)
-	row, err := r.Create(r.t.Context(), domain.System(), receiver.URL, []string{OrderCreated})
+	row, err := r.Create(r.t.Context(), domain.System(), receiver.URL, []string{OrderCreated}, nil)
 	require.NoError(r.t, err)
 	return target{receiver, row}
 }
@@ -83,7 +86,7 @@ func (r *rig) store(n int) {
 }
 
 func (r *rig) count(to target, status domain.DeliveryStatus) int {
-	return r.DB.Delivery.Query().Where(ofReceiver(to.row.ID, status)).CountX(r.t.Context())
+	return r.DB.Delivery.Query().Where(outbox.InQueue(to.row.ID, status)).CountX(r.t.Context())
 }
 
 func (r *rig) until(what string, done func() bool) {

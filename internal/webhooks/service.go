@@ -1,17 +1,18 @@
-// Package webhooks stores events with the changes that cause them, and delivers them to the shop.
+// Package webhooks keeps the shop's receivers, turns events into messages for the outbox, and signs and posts them.
 package webhooks
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"doorbuster/ent"
+	"doorbuster/ent/webhook"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/outbox"
 	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 )
@@ -19,35 +20,33 @@ import (
 const (
 	// receiversInterval is how soon a server learns of a receiver that another has added.
 	receiversInterval = time.Second
-	passTimeout       = 5 * time.Second
-	// maxWriters is how many database connections background work may hold for writing.
-	maxWriters = 2
+	receiversTimeout  = 5 * time.Second
+	// maxRequests is how many requests one server has open to one receiver.
+	maxRequests = 32
 )
 
 // Config is what a Service needs.
 type Config struct {
-	DB    *database.DB
-	Clock domain.Clock
-	Log   *slog.Logger
+	DB     *database.DB
+	Outbox *outbox.Outbox
+	Clock  domain.Clock
+	Log    *slog.Logger
 	// AllowPrivate lets receivers be on private, loopback and link-local addresses.
 	AllowPrivate bool
-	// Crowded reports whether buyers are pressing on this server.
-	Crowded func() bool
 }
 
 // Service keeps receivers and delivers to them.
 type Service struct {
 	Config
 
-	timeout time.Duration
-	writers *semaphore.Weighted
-	// changed is signalled when this server has added or deleted a receiver.
-	changed chan struct{}
+	requestTimeout time.Duration
+	// receiversChanged is signalled when this server has added or deleted a receiver.
+	receiversChanged chan struct{}
 }
 
 // New makes a Service.
 func New(cfg Config) *Service {
-	return &Service{Config: cfg, timeout: requestTimeout, writers: semaphore.NewWeighted(maxWriters), changed: make(chan struct{}, 1)}
+	return &Service{Config: cfg, requestTimeout: outbox.SendTimeout, receiversChanged: make(chan struct{}, 1)}
 }
 
 // Run delivers and prunes until ctx ends. Any number of servers may run it on one database.
@@ -58,51 +57,79 @@ func (s *Service) Run(ctx context.Context) error {
 		periodic.Job{Every: pruneInterval, Pass: s.prune, Log: s.Log, Failure: "cannot prune webhook deliveries"}.Run(ctx)
 	})
 
-	lanes := map[int64]context.CancelFunc{}
-	matchLanesToReceivers := func(ctx context.Context) error {
+	delivering := map[int64]context.CancelFunc{}
+	followReceivers := func(ctx context.Context) error {
 		ids, err := s.receiverIDs(ctx)
 		if err != nil {
 			return err
 		}
-		for id, stop := range lanes {
+		for id, stop := range delivering {
 			if !slices.Contains(ids, id) {
 				stop()
-				delete(lanes, id)
+				delete(delivering, id)
 			}
 		}
 		for _, id := range ids {
-			if lanes[id] == nil {
+			if delivering[id] == nil {
 				ctx, stop := context.WithCancel(ctx)
-				lanes[id] = stop
-				loops.Go(func() { s.newLane(id).run(ctx) })
+				delivering[id] = stop
+				loops.Go(func() { s.deliverTo(ctx, id) })
 			}
 		}
 		return nil
 	}
 	periodic.Job{
-		Every: receiversInterval, Wake: s.changed, Pass: matchLanesToReceivers, Log: s.Log, Failure: "cannot read the webhook receivers",
+		Every: receiversInterval, Wake: s.receiversChanged, Pass: followReceivers,
+		Log: s.Log, Failure: "cannot read the webhook receivers",
 	}.Run(ctx)
 	return nil
 }
 
+// deliverTo posts one receiver's deliveries until ctx ends.
+func (s *Service) deliverTo(ctx context.Context, receiverID int64) {
+	client := s.newClient()
+	defer client.CloseIdleConnections()
+	s.Outbox.Deliver(ctx, outbox.Queue{
+		ID: receiverID, Name: fmt.Sprintf("webhook %d", receiverID), Workers: maxRequests,
+		Prepare: func(ctx context.Context, tx *ent.Tx) (outbox.Sender, error) {
+			receiver, err := tx.Webhook.Get(ctx, receiverID)
+			if err != nil {
+				return nil, ent.MaskNotFound(err)
+			}
+			return func(ctx context.Context, d *ent.Delivery) outbox.Result { return s.post(ctx, client, receiver, d) }, nil
+		},
+		Report: func(ctx context.Context, tx *ent.Tx, attempts outbox.Attempts) error {
+			return recordHealth(ctx, tx, receiverID, attempts)
+		},
+	})
+}
+
+// recordHealth marks a receiver as failing, from an attempt that fails until one that succeeds.
+func recordHealth(ctx context.Context, tx *ent.Tx, receiverID int64, attempts outbox.Attempts) error {
+	update := func() *ent.WebhookUpdate { return tx.Webhook.Update().Where(webhook.ID(receiverID)) }
+	if attempts.AnyAccepted {
+		return update().Where(webhook.FailingSinceNotNil()).ClearFailingSince().ClearLastFailure().Exec(ctx)
+	}
+	failed := attempts.LastFailed
+	cause := *failed.Response
+	if failed.ResponseStatus != nil {
+		cause = fmt.Sprintf("HTTP %d", *failed.ResponseStatus)
+	}
+	if err := update().SetLastFailure(cause).Exec(ctx); err != nil {
+		return err
+	}
+	return update().Where(webhook.FailingSinceIsNil()).SetFailingSince(*failed.LastAttemptAt).Exec(ctx)
+}
+
 func (s *Service) receiverIDs(ctx context.Context) ([]int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	ctx, cancel := context.WithTimeout(ctx, receiversTimeout)
 	defer cancel()
 	return s.DB.Webhook.Query().IDs(ctx)
 }
 
-func (s *Service) wake() {
+func (s *Service) signalReceiversChanged() {
 	select {
-	case s.changed <- struct{}{}:
+	case s.receiversChanged <- struct{}{}:
 	default:
 	}
-}
-
-// write is a transaction for background work, which must leave connections for staff.
-func (s *Service) write(ctx context.Context, work func(tx *ent.Tx) error) error {
-	if err := s.writers.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer s.writers.Release(1)
-	return s.DB.Tx(ctx, work)
 }

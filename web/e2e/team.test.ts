@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { openDialog } from './admin';
+import { field, openDialog, refuses } from './admin';
 import {
   button,
   checkAccessibility,
@@ -64,6 +64,11 @@ test('an owner invites a cashier, changes their role, and locks them out and bac
   await button(dialog, 'Save').click();
   await sees(row(page, MARKUP), /Viewer\s+Active/);
 
+  await openDialog(page, `Edit: ${MARKUP}`);
+  await dialog.getByLabel('Email').fill('kim.lee@example.com');
+  await button(dialog, 'Save').click();
+  await sees(row(page, MARKUP), 'kim.lee@example.com');
+
   await button(page, `Disable: ${MARKUP}`).click();
   await button(dialog, 'Disable').click();
   await sees(row(page, MARKUP), 'Disabled');
@@ -77,13 +82,24 @@ test('an owner invites a cashier, changes their role, and locks them out and bac
   await checkLayout(page);
 });
 
-test('a key is shown once, works, and stops when revoked', async ({ server, open }) => {
+test('a key is made once despite a lost answer, works, and stops when revoked', async ({ server, open, expectedErrors }) => {
+  expectedErrors.push(/ERR_FAILED/);
   const page = await open('/admin/keys', { as: 'OWNER', viewport: PHONE, colorScheme: 'dark' });
   const dialog = page.getByRole('dialog');
   await openDialog(page, 'New key');
   await dialog.getByLabel('Name').fill(MARKUP);
+  await page.route('**/graphql', async (route) => {
+    if (!route.request().postData()?.includes('createApiKey')) return route.fallback();
+    await route.fetch();
+    await route.abort();
+  });
   await page.keyboard.press('Enter');
+  await page.getByRole('alert').first().waitFor();
+  await page.unrouteAll();
+  await dialog.getByLabel('Name').press('Enter');
   const key = await takeSecret(page);
+  const keys = await server.api<{ name: string }[]>('{ apiKeys { name } }');
+  expect(keys.filter(({ name }) => name === MARKUP)).toHaveLength(1);
   const whoAmI = () => server.api('{ me { name role } }', {}, key).catch((error: Error) => error.message);
   expect(await whoAmI()).toEqual({ name: MARKUP, role: 'SHOP' });
   await sees(row(page, MARKUP), 'Active');
@@ -133,4 +149,39 @@ test('a manager keeps the merchants, and the audit log tells what they did', asy
   await sees(renamed.locator('dd'), MARKUP);
   await sees(renamed, 'Test manager');
   await checkLayout(page);
+});
+
+test('the audit log is searched and filtered, and a campaign’s history has its vouchers’ edits', async ({ server, open }) => {
+  const { voucherId } = await createCampaign(server, { name: 'Spring' });
+  await createMerchant(server, 'Corner Café');
+  await server.api(
+    `mutation ($id: ID!) {
+      updateVoucher(id: $id, changes: { title: "Tea", description: "Hot", holdSeconds: 900, price: { amount: "7.25", currency: "USD" } }) {
+        userErrors { message }
+      }
+    }`,
+    { id: voucherId },
+  );
+  const page = await open('/admin/audit', { as: 'MANAGER', viewport: PHONE });
+  const edit = row(page, 'Voucher edited');
+  await edit.getByText('7.25 USD').waitFor();
+  await checkLayout(page);
+  await checkAccessibility(page);
+  await edit.getByRole('link', { name: 'Spring' }).click();
+  await row(page, 'Merchant created').waitFor({ state: 'detached' });
+  await sees(page.getByRole('table'), /Voucher edited[^]*Campaign published/);
+  await page.goBack();
+
+  await field(page, 'Search names and values').fill('cafe');
+  await edit.waitFor({ state: 'detached' });
+  await sees(page.getByRole('table'), 'Corner Café');
+  await field(page, 'Who').selectOption({ index: 2 });
+  await sees(page, 'Nothing matches');
+
+  await field(page, 'From').fill('2020-02-02');
+  await field(page, 'Through').fill('2020-02-01');
+  await refuses(field(page, 'Through'), /before the first day/);
+  await button(page, 'Clear filters').click();
+  await edit.waitFor();
+  expect(await field(page, 'From').inputValue()).toBe('');
 });

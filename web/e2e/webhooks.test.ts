@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
-import { dismiss, openDialog } from './admin';
+import { dismiss, link, openDialog } from './admin';
 import { button, buy, checkAccessibility, checkLayout, createCampaign, MARKUP, PHONE, sees, test } from './harness';
 
 interface Received {
@@ -112,4 +112,49 @@ test('a refused delivery shows the answer as text, and is resent with the same I
   await page.getByLabel('Status').selectOption('Failed');
   await sees(page, 'None has this status.');
   expect(page.url()).toContain('status=FAILED');
+});
+
+test('a failing receiver says so, hides its password, and shows a rotated secret even after Back', async ({ server, open }) => {
+  const receiver = Object.assign(await startReceiver(), { status: 503 });
+  await server.api(
+    'mutation ($url: String!) { createWebhook(url: $url, events: ["order.created"]) { userErrors { message } } }',
+    {
+      url: receiver.url.replace('//', '//kim:hunter2@'),
+    },
+  );
+  await buy(server, (await createCampaign(server)).voucherId);
+  const page = await open('/admin/webhooks', { as: 'OWNER', viewport: PHONE });
+  const dialog = page.getByRole('dialog');
+  await sees(page.getByRole('table'), /Failing[^]*HTTP 503/);
+  const shown = link(page, receiver.url.replace('//', '//kim:xxxxx@'));
+  await shown.click();
+  await sees(page.getByRole('alert'), /Every attempt has failed since[^]*HTTP 503/);
+  await checkLayout(page);
+  await checkAccessibility(page);
+  await openDialog(page, 'Edit');
+  expect(await page.content()).not.toContain('hunter2');
+  await dialog.getByLabel('order.expired').check();
+  await button(dialog, 'Save').click();
+  await sees(page, 'Receiver saved');
+
+  // The answer is held back until the page that asked for it has gone.
+  await page.route('**/graphql', async (route) => {
+    if (route.request().postData()?.includes('rotateWebhookSecret')) {
+      await page.goBack();
+      await shown.waitFor();
+    }
+    await route.fallback();
+  });
+  await button(page, 'Rotate secret').click();
+  await button(dialog, 'Rotate secret').click();
+  const secret = await takeSecret(page);
+
+  receiver.status = 200;
+  await shown.click();
+  await button(page, 'Send test event').click();
+  await sees(page.getByRole('table'), /webhook\.test\s+Delivered/);
+  await page.getByText('Failing', { exact: true }).waitFor({ state: 'detached' });
+  const last = receiver.got[receiver.got.length - 1];
+  expectSigned(last, secret);
+  expect(last.headers.authorization).toBe(`Basic ${btoa('kim:hunter2')}`);
 });

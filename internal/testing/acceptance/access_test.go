@@ -19,7 +19,7 @@ import (
 
 // whoMay is written by hand, so that a slip in the schema's rules shows. Every root field must be here.
 var whoMay = map[string]string{
-	"anonymous buyer owner manager shop cashier viewer": `serverTime campaign campaigns voucher vouchers voucherChanged
+	"anonymous buyer owner manager shop cashier viewer": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
 		me needsOwner invitedEmail createOwner signIn signOut acceptInvitation`,
 	"buyer":                             `purchaseVoucher joinQueue leaveQueue`,
 	"buyer owner manager shop":          `cancelOrder`,
@@ -32,8 +32,9 @@ var whoMay = map[string]string{
 	"owner shop":                        `issueBuyerToken`,
 	"owner manager": `createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
-		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog`,
-	"owner": `staff inviteStaff reinviteStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey
+		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog
+		auditActors unsoldCodes`,
+	"owner": `staff inviteStaff reinviteStaff updateStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey
 		webhooks webhookEvents webhookDeliveries createWebhook updateWebhook deleteWebhook rotateWebhookSecret
 		sendTestWebhook resendWebhookDelivery`,
 }

@@ -8,6 +8,7 @@ import { useAction } from './api/useAction';
 import { Brand } from './components/Brand';
 import { Preferences } from './components/Preferences';
 import { RedisWarning } from './components/RedisWarning';
+import { SecretDialog } from './components/SecretDialog';
 import { SessionWarning } from './components/SessionWarning';
 import { SignOutDocument } from './features/account/operations.generated';
 import { pages } from './pages';
@@ -109,6 +110,7 @@ export function Shell() {
         <SessionWarning className="session-warning" />
         <RedisWarning />
         <Outlet />
+        <SecretDialog />
       </AppShell.Main>
     </AppShell>
   );

@@ -18,15 +18,24 @@ export type Scalars = {
   Count: { input: number; output: number; }
 };
 
+export type AuditActor = {
+  kind: Scalars['String']['output'];
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  detail: Scalars['String']['output'];
+};
+
 export type AuditEntry = {
   id: Scalars['ID']['output'];
   at: Scalars['DateTime']['output'];
   actor: Scalars['String']['output'];
   actorKind: Scalars['String']['output'];
+  actorId: Scalars['ID']['output'];
   action: Scalars['String']['output'];
   subjectType: Scalars['String']['output'];
   subjectId: Maybe<Scalars['ID']['output']>;
   subjectName: Scalars['String']['output'];
+  campaign: Maybe<Campaign>;
   changes: Array<AuditChange>;
 };
 
@@ -387,6 +396,7 @@ export type Audience =
 export type Query = {
   serverTime: Scalars['DateTime']['output'];
   auditLog: AuditEntryConnection;
+  auditActors: Array<AuditActor>;
   campaign: Maybe<Campaign>;
   campaigns: CampaignConnection;
   invitedBuyers: InvitedBuyerConnection;
@@ -417,6 +427,12 @@ export type QueryAuditLogArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   subjectType?: InputMaybe<Scalars['String']['input']>;
   subjectId?: InputMaybe<Scalars['ID']['input']>;
+  campaignId?: InputMaybe<Scalars['ID']['input']>;
+  actorKind?: InputMaybe<Scalars['String']['input']>;
+  actorId?: InputMaybe<Scalars['ID']['input']>;
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -533,6 +549,7 @@ export type Mutation = {
   acceptInvitation: MePayload;
   inviteStaff: InvitationPayload;
   reinviteStaff: InvitationPayload;
+  updateStaff: StaffPayload;
   setStaffRole: StaffPayload;
   setStaffDisabled: StaffPayload;
   createApiKey: ApiKeyPayload;
@@ -735,6 +752,13 @@ export type MutationReinviteStaffArgs = {
 };
 
 
+export type MutationUpdateStaffArgs = {
+  id: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  email?: InputMaybe<Scalars['String']['input']>;
+};
+
+
 export type MutationSetStaffRoleArgs = {
   id: Scalars['ID']['input'];
   role: Role;
@@ -752,6 +776,7 @@ export type MutationCreateApiKeyArgs = {
   name: Scalars['String']['input'];
   role: Role;
   merchantId?: InputMaybe<Scalars['ID']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -793,6 +818,7 @@ export type MutationDeleteVoucherArgs = {
 export type MutationCreateWebhookArgs = {
   url: Scalars['String']['input'];
   events: Array<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -949,6 +975,7 @@ export type ApiKey = {
 export type InvitationPayload = {
   staff: Maybe<Staff>;
   token: Maybe<Scalars['String']['output']>;
+  url: Maybe<Scalars['String']['output']>;
   expiresAt: Maybe<Scalars['DateTime']['output']>;
   userErrors: Array<UserError>;
 };
@@ -1070,8 +1097,11 @@ export type VoucherConnection = {
 export type Webhook = {
   id: Scalars['ID']['output'];
   url: Scalars['String']['output'];
+  displayUrl: Scalars['String']['output'];
   events: Array<Scalars['String']['output']>;
   createdAt: Scalars['DateTime']['output'];
+  failingSince: Maybe<Scalars['DateTime']['output']>;
+  lastFailure: Maybe<Scalars['String']['output']>;
 };
 
 export type DeliveryStatus =

@@ -1,24 +1,48 @@
 import { Button, Group, Modal, Paper, Stack, Text } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { useSyncExternalStore } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useUnsavedWork } from '../api/unsavedWork';
 import { CopyText } from './CopyText';
 
 /** A key, secret or link that the server gives out once. */
-export interface Secret {
+interface Secret {
   title: string;
   hint: string;
   value: string;
 }
 
-/** Shows a secret. A stray click beside the dialog does not close it, since there is no second look. */
-export function SecretDialog({ secret, onClose }: { secret: Secret | null; onClose: () => void }) {
+// These are kept outside the pages, because the page that asked may be gone when the answer comes.
+let unread: readonly Secret[] = [];
+const changes = new EventTarget();
+
+function setUnread(secrets: readonly Secret[]) {
+  unread = secrets;
+  changes.dispatchEvent(new Event('change'));
+}
+
+function subscribe(listener: () => void) {
+  changes.addEventListener('change', listener);
+  return () => changes.removeEventListener('change', listener);
+}
+
+/** Shows a secret over whatever page is open, until it is dismissed. */
+export function showSecret(secret: Secret) {
+  setUnread([...unread, secret]);
+}
+
+/** The dialog behind `showSecret`. There is no second look, so neither Back nor a stray click beside it closes it. */
+export function SecretDialog() {
   const { t } = useTranslation();
-  useUnsavedWork(secret !== null);
+  const secret = useSyncExternalStore(subscribe, () => unread.at(0));
+  const close = () => setUnread(unread.slice(1));
+  useUnsavedWork(secret !== undefined);
+  useWindowEvent('beforeunload', (event) => unread.length > 0 && event.preventDefault());
   return (
     <Modal
-      opened={secret !== null}
+      opened={secret !== undefined}
       title={secret?.title}
-      onClose={onClose}
+      onClose={close}
       closeOnClickOutside={false}
       size="lg"
       transitionProps={{ exitDuration: 0 }}
@@ -30,7 +54,7 @@ export function SecretDialog({ secret, onClose }: { secret: Secret | null; onClo
             <CopyText value={secret.value} />
           </Paper>
           <Group justify="flex-end">
-            <Button onClick={onClose}>{t('common.done')}</Button>
+            <Button onClick={close}>{t('common.done')}</Button>
           </Group>
         </Stack>
       )}

@@ -1,8 +1,8 @@
-import { Anchor, Button, NativeSelect, Text } from '@mantine/core';
-import { ScrollText } from 'lucide-react';
+import { Anchor, Text } from '@mantine/core';
+import { ScrollText, SearchX } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
-import { useQuery } from 'urql';
+import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { Page } from '../../components/Page';
@@ -12,13 +12,24 @@ import { Section } from '../../components/Section';
 import { usePaging, useUrlFilters } from '../../components/useUrlState';
 import { useFormat } from '../../format/useFormat';
 import { Changes } from './Changes';
-import { AuditLogDocument, type AuditRowFragment } from './operations.generated';
+import { isReversed, readFilter } from './filter';
+import { Filters } from './Filters';
+import {
+  AuditActorsDocument,
+  AuditCampaignDocument,
+  AuditLogDocument,
+  type ActorFragment,
+  type AuditRowFragment,
+} from './operations.generated';
 import './audit.css';
 
-const SUBJECT_TYPES = ['campaign', 'voucher', 'order', 'merchant', 'staff', 'key', 'webhook', 'export'];
+/** Where a subject's history is. A campaign's includes that of its vouchers. */
+function historyOf(subjectType: string, subjectId: string) {
+  return `?${new URLSearchParams(subjectType === 'campaign' ? { campaignId: subjectId } : { subjectType, subjectId })}`;
+}
 
 /** What was done to what. The subject's name leads to its own history, which outlives the subject. */
-function Deed({ action, subjectType, subjectId, subjectName }: AuditRowFragment) {
+function Deed({ action, subjectType, subjectId, subjectName, campaign }: AuditRowFragment) {
   const { t } = useTranslation();
   const verb = action.slice(action.indexOf('.') + 1);
   // An order's name is its voucher's, which many orders share.
@@ -32,23 +43,34 @@ function Deed({ action, subjectType, subjectId, subjectName }: AuditRowFragment)
         })}
       </Text>
       {subjectId ? (
-        <Anchor component={Link} to={`?${new URLSearchParams({ subjectType, subjectId })}`}>
+        <Anchor component={Link} to={historyOf(subjectType, subjectId)}>
           {name}
         </Anchor>
       ) : (
         name
       )}
+      {campaign && subjectType !== 'campaign' && (
+        <Text size="xs" c="dimmed">
+          {t('audit.subject.campaign')}{' '}
+          <Anchor component={Link} to={historyOf('campaign', campaign.id)} inherit underline="always">
+            {campaign.name}
+          </Anchor>
+        </Text>
+      )}
     </div>
   );
 }
 
-function Actor({ actor, actorKind }: AuditRowFragment) {
+/** The name at the time, over what tells this account or key from another of that name. */
+function Actor({ entry: { actor, actorKind, actorId }, actors }: { entry: AuditRowFragment; actors: ActorFragment[] }) {
   const { t } = useTranslation();
+  const detail = actors.find(({ kind, id }) => kind === actorKind && id === actorId)?.detail;
+  const kind = t(`audit.actor.${actorKind}`, { defaultValue: actorKind });
   return (
     <div className="audit-actor">
       {actor}
       <Text size="xs" c="dimmed">
-        {t(`audit.actor.${actorKind}`, { defaultValue: actorKind })}
+        {actorKind === 'staff' ? (detail ?? kind) : [kind, detail].filter(Boolean).join(' ')}
       </Text>
     </div>
   );
@@ -58,60 +80,57 @@ function Actor({ actor, actorKind }: AuditRowFragment) {
 export default function AuditPage() {
   const { t } = useTranslation();
   const format = useFormat();
-  const [params, setFilters] = useUrlFilters();
-  const subjectType = SUBJECT_TYPES.find((known) => known === params.get('subjectType'));
-  const subjectId = subjectType && params.get('subjectId');
-  const query = useQuery({ query: AuditLogDocument, variables: { subjectType, subjectId, ...usePaging().variables } });
+  const [params] = useUrlFilters();
+  const filter = readFilter(params);
+  const { subjectType, subjectId, campaignId } = filter;
+  const reversed = isReversed(filter);
+  const query = useQuery({ query: AuditLogDocument, variables: { ...filter, ...usePaging().variables }, pause: reversed });
+  const actors = useQuery({ query: AuditActorsDocument })[0].data?.auditActors ?? [];
+  const [named] = useQuery({ query: AuditCampaignDocument, variables: { id: campaignId ?? '' }, pause: !campaignId });
+  const campaign = named.data?.campaign?.id === campaignId ? named.data?.campaign : null;
 
-  const filters = (
-    <>
-      {subjectId && (
-        <Button variant="default" onClick={() => setFilters({ subjectType: null, subjectId: null })}>
-          {t('common.clearFilters')}
-        </Button>
-      )}
-      <NativeSelect
-        aria-label={t('audit.filter')}
-        value={subjectType ?? ''}
-        onChange={(event) => setFilters({ subjectType: event.currentTarget.value, subjectId: null })}
-        data={[
-          { value: '', label: t('audit.everything') },
-          ...SUBJECT_TYPES.map((value) => ({ value, label: t(`audit.subject.${value}`) })),
-        ]}
-      />
-    </>
+  let lead = t('audit.lead');
+  if (subjectId) lead = t('audit.only', { subject: t(`audit.subject.${subjectType}`), id: subjectId });
+  else if (campaignId) lead = t('audit.ofCampaign', { name: campaign?.name ?? campaignId });
+  const back = campaign ? { to: `/campaigns/${campaign.id}`, label: campaign.name } : undefined;
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty icon={SearchX} title={t('common.noMatch')} hint={t('common.noMatchHint')} />
+  ) : (
+    <Empty icon={ScrollText} title={t('audit.empty')} hint={t('audit.emptyHint')} />
   );
-  const lead = subjectId ? t('audit.only', { subject: t(`audit.subject.${subjectType}`), id: subjectId }) : t('audit.lead');
   return (
-    <Page title={t('nav.audit')} description={lead} actions={filters}>
-      <Section flush>
-        <QueryView query={query}>
-          {({ auditLog }) => (
-            <div className="audit-log">
-              {auditLog.nodes.length === 0 ? (
-                <Empty icon={ScrollText} title={t('audit.empty')} hint={t('audit.emptyHint')} />
-              ) : (
-                <DataTable
-                  label={t('nav.audit')}
-                  rows={auditLog.nodes}
-                  rowKey={({ id }) => id}
-                  columns={[
-                    { header: t('audit.what'), primary: true, cell: (entry) => <Deed {...entry} /> },
-                    {
-                      header: t('audit.changes'),
-                      primary: true,
-                      cell: ({ changes }) => changes.length > 0 && <Changes changes={changes} />,
-                    },
-                    { header: t('audit.who'), cell: (entry) => <Actor {...entry} /> },
-                    { header: t('audit.when'), cell: ({ at }) => <span className="nowrap">{format.time(at)}</span> },
-                  ]}
-                />
-              )}
-              <Pager connection={auditLog} />
-            </div>
-          )}
-        </QueryView>
-      </Section>
+    <Page title={t('nav.audit')} description={lead} back={back}>
+      <Filters actors={actors} />
+      {!reversed && (
+        <Section flush>
+          <QueryView query={query}>
+            {({ auditLog }) => (
+              <div className="audit-log">
+                {auditLog.nodes.length === 0 ? (
+                  empty
+                ) : (
+                  <DataTable
+                    label={t('nav.audit')}
+                    rows={auditLog.nodes}
+                    rowKey={({ id }) => id}
+                    columns={[
+                      { header: t('audit.what'), primary: true, cell: (entry) => <Deed {...entry} /> },
+                      {
+                        header: t('audit.changes'),
+                        primary: true,
+                        cell: (entry) => entry.changes.length > 0 && <Changes {...entry} />,
+                      },
+                      { header: t('audit.who'), cell: (entry) => <Actor entry={entry} actors={actors} /> },
+                      { header: t('audit.when'), cell: ({ at }) => <span className="nowrap">{format.time(at)}</span> },
+                    ]}
+                  />
+                )}
+                <Pager connection={auditLog} />
+              </div>
+            )}
+          </QueryView>
+        </Section>
+      )}
     </Page>
   );
 }

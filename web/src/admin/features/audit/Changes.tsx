@@ -3,7 +3,8 @@ import { useTranslation } from 'react-i18next';
 import type { AuditChange } from '../../../shared/schema.generated';
 import { useFormat } from '../../format/useFormat';
 
-/** More changes than this are folded away, so that one new campaign does not fill the screen. */
+/** These list all of a subject's values. Past a few they are folded away; an edit never is. */
+const LISTS_EVERYTHING = /\.(created|duplicated|deleted)$/;
 const SHOWN_UNFOLDED = 3;
 const TIME_FIELD = /(At|From|Until)$/;
 /** Fields that hold one of the API's words, and where its translations are. Any other value is shown as it was typed. */
@@ -22,7 +23,7 @@ const WORDS: Record<string, string | undefined> = {
 function ChangeList({ changes }: { changes: AuditChange[] }) {
   const { t } = useTranslation();
   const format = useFormat();
-  function spell(field: string, value: string) {
+  function display(field: string, value: string) {
     if (value === '') return t('audit.blank');
     if (WORDS[field]) return t(`${WORDS[field]}.${value}`, { defaultValue: value });
     return TIME_FIELD.test(field) && !Number.isNaN(Date.parse(value)) ? format.time(value) : value;
@@ -35,12 +36,12 @@ function ChangeList({ changes }: { changes: AuditChange[] }) {
           <dd>
             {old !== null && (
               <>
-                <del>{spell(field, old)}</del>
+                <del>{display(field, old)}</del>
                 <span aria-hidden> → </span>
                 <VisuallyHidden>{t('audit.became')}</VisuallyHidden>
               </>
             )}
-            {now === null ? t('common.none') : spell(field, now)}
+            {now === null ? t('common.none') : display(field, now)}
           </dd>
         </div>
       ))}
@@ -49,9 +50,9 @@ function ChangeList({ changes }: { changes: AuditChange[] }) {
 }
 
 /** An entry's values before and after. */
-export function Changes({ changes }: { changes: AuditChange[] }) {
+export function Changes({ action, changes }: { action: string; changes: AuditChange[] }) {
   const { t } = useTranslation();
-  if (changes.length <= SHOWN_UNFOLDED) return <ChangeList changes={changes} />;
+  if (changes.length <= SHOWN_UNFOLDED || !LISTS_EVERYTHING.test(action)) return <ChangeList changes={changes} />;
   return (
     <details className="audit-fold">
       <summary>{t('audit.values', { count: changes.length })}</summary>

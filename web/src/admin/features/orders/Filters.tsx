@@ -3,9 +3,9 @@ import { CalendarDays, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useQuery } from '../../api/useQuery';
+import { DayField } from '../../components/DayField';
 import { useUrlFilters } from '../../components/useUrlState';
-import { DayField } from './DayField';
-import { DAYS, NO_FILTERS, readFilter, STATES } from './filter';
+import { DAYS, isReversed, NO_FILTERS, readFilter, STATES } from './filter';
 import { OrderFilterChoicesDocument } from './operations.generated';
 
 /** The order list's filters, kept in the URL. One that has no field in view is shown as a button that takes it off. */
@@ -93,7 +93,12 @@ export function Filters() {
         <div>
           <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" maw={720}>
             {DAYS.map((name) => (
-              <DayField key={name} name={name} />
+              <DayField
+                key={name}
+                name={name}
+                label={t(`orders.by.${name}`)}
+                error={isReversed(filter, name) && t('orders.reversedDays')}
+              />
             ))}
           </SimpleGrid>
           <Text size="xs" c="dimmed" mt={6}>

@@ -1,18 +1,10 @@
+import { startOfDay } from '../../format/days';
+
 /** The states that the list can be narrowed to. */
 export const STATES = ['PENDING', 'CONFIRMED', 'REDEEMED', 'CANCELLED', 'EXPIRED'] as const;
 
 /** The filters that are days in the URL. */
 export const DAYS = ['paidFrom', 'paidUntil', 'redeemedFrom', 'redeemedUntil'] as const;
-
-/** The first instant of a day on this device, or of a day after it. */
-function startOfDay(day: string | null, daysLater = 0): string | undefined {
-  const date = new Date(`${day}T12:00`);
-  // A year that is still being typed arrives as 0002, then 0020.
-  if (!/^[1-9]\d{3}-\d\d-\d\d$/.test(day ?? '') || Number.isNaN(date.getTime())) return undefined;
-  date.setDate(date.getDate() + daysLater);
-  date.setHours(0);
-  return date.toISOString();
-}
 
 /** The filter in a URL, as the list and its export both take it. A range of days includes its last day. */
 export function readFilter(params: URLSearchParams) {

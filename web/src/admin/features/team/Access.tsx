@@ -1,8 +1,8 @@
 import { NativeSelect, Radio, Stack, Text } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import type { Merchant, Role } from '../../../shared/schema.generated';
 import { describeError } from '../../api/useAction';
+import { useQuery } from '../../api/useQuery';
 import { MerchantChoicesDocument } from './operations.generated';
 
 const ROLES: readonly Role[] = ['OWNER', 'MANAGER', 'SHOP', 'CASHIER', 'VIEWER'];

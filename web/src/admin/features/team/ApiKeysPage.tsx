@@ -3,8 +3,8 @@ import { isNotEmpty, useForm } from '@mantine/form';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useAction } from '../../api/useAction';
+import { useQuery } from '../../api/useQuery';
 import { confirm } from '../../components/confirm';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
@@ -12,14 +12,14 @@ import { DialogForm, FormDialog } from '../../components/FormDialog';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
 import { RowActions } from '../../components/RowActions';
-import { SecretDialog, type Secret } from '../../components/SecretDialog';
+import { showSecret } from '../../components/SecretDialog';
 import { Section } from '../../components/Section';
 import { Tag } from '../../components/StatusBadge';
 import { useFormat } from '../../format/useFormat';
 import { AccessCell, AccessFields, asArguments, type Access } from './Access';
 import { ApiKeysDocument, CreateApiKeyDocument, RevokeApiKeyDocument, type KeyFragment } from './operations.generated';
 
-function KeyForm({ onCreated, onClose }: { onCreated: (secret: Secret) => void; onClose: () => void }) {
+function KeyForm({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
   const [create, busy] = useAction(CreateApiKeyDocument);
   const form = useForm<Access & { name: string }>({
@@ -30,7 +30,7 @@ function KeyForm({ onCreated, onClose }: { onCreated: (secret: Secret) => void; 
     const created = await create(asArguments(values), { form });
     if (!created?.secret) return;
     onClose();
-    onCreated({ title: t('team.keyTitle'), hint: t('team.keyHint'), value: created.secret });
+    showSecret({ title: t('team.keyTitle'), hint: t('team.keyHint'), value: created.secret });
   });
   return (
     <DialogForm action={t('team.createKey')} busy={busy} onSubmit={submit} onCancel={onClose}>
@@ -93,7 +93,6 @@ export default function ApiKeysPage() {
   const { t } = useTranslation();
   const query = useQuery({ query: ApiKeysDocument });
   const [creating, setCreating] = useState(false);
-  const [secret, setSecret] = useState<Secret | null>(null);
   const create = (
     <Button leftSection={<Plus size={16} />} onClick={() => setCreating(true)}>
       {t('team.newKey')}
@@ -105,9 +104,8 @@ export default function ApiKeysPage() {
         <QueryView query={query}>{({ apiKeys }) => <KeyTable keys={apiKeys} />}</QueryView>
       </Section>
       <FormDialog title={t('team.newKey')} onClose={() => setCreating(false)}>
-        {creating && <KeyForm onCreated={setSecret} onClose={() => setCreating(false)} />}
+        {creating && <KeyForm onClose={() => setCreating(false)} />}
       </FormDialog>
-      <SecretDialog secret={secret} onClose={() => setSecret(null)} />
     </Page>
   );
 }

@@ -2,16 +2,16 @@ import { Button, Group, Text } from '@mantine/core';
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useSession } from '../../api/session';
 import { useAction } from '../../api/useAction';
+import { useQuery } from '../../api/useQuery';
 import { confirm } from '../../components/confirm';
 import { DataTable } from '../../components/DataTable';
 import { FormDialog } from '../../components/FormDialog';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
 import { RowActions } from '../../components/RowActions';
-import { SecretDialog, type Secret } from '../../components/SecretDialog';
+import { showSecret } from '../../components/SecretDialog';
 import { Section } from '../../components/Section';
 import { Tag } from '../../components/StatusBadge';
 import { useFormat } from '../../format/useFormat';
@@ -23,7 +23,7 @@ import {
   type AccountFragment,
   type InvitationFragment,
 } from './operations.generated';
-import { InviteForm, RoleForm } from './StaffForms';
+import { DetailsForm, InviteForm, RoleForm } from './StaffForms';
 
 function Person({ name, email }: AccountFragment) {
   const { t } = useTranslation();
@@ -59,30 +59,41 @@ export default function StaffPage() {
   const [setDisabled] = useAction(SetStaffDisabledDocument);
   const [inviting, setInviting] = useState(false);
   const [editing, setEditing] = useState<AccountFragment | null>(null);
-  const [link, setLink] = useState<Secret | null>(null);
+  const [correcting, setCorrecting] = useState<AccountFragment | null>(null);
 
   function showLink(invitation: InvitationFragment | null) {
-    if (!invitation?.token || !invitation.expiresAt) return;
-    setLink({
-      title: t('team.linkTitle', { name: invitation.staff?.name }),
+    if (!invitation?.url || !invitation.expiresAt) return;
+    showSecret({
+      title: t('team.linkTitle', { name: invitation.staff && nameOf(invitation.staff) }),
       hint: t('team.linkHint', { time: format.time(invitation.expiresAt) }),
-      value: `${location.origin}/admin/invitation#token=${invitation.token}`,
+      value: invitation.url,
     });
   }
 
-  async function disable({ id, name }: AccountFragment) {
-    const title = t('team.disableTitle', { name });
+  /** The name, with the address where two people share it. */
+  function nameOf({ id, name, email }: AccountFragment) {
+    const shared = query[0].data?.staff.some((other) => other.id !== id && other.name === name);
+    return shared ? `${name} (${email})` : name;
+  }
+
+  async function disable(account: AccountFragment) {
+    const title = t('team.disableTitle', { name: nameOf(account) });
     if (await confirm({ title, message: t('team.disableHint'), action: t('team.disable'), danger: true })) {
-      await setDisabled({ id, disabled: true }, { success: t('team.wasDisabled') });
+      await setDisabled({ id: account.id, disabled: true }, { success: t('team.wasDisabled') });
     }
   }
 
   function actionsFor(account: AccountFragment) {
     const { id, disabled } = account;
+    const edit = { label: t('common.edit'), run: () => setCorrecting(account) };
     if (disabled)
-      return [{ label: t('team.enable'), run: () => setDisabled({ id, disabled: false }, { success: t('team.wasEnabled') }) }];
+      return [
+        edit,
+        { label: t('team.enable'), run: () => setDisabled({ id, disabled: false }, { success: t('team.wasEnabled') }) },
+      ];
     const other = account.email !== me.email;
     return [
+      edit,
       { label: t('team.changeRole'), run: () => setEditing(account) },
       other && { label: t('team.newLink'), run: async () => showLink(await reinvite({ id })) },
       other && { label: t('team.disable'), run: () => disable(account), danger: true },
@@ -110,7 +121,7 @@ export default function StaffPage() {
                 {
                   header: t('common.actions'),
                   actions: true,
-                  cell: (account) => <RowActions subject={account.name} actions={actionsFor(account)} />,
+                  cell: (account) => <RowActions subject={nameOf(account)} actions={actionsFor(account)} />,
                 },
               ]}
             />
@@ -120,10 +131,12 @@ export default function StaffPage() {
       <FormDialog title={t('team.invite')} onClose={() => setInviting(false)}>
         {inviting && <InviteForm onInvited={showLink} onClose={() => setInviting(false)} />}
       </FormDialog>
-      <FormDialog title={t('team.roleOf', { name: editing?.name })} onClose={() => setEditing(null)}>
+      <FormDialog title={t('team.roleOf', { name: editing && nameOf(editing) })} onClose={() => setEditing(null)}>
         {editing && <RoleForm account={editing} onClose={() => setEditing(null)} />}
       </FormDialog>
-      <SecretDialog secret={link} onClose={() => setLink(null)} />
+      <FormDialog title={t('team.detailsOf', { name: correcting && nameOf(correcting) })} onClose={() => setCorrecting(null)}>
+        {correcting && <DetailsForm account={correcting} onClose={() => setCorrecting(null)} />}
+      </FormDialog>
     </Page>
   );
 }

@@ -1,10 +1,11 @@
 import { Modal, NativeSelect, Text } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import type { DeliveryStatus } from '../../../shared/schema.generated';
 import { useAction } from '../../api/useAction';
 import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { Pager } from '../../components/Pager';
@@ -43,6 +44,7 @@ export function Deliveries({ webhookId }: { webhookId: string }) {
   const [resend] = useAction(ResendDocument);
   // During a sale, newer deliveries push the opened one off the page.
   const [opened, setOpened] = useState<DeliveryFragment | null>(null);
+  useWindowEvent('popstate', () => setOpened(null));
 
   const actionsFor = (row: DeliveryFragment) => [
     { label: t('webhooks.details'), run: () => setOpened(row) },

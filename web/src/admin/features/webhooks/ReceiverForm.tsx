@@ -1,10 +1,11 @@
 import { Checkbox, Stack, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useTranslation } from 'react-i18next';
-import { useQuery } from 'urql';
 import { useAction } from '../../api/useAction';
+import { useQuery } from '../../api/useQuery';
 import { DialogForm } from '../../components/FormDialog';
 import { QueryView } from '../../components/QueryView';
+import { showSecret } from '../../components/SecretDialog';
 import {
   CreateReceiverDocument,
   EventTypesDocument,
@@ -15,19 +16,17 @@ import {
 interface Props {
   /** Left out for a new one. */
   receiver?: ReceiverFragment;
-  /** Gets a new receiver's signing secret. */
-  onSecret?: (secret: string) => void;
   onClose: () => void;
 }
 
 /** A receiver's address and the events that it gets. */
-export function ReceiverForm({ receiver, onSecret, onClose }: Props) {
+export function ReceiverForm({ receiver, onClose }: Props) {
   const { t } = useTranslation();
   const types = useQuery({ query: EventTypesDocument });
   const [create, creating] = useAction(CreateReceiverDocument);
   const [update, updating] = useAction(UpdateReceiverDocument);
   const form = useForm({
-    initialValues: { url: receiver?.url ?? '', events: receiver?.events ?? [] },
+    initialValues: { url: receiver?.displayUrl ?? '', events: receiver?.events ?? [] },
     validate: { url: isNotEmpty(t('common.required')), events: isNotEmpty(t('webhooks.chooseEvents')) },
   });
   const chosen = form.values.events.length;
@@ -38,7 +37,7 @@ export function ReceiverForm({ receiver, onSecret, onClose }: Props) {
       : await create(values, { form });
     if (!saved) return;
     onClose();
-    if (saved.secret) onSecret?.(saved.secret);
+    if (saved.secret) showSecret({ title: t('webhooks.secret'), hint: t('webhooks.secretHint'), value: saved.secret });
   });
 
   return (
@@ -50,6 +49,7 @@ export function ReceiverForm({ receiver, onSecret, onClose }: Props) {
     >
       <TextInput
         label={t('webhooks.url')}
+        description={receiver?.displayUrl.includes('xxxxx@') && t('webhooks.passwordKept')}
         placeholder="https://shop.example/webhooks"
         inputMode="url"
         autoCapitalize="none"

@@ -3,19 +3,21 @@ import { Send } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate, useParams } from 'react-router';
-import { useQuery } from 'urql';
 import { useAction } from '../../api/useAction';
+import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { confirm } from '../../components/confirm';
 import { Facts } from '../../components/Facts';
 import { FormDialog } from '../../components/FormDialog';
 import { NotFound } from '../../components/NotFound';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
-import { SecretDialog, type Secret } from '../../components/SecretDialog';
+import { showSecret } from '../../components/SecretDialog';
 import { Section } from '../../components/Section';
 import { useFormat } from '../../format/useFormat';
 import { Deliveries } from './Deliveries';
 import { EventTags } from './EventTags';
+import { FailingAlert, FailingTag, HEALTH_POLL_MS } from './Health';
 import {
   DeleteReceiverDocument,
   ReceiversDocument,
@@ -26,24 +28,31 @@ import {
 import { ReceiverForm } from './ReceiverForm';
 
 function Receiver({ receiver }: { receiver: ReceiverFragment }) {
-  const { id, url, events, createdAt } = receiver;
+  const { id, displayUrl, events, createdAt } = receiver;
   const { t } = useTranslation();
   const format = useFormat();
   const navigate = useNavigate();
   const [sendTest, sending] = useAction(SendTestDocument);
-  const [rotateSecret] = useAction(RotateSecretDocument);
+  const [rotateSecret, rotating] = useAction(RotateSecretDocument);
   const [deleteReceiver] = useAction(DeleteReceiverDocument);
   const [editing, setEditing] = useState(false);
-  const [secret, setSecret] = useState<Secret | null>(null);
 
   async function rotate() {
-    const question = { title: t('webhooks.rotateTitle'), message: t('webhooks.rotateHint'), action: t('webhooks.rotate') };
+    const question = {
+      title: t('webhooks.rotateTitle', { url: displayUrl }),
+      message: t('webhooks.rotateHint'),
+      action: t('webhooks.rotate'),
+    };
     const value = (await confirm(question)) && (await rotateSecret({ id }))?.secret;
-    if (value) setSecret({ title: t('webhooks.secret'), hint: t('webhooks.secretHint'), value });
+    if (value) showSecret({ title: t('webhooks.secret'), hint: t('webhooks.secretHint'), value });
   }
 
   async function remove() {
-    const question = { title: t('webhooks.deleteTitle'), message: t('webhooks.deleteHint'), action: t('common.delete') };
+    const question = {
+      title: t('webhooks.deleteTitle', { url: displayUrl }),
+      message: t('webhooks.deleteHint'),
+      action: t('common.delete'),
+    };
     if (!(await confirm({ ...question, danger: true }))) return;
     if (await deleteReceiver({ id }, { success: t('webhooks.deleted'), refetch: false })) await navigate('/webhooks');
   }
@@ -62,7 +71,7 @@ function Receiver({ receiver }: { receiver: ReceiverFragment }) {
       <Button variant="default" size="xs" onClick={() => setEditing(true)}>
         {t('common.edit')}
       </Button>
-      <Button variant="default" size="xs" onClick={() => void rotate()}>
+      <Button variant="default" size="xs" loading={rotating} onClick={() => void rotate()}>
         {t('webhooks.rotate')}
       </Button>
       <Button variant="default" size="xs" c="var(--tone-red)" onClick={() => void remove()}>
@@ -71,7 +80,13 @@ function Receiver({ receiver }: { receiver: ReceiverFragment }) {
     </Group>
   );
   return (
-    <Page title={url} back={{ to: '/webhooks', label: t('nav.webhooks') }} actions={test}>
+    <Page
+      title={displayUrl}
+      badge={<FailingTag {...receiver} />}
+      back={{ to: '/webhooks', label: t('nav.webhooks') }}
+      actions={test}
+    >
+      <FailingAlert {...receiver} />
       <Section title={t('webhooks.receiver')} actions={settings}>
         <Facts
           items={[
@@ -84,7 +99,6 @@ function Receiver({ receiver }: { receiver: ReceiverFragment }) {
       <FormDialog title={t('webhooks.edit')} onClose={() => setEditing(false)}>
         {editing && <ReceiverForm receiver={receiver} onClose={() => setEditing(false)} />}
       </FormDialog>
-      <SecretDialog secret={secret} onClose={() => setSecret(null)} />
     </Page>
   );
 }
@@ -93,6 +107,7 @@ function Receiver({ receiver }: { receiver: ReceiverFragment }) {
 export default function ReceiverPage() {
   const { id } = useParams();
   const query = useQuery({ query: ReceiversDocument });
+  usePolling(query, HEALTH_POLL_MS);
   return (
     <QueryView query={query}>
       {({ webhooks }) => {

@@ -1,18 +1,19 @@
-import { Anchor, Button, Stack } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
 import { Plus, Webhook } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
-import { useQuery } from 'urql';
+import { usePolling } from '../../api/usePolling';
+import { useQuery } from '../../api/useQuery';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { FormDialog } from '../../components/FormDialog';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
-import { SecretDialog, type Secret } from '../../components/SecretDialog';
 import { Section } from '../../components/Section';
 import { useFormat } from '../../format/useFormat';
 import { EventTags } from './EventTags';
+import { FailingTag, HEALTH_POLL_MS } from './Health';
 import { ReceiversDocument } from './operations.generated';
 import { ReceiverForm } from './ReceiverForm';
 
@@ -21,9 +22,8 @@ export default function WebhooksPage() {
   const { t } = useTranslation();
   const format = useFormat();
   const query = useQuery({ query: ReceiversDocument });
+  usePolling(query, HEALTH_POLL_MS);
   const [adding, setAdding] = useState(false);
-  const [secret, setSecret] = useState<Secret | null>(null);
-  const showSecret = (value: string) => setSecret({ title: t('webhooks.secret'), hint: t('webhooks.secretHint'), value });
 
   const add = (
     <Button leftSection={<Plus size={16} />} onClick={() => setAdding(true)}>
@@ -46,12 +46,20 @@ export default function WebhooksPage() {
                   {
                     header: t('webhooks.receiver'),
                     primary: true,
-                    cell: ({ id, url, events }) => (
+                    cell: (receiver) => (
                       <Stack gap={6} align="flex-start">
-                        <Anchor component={Link} to={`/webhooks/${id}`} fw={600}>
-                          {url}
+                        <Anchor component={Link} to={`/webhooks/${receiver.id}`} fw={600}>
+                          {receiver.displayUrl}
                         </Anchor>
-                        <EventTags events={events} />
+                        {receiver.failingSince && (
+                          <Group gap={6}>
+                            <FailingTag {...receiver} />
+                            <Text size="xs">
+                              {t('webhooks.since', { time: format.time(receiver.failingSince), cause: receiver.lastFailure })}
+                            </Text>
+                          </Group>
+                        )}
+                        <EventTags events={receiver.events} />
                       </Stack>
                     ),
                   },
@@ -66,9 +74,8 @@ export default function WebhooksPage() {
         </QueryView>
       </Section>
       <FormDialog title={t('webhooks.add')} onClose={() => setAdding(false)}>
-        {adding && <ReceiverForm onSecret={showSecret} onClose={() => setAdding(false)} />}
+        {adding && <ReceiverForm onClose={() => setAdding(false)} />}
       </FormDialog>
-      <SecretDialog secret={secret} onClose={() => setSecret(null)} />
     </Page>
   );
 }

@@ -1,12 +1,9 @@
 import { TextInput } from '@mantine/core';
 import { useEffect, useRef } from 'react';
-import { useTranslation } from 'react-i18next';
-import { useUrlFilters } from '../../components/useUrlState';
-import { isReversed, readFilter, type DAYS } from './filter';
+import { useUrlFilters } from './useUrlState';
 
 /** One end of a range of days, kept in the URL. */
-export function DayField({ name }: { name: (typeof DAYS)[number] }) {
-  const { t } = useTranslation();
+export function DayField({ name, label, error }: { name: string; label: string; error?: string | false }) {
   const [params, setFilters] = useUrlFilters();
   const input = useRef<HTMLInputElement>(null);
   // A date field that is given its value at every key loses its place, so it gets one only when the URL says otherwise.
@@ -20,8 +17,8 @@ export function DayField({ name }: { name: (typeof DAYS)[number] }) {
       type="date"
       size="xs"
       max="9998-12-31"
-      label={t(`orders.by.${name}`)}
-      error={isReversed(readFilter(params), name) && t('orders.reversedDays')}
+      label={label}
+      error={error}
       onChange={({ currentTarget }) => setFilters({ [name]: currentTarget.value })}
     />
   );

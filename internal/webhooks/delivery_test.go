@@ -32,7 +32,7 @@ func TestARolledBackTransactionLeavesNoEvent(t *testing.T) {
 
 func TestTheRetryAfterATimeoutHasTheSameID(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
-		r.timeout = time.Second
+		r.requestTimeout = time.Second
 		to := r.receiver()
 		to.Answer(webhooktest.Hang)
 		r.store(1)
@@ -55,7 +55,7 @@ func TestTheRetryAfterATimeoutHasTheSameID(t *testing.T) {
 func TestSlowAndDeadReceiversDelayNoOther(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		const n = 200
-		r.timeout = time.Hour // Whatever waited for the slow one would outwait the test.
+		r.requestTimeout = time.Hour // Whatever waited for the slow one would outwait the test.
 		stop := r.run(r.Service)
 		slow, dead, good := r.receiver(), r.receiver(), r.receiver()
 		slow.Answer(webhooktest.Hang)
@@ -72,14 +72,15 @@ func TestSlowAndDeadReceiversDelayNoOther(t *testing.T) {
 
 		// A stop gives back what it cuts off, as if it had not been tried.
 		stop()
-		assert.Equal(t, 2*n, r.DB.Delivery.Query().Where(dueBy(slow.row.ID, r.Clock.Now()), delivery.Attempts(0)).CountX(t.Context()))
+		untried := delivery.And(delivery.WebhookID(slow.row.ID), delivery.NextAttemptAtLTE(r.Clock.Now()), delivery.Attempts(0))
+		assert.Equal(t, 2*n, r.DB.Delivery.Query().Where(untried).CountX(t.Context()))
 	})
 }
 
-func TestDeliveriesGiveWayToACrowdForFiveSeconds(t *testing.T) {
+func TestDeliveriesWaitFiveSecondsDuringARush(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		to := r.receiver()
-		r.crowded.Store(true)
+		r.inRush.Store(true)
 		r.store(1)
 		r.advance(time.Second)
 		r.store(2)
@@ -90,7 +91,7 @@ func TestDeliveriesGiveWayToACrowdForFiveSeconds(t *testing.T) {
 		assert.Len(t, to.Messages(), 1)
 
 		r.run(r.Service)
-		r.crowded.Store(false)
+		r.inRush.Store(false)
 		r.untilDelivered(to, 3)
 	})
 }
@@ -106,30 +107,6 @@ func TestTwoServersSendEachEventOnce(t *testing.T) {
 		stopTwo()
 		assert.Len(t, to.Messages(), n)
 		assert.Equal(t, n, distinctIDs(to.Messages()))
-	})
-}
-
-func TestAFrozenServersClaimPassesToAnotherAndItsLateResultIsIgnored(t *testing.T) {
-	each(t, func(t *testing.T, r *rig) {
-		to := r.receiver()
-		r.store(1)
-		frozen := r.newLane(to.row.ID)
-		require.NoError(t, frozen.pass(t.Context()))
-		require.Len(t, frozen.waiting, 1)
-		due, err := r.anyDue(t.Context(), to.row.ID, r.Clock.Now())
-		require.NoError(t, err)
-		assert.False(t, due)
-
-		r.advance(lease)
-		r.run(New(r.Config))
-		r.untilDelivered(to, 1)
-
-		late := <-frozen.waiting
-		late.tried = true
-		settle(late.row, answer{status: 500}, r.Clock.Now())
-		frozen.finished <- late
-		require.NoError(t, frozen.pass(t.Context()))
-		assert.Equal(t, 1, r.count(to, domain.DeliveryDelivered))
 	})
 }
 
@@ -175,7 +152,7 @@ func TestADeadReceiversBacklogFailsAfterThreeDaysAndCanBeResent(t *testing.T) {
 
 func TestPruningTakesOldAndOrphanedDeliveriesOnly(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
-		const day = 24 * time.Hour
+		const day, chunkRows = 24 * time.Hour, 1000
 		ctx := t.Context()
 		delivered, failed, pending, deleted := r.receiver(), r.receiver(), r.receiver(), r.receiver()
 		r.store(chunkRows + 1)
