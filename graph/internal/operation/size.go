@@ -29,7 +29,7 @@ const (
 	answerTurnTimeout = Timeout / 2
 )
 
-// What an answer costs beyond its request, as profiles show it.
+// Estimates of what an answer costs beyond its request.
 const (
 	statementCost overload.Cost = 10
 	fieldCost     overload.Cost = 1.0 / 12
