@@ -45,6 +45,8 @@ models:
   DeliveryStatus: { model: doorbuster/internal/domain.DeliveryStatus }
   EntryStatus: { model: doorbuster/internal/domain.EntryStatus }
   ErrorCode: { model: doorbuster/internal/domain.Code }
+  Hours: { model: doorbuster/internal/domain.Hours }
+  HoursInput: { model: doorbuster/internal/domain.Hours }
   Money: { model: doorbuster/internal/domain.Money }
   MoneyInput: { model: doorbuster/internal/domain.Money }
   OrderFilter: { model: doorbuster/internal/domain.OrderFilter }
@@ -127,3 +129,8 @@ models:
       holdSeconds: *omittable
       validFrom: *omittable
       validUntil: *omittable
+      validDays: *omittable
+      hours: *omittable
+      minimumSpend: *omittable
+      returnWhenLapsed: *omittable
+      buyerMayReturn: *omittable

@@ -11,6 +11,14 @@ func patchOf[T any](field graphql.Omittable[*T]) catalog.Patch[T] {
 	return catalog.Patch[T]{Set: field.IsSet(), Value: field.Value()}
 }
 
+// listPatchOf reads null as the empty list.
+func listPatchOf[T any](field graphql.Omittable[[]T]) catalog.Patch[[]T] {
+	if !field.IsSet() {
+		return catalog.Patch[[]T]{}
+	}
+	return catalog.Patch[[]T]{Set: true, Value: new(field.Value())}
+}
+
 func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
 	return catalog.CampaignChanges{
 		Name: patchOf(c.Name), Description: patchOf(c.Description), CheckoutURL: patchOf(c.CheckoutURL),
@@ -26,6 +34,10 @@ func voucherUpdate(id int64, c *model.VoucherChanges, ifVersion *int) catalog.Vo
 		Price: patchOf(c.Price), FaceValue: patchOf(c.FaceValue),
 		PerBuyerLimit: patchOf(c.PerBuyerLimit), HoldSeconds: patchOf(c.HoldSeconds),
 		ValidFrom: patchOf(c.ValidFrom), ValidUntil: patchOf(c.ValidUntil),
+		Terms: catalog.TermsChanges{
+			ValidDays: patchOf(c.ValidDays), MinimumSpend: patchOf(c.MinimumSpend), Hours: listPatchOf(c.Hours),
+			ReturnWhenLapsed: patchOf(c.ReturnWhenLapsed), BuyerMayReturn: patchOf(c.BuyerMayReturn),
+		},
 	}}
 }
 

@@ -38,7 +38,7 @@ func (r *mutationResolver) RedeemCode(ctx context.Context, code string, idempote
 }
 
 func (r *orderResolver) Cancellable(ctx context.Context, obj *ent.Order) (bool, error) {
-	return sales.MayCancel(callerOf(ctx), obj), nil
+	return sales.MayCancel(callerOf(ctx), obj, r.Clock.Now()), nil
 }
 
 func (r *orderResolver) SharedPaymentReference(ctx context.Context, obj *ent.Order) (bool, error) {

@@ -63,6 +63,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CampaignChanges", ec.unmarshalInputCampaignChanges),
 			graphql.NewInputUnmarshaler("CampaignInput", ec.unmarshalInputCampaignInput),
+			graphql.NewInputUnmarshaler("HoursInput", ec.unmarshalInputHoursInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
 			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
 			graphql.NewInputUnmarshaler("VoucherChanges", ec.unmarshalInputVoucherChanges),
@@ -620,6 +621,7 @@ extend type Mutation {
   confirmPayment(orderId: ID!, reference: String!, amount: MoneyInput!): ConfirmPaymentPayload! @access(to: [MANAGER, SHOP])
   """
   Cancels an order. Its buyer may while it is pending, or if it is free, unredeemed and has a generated code.
+  With ` + "`" + `buyerMayReturn` + "`" + ` they may cancel a paid, unused one too, until it lapses.
   Staff may until it is redeemed, and a paid one then gets ` + "`" + `refundDue` + "`" + `.
   """
   cancelOrder(orderId: ID!): OrderPayload! @access(to: [BUYER, MANAGER, SHOP])
@@ -771,7 +773,7 @@ enum OrderStatus {
   CONFIRMED
   "Its code has been used."
   REDEEMED
-  "The buyer or staff cancelled it."
+  "The buyer or staff cancelled it, or it lapsed and was returned."
   CANCELLED
   "Its hold ran out."
   EXPIRED
@@ -807,7 +809,7 @@ type Order @access(to: [ANYONE]) {
   faceValue: Money
   "The voucher's ` + "`" + `validFrom` + "`" + ` at the time."
   validFrom: DateTime
-  "The voucher's ` + "`" + `validUntil` + "`" + ` at the time."
+  "The voucher's ` + "`" + `validUntil` + "`" + ` at the time, or the end of its ` + "`" + `validDays` + "`" + ` if that is sooner, unless it was extended."
   validUntil: DateTime
   "What the buyer shows at the till. Null unless confirmed or redeemed, and to viewers."
   code: String
@@ -1184,6 +1186,14 @@ type DeletePayload @access(to: [ANYONE]) {
   "Why nothing was deleted."
   userErrors: [UserError!]!
 }
+
+"The answer to a change that may affect many things, or none."
+type CountPayload @access(to: [ANYONE]) {
+  "How many it changed. A repeat changes none."
+  changed: Count!
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
 `, BuiltIn: false},
 	{Name: "../staff.graphqls", Input: `extend type Query {
   "The staff account or API key behind this request. Null for anyone else."
@@ -1333,6 +1343,96 @@ type StaffPayload @access(to: [ANYONE]) {
   staff: Staff
   "Why it was refused."
   userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../terms.graphqls", Input: `extend type Mutation {
+  """
+  Makes one confirmed order, or all of a voucher's pending and confirmed ones, valid until a later time. Give one of
+  the two IDs. An order that has lapsed can be used again, unless it was returned. None is shortened, a repeat changes
+  nothing, and the voucher's own terms stay as they are.
+  """
+  extendValidity(orderId: ID, voucherId: ID, validUntil: DateTime!): CountPayload! @access(to: [MANAGER, SHOP])
+}
+
+"A span of the clock on some days of the week."
+type Hours @access(to: [ANYONE]) {
+  "The days on which it begins, from Monday."
+  days: [Weekday!]!
+  "Its first minute, as HH:MM."
+  from: String!
+  "The first minute after it, as HH:MM. One that is not after ` + "`" + `from` + "`" + ` is on the next day."
+  until: String!
+}
+
+"Times are HH:MM. An ` + "`" + `until` + "`" + ` that is not after ` + "`" + `from` + "`" + ` is on the next day."
+input HoursInput {
+  "The days on which it begins: at least one."
+  days: [Weekday!]!
+  "Its first minute, from 00:00 to 23:59."
+  from: String!
+  "The first minute after it. From 00:00 until 00:00 is the whole day."
+  until: String!
+}
+
+extend type Voucher {
+  "An order is valid to the end of this many days in the campaign's zone, the day of confirmation being the first."
+  validDays: Int @shared
+  "When in the week it can be redeemed, in the campaign's zone. Empty means always."
+  hours: [Hours!]! @shared
+  "The least bill that it can be redeemed on."
+  minimumSpend: Money @shared
+  "Whether an order that lapses unused is cancelled: its unit returns, and what was paid becomes a refund due."
+  returnWhenLapsed: Boolean! @shared
+  "Whether the buyer may cancel a paid, unused order until it lapses."
+  buyerMayReturn: Boolean! @shared
+}
+
+extend type Order {
+  "Its validity ran out before it was used. It is still CONFIRMED, unless it was then cancelled."
+  lapsed: Boolean!
+  "The voucher's ` + "`" + `validDays` + "`" + ` at the time. From confirmation on, ` + "`" + `validUntil` + "`" + ` says when they end."
+  validDays: Int
+  "The voucher's ` + "`" + `hours` + "`" + ` at the time."
+  hours: [Hours!]!
+  "The campaign's time zone at the time, which ` + "`" + `validDays` + "`" + ` and ` + "`" + `hours` + "`" + ` are read in. Null without either."
+  timeZone: String
+  "Whether the time is now within its ` + "`" + `hours` + "`" + `, or it has none."
+  withinHours: Boolean!
+  "The voucher's ` + "`" + `minimumSpend` + "`" + ` at the time."
+  minimumSpend: Money
+  "The voucher's ` + "`" + `returnWhenLapsed` + "`" + ` at the time."
+  returnWhenLapsed: Boolean!
+  "The voucher's ` + "`" + `buyerMayReturn` + "`" + ` at the time."
+  buyerMayReturn: Boolean!
+}
+
+extend input VoucherInput {
+  """
+  Valid to the end of this many days, in the campaign's zone, the day of confirmation being the first. ` + "`" + `validUntil` + "`" + `
+  still caps it. 1 to 3,660.
+  """
+  validDays: Int
+  "When in the week it can be redeemed, in the campaign's zone: up to 21 spans. Empty means always."
+  hours: [HoursInput!]
+  "The least bill that it can be redeemed on, in the face value's currency."
+  minimumSpend: MoneyInput
+  "An order that lapses unused is cancelled: its unit returns, and what was paid becomes a refund due. Not for imported codes."
+  returnWhenLapsed: Boolean! = false
+  "The buyer may cancel a paid, unused order until it lapses. Not for imported codes."
+  buyerMayReturn: Boolean! = false
+}
+
+extend input VoucherChanges {
+  "For how many days from confirmation an order is valid: 1 to 3,660."
+  validDays: Int
+  "When in the week it can be redeemed. Empty or null means always."
+  hours: [HoursInput!]
+  "The least bill that it can be redeemed on, in the face value's currency."
+  minimumSpend: MoneyInput
+  "Whether an order that lapses unused is cancelled. Not for imported codes."
+  returnWhenLapsed: Boolean
+  "Whether the buyer may cancel a paid, unused order. Not for imported codes."
+  buyerMayReturn: Boolean
 }
 `, BuiltIn: false},
 	{Name: "../tokens.graphqls", Input: `extend type Mutation {
@@ -1894,6 +1994,16 @@ func (ec *executionContext) childFields_ConfirmPaymentPayload(ctx context.Contex
 	return nil, fmt.Errorf("no field named %q was found under type ConfirmPaymentPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_CountPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "changed":
+		return ec.fieldContext_CountPayload_changed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CountPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CountPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Counts(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "orders":
@@ -2012,6 +2122,18 @@ func (ec *executionContext) childFields_EntryPayload(ctx context.Context, field 
 		return ec.fieldContext_EntryPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EntryPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Hours(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "days":
+		return ec.fieldContext_Hours_days(ctx, field)
+	case "from":
+		return ec.fieldContext_Hours_from(ctx, field)
+	case "until":
+		return ec.fieldContext_Hours_until(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Hours", field.Name)
 }
 
 func (ec *executionContext) childFields_ImportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2212,6 +2334,22 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_cancellable(ctx, field)
 	case "sharedPaymentReference":
 		return ec.fieldContext_Order_sharedPaymentReference(ctx, field)
+	case "lapsed":
+		return ec.fieldContext_Order_lapsed(ctx, field)
+	case "validDays":
+		return ec.fieldContext_Order_validDays(ctx, field)
+	case "hours":
+		return ec.fieldContext_Order_hours(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_Order_timeZone(ctx, field)
+	case "withinHours":
+		return ec.fieldContext_Order_withinHours(ctx, field)
+	case "minimumSpend":
+		return ec.fieldContext_Order_minimumSpend(ctx, field)
+	case "returnWhenLapsed":
+		return ec.fieldContext_Order_returnWhenLapsed(ctx, field)
+	case "buyerMayReturn":
+		return ec.fieldContext_Order_buyerMayReturn(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
 }
@@ -2470,6 +2608,16 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_myEntry(ctx, field)
 	case "queue":
 		return ec.fieldContext_Voucher_queue(ctx, field)
+	case "validDays":
+		return ec.fieldContext_Voucher_validDays(ctx, field)
+	case "hours":
+		return ec.fieldContext_Voucher_hours(ctx, field)
+	case "minimumSpend":
+		return ec.fieldContext_Voucher_minimumSpend(ctx, field)
+	case "returnWhenLapsed":
+		return ec.fieldContext_Voucher_returnWhenLapsed(ctx, field)
+	case "buyerMayReturn":
+		return ec.fieldContext_Voucher_buyerMayReturn(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Voucher", field.Name)
 }

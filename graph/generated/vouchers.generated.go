@@ -29,6 +29,11 @@ type VoucherResolver interface {
 	OpenQueue(ctx context.Context, obj *ent.Voucher) (*domain.QueueKind, error)
 	MyEntry(ctx context.Context, obj *ent.Voucher) (*ent.Entry, error)
 	Queue(ctx context.Context, obj *ent.Voucher) ([]*ent.Entry, error)
+	ValidDays(ctx context.Context, obj *ent.Voucher) (*int, error)
+	Hours(ctx context.Context, obj *ent.Voucher) ([]*domain.Hours, error)
+	MinimumSpend(ctx context.Context, obj *ent.Voucher) (*domain.Money, error)
+	ReturnWhenLapsed(ctx context.Context, obj *ent.Voucher) (bool, error)
+	BuyerMayReturn(ctx context.Context, obj *ent.Voucher) (bool, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -815,6 +820,139 @@ func (ec *executionContext) fieldContext_Voucher_queue(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Voucher_validDays(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_validDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().ValidDays(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_validDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Voucher_hours(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_hours(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().Hours(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Hours) graphql.Marshaler {
+			return ec.marshalNHours2ᚕᚖdoorbusterᚋinternalᚋdomainᚐHoursᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_hours(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Voucher",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Hours(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Voucher_minimumSpend(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_minimumSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().MinimumSpend(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Money) graphql.Marshaler {
+			return ec.marshalOMoney2ᚖdoorbusterᚋinternalᚋdomainᚐMoney(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_minimumSpend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Voucher",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Voucher_returnWhenLapsed(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_returnWhenLapsed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().ReturnWhenLapsed(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_returnWhenLapsed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Voucher_buyerMayReturn(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_buyerMayReturn(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().BuyerMayReturn(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_buyerMayReturn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _VoucherConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*ent.Voucher]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1068,7 +1206,7 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1138,6 +1276,41 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 				return it, err
 			}
 			it.ValidUntil = graphql.OmittableOf(data)
+		case "validDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValidDays = graphql.OmittableOf(data)
+		case "hours":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("hours"))
+			data, err := ec.unmarshalOHoursInput2ᚕᚖdoorbusterᚋinternalᚋdomainᚐHoursᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Hours = graphql.OmittableOf(data)
+		case "minimumSpend":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minimumSpend"))
+			data, err := ec.unmarshalOMoneyInput2ᚖdoorbusterᚋinternalᚋdomainᚐMoney(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MinimumSpend = graphql.OmittableOf(data)
+		case "returnWhenLapsed":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("returnWhenLapsed"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ReturnWhenLapsed = graphql.OmittableOf(data)
+		case "buyerMayReturn":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("buyerMayReturn"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BuyerMayReturn = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -1178,8 +1351,14 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 	if _, present := asMap["codeSource"]; !present {
 		asMap["codeSource"] = "GENERATED"
 	}
+	if _, present := asMap["returnWhenLapsed"]; !present {
+		asMap["returnWhenLapsed"] = false
+	}
+	if _, present := asMap["buyerMayReturn"]; !present {
+		asMap["buyerMayReturn"] = false
+	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1263,6 +1442,41 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.CodeSource = data
+		case "validDays":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validDays"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ValidDays = data
+		case "hours":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("hours"))
+			data, err := ec.unmarshalOHoursInput2ᚕᚖdoorbusterᚋinternalᚋdomainᚐHoursᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Hours = data
+		case "minimumSpend":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minimumSpend"))
+			data, err := ec.unmarshalOMoneyInput2ᚖdoorbusterᚋinternalᚋdomainᚐMoney(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MinimumSpend = data
+		case "returnWhenLapsed":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("returnWhenLapsed"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ReturnWhenLapsed = data
+		case "buyerMayReturn":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("buyerMayReturn"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BuyerMayReturn = data
 		}
 	}
 	return it, nil
@@ -1488,6 +1702,36 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Voucher_queue(ctx, field, obj)
+				})
+		case "validDays":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_validDays(ctx, field, obj)
+				})
+		case "hours":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_hours(ctx, field, obj)
+				})
+		case "minimumSpend":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_minimumSpend(ctx, field, obj)
+				})
+		case "returnWhenLapsed":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_returnWhenLapsed(ctx, field, obj)
+				})
+		case "buyerMayReturn":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_buyerMayReturn(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

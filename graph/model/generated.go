@@ -114,6 +114,14 @@ type ConfirmPaymentPayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// The answer to a change that may affect many things, or none.
+type CountPayload struct {
+	// How many it changed. A repeat changes none.
+	Changed int64 `json:"changed"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // Kept figures, exact at the time of reading.
 type Counts struct {
 	// Orders of any state. Only what has none can be deleted.
@@ -330,6 +338,16 @@ type VoucherChanges struct {
 	ValidFrom graphql.Omittable[*time.Time] `json:"validFrom,omitempty"`
 	// The first instant at which a code can no longer be redeemed.
 	ValidUntil graphql.Omittable[*time.Time] `json:"validUntil,omitempty"`
+	// For how many days from confirmation an order is valid: 1 to 3,660.
+	ValidDays graphql.Omittable[*int] `json:"validDays,omitempty"`
+	// When in the week it can be redeemed. Empty or null means always.
+	Hours graphql.Omittable[[]*domain.Hours] `json:"hours,omitempty"`
+	// The least bill that it can be redeemed on, in the face value's currency.
+	MinimumSpend graphql.Omittable[*domain.Money] `json:"minimumSpend,omitempty"`
+	// Whether an order that lapses unused is cancelled. Not for imported codes.
+	ReturnWhenLapsed graphql.Omittable[*bool] `json:"returnWhenLapsed,omitempty"`
+	// Whether the buyer may cancel a paid, unused order. Not for imported codes.
+	BuyerMayReturn graphql.Omittable[*bool] `json:"buyerMayReturn,omitempty"`
 }
 
 // Changes to a campaign's vouchers that are saved together with it.

@@ -76,7 +76,7 @@ func (s *Service) readInvites(ctx context.Context, invitees []invitations.Invite
 	return invitations.Listed(ctx, s.DB, s.DB.Sale, invitees)
 }
 
-// validity is how long any of a campaign's vouchers is valid.
+// validity is how long any of a campaign's vouchers, or an extended order of one, is valid.
 type validity struct {
 	until   time.Time
 	endless bool
@@ -84,16 +84,18 @@ type validity struct {
 
 func (s *Service) readValidities(ctx context.Context, campaignIDs []int64) (map[int64]*validity, error) {
 	vouchers, err := s.DB.Voucher.Query().Where(database.In(voucher.FieldCampaignID, campaignIDs)).
-		Select(voucher.FieldCampaignID, voucher.FieldValidUntil).All(ctx)
+		Select(voucher.FieldCampaignID, voucher.FieldValidUntil, voucher.FieldExtendedUntil).All(ctx)
 	validities := make(map[int64]*validity, len(campaignIDs))
 	for _, v := range vouchers {
 		if validities[v.CampaignID] == nil {
 			validities[v.CampaignID] = &validity{}
 		}
-		if w := validities[v.CampaignID]; v.ValidUntil == nil {
-			w.endless = true
-		} else if v.ValidUntil.After(w.until) {
-			w.until = *v.ValidUntil
+		w := validities[v.CampaignID]
+		w.endless = w.endless || v.ValidUntil == nil
+		for _, until := range []*time.Time{v.ValidUntil, v.ExtendedUntil} {
+			if until != nil && until.After(w.until) {
+				w.until = *until
+			}
 		}
 	}
 	return validities, err

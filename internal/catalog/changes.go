@@ -65,6 +65,7 @@ type VoucherChanges struct {
 	Price, FaceValue           Patch[domain.Money]
 	PerBuyerLimit, HoldSeconds Patch[int]
 	ValidFrom, ValidUntil      Patch[time.Time]
+	Terms                      TermsChanges
 }
 
 // applied gives a changed copy of v.
@@ -136,12 +137,12 @@ func voucherValues(v *ent.Voucher, merchants map[int64]string) []value {
 	if v.MerchantID != nil {
 		merchant = new(merchants[*v.MerchantID])
 	}
-	return []value{
+	return append([]value{
 		{"title", v.Title}, {"campaignId", v.CampaignID}, {"merchant", merchant}, {"description", orNil(v.Description)},
 		{"price", domain.MoneyOf(v.PriceMinor, v.Currency)}, {"faceValue", domain.MoneyOrNil(v.FaceMinor, v.FaceCurrency)},
 		{"stock", v.Stock}, {"perBuyerLimit", v.PerBuyerLimit}, {"holdSeconds", v.HoldSeconds},
 		{"validFrom", v.ValidFrom}, {"validUntil", v.ValidUntil}, {"codeSource", v.CodeSource},
-	}
+	}, termsValues(v)...)
 }
 
 func orNil(text string) *string {

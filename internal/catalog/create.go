@@ -32,6 +32,7 @@ func (s *Service) CreateCampaign(
 		if err != nil {
 			return err
 		}
+		plan.campaign = draft
 		for i, wanted := range input.Vouchers {
 			plan.create(r.under("vouchers", strconv.Itoa(i)), wanted)
 		}

@@ -3,17 +3,22 @@ package catalog
 import (
 	"context"
 	"slices"
+	"time"
 
 	"doorbuster/ent"
 	"doorbuster/ent/merchant"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/store/database"
+	"doorbuster/internal/terms"
 )
 
 // voucherPlan checks changes to a campaign's vouchers and gathers them, so that nothing is written until all are good.
 type voucherPlan struct {
 	locked []*ent.Voucher
+	// campaign is as it will be stored.
+	campaign *ent.Campaign
+	now      time.Time
 	// merchants has the name of each merchant that the vouchers or the changes name, if it exists.
 	merchants map[int64]string
 	named     map[int64]bool
@@ -31,6 +36,7 @@ type plannedUpdate struct {
 // planVouchers starts an empty plan that can take the edits.
 func (e *edit) planVouchers(ctx context.Context, edits VoucherEdits) (*voucherPlan, error) {
 	plan := &voucherPlan{locked: e.vouchers, merchants: map[int64]string{}, named: map[int64]bool{}}
+	plan.campaign, plan.now = e.campaign, e.now
 	var ids []int64
 	want := func(id *int64) {
 		if id != nil {
@@ -69,6 +75,7 @@ func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
 	}
 	checkVoucher(r, v, p.merchants)
 	setMoney(r, v, input.Price, input.FaceValue)
+	p.setUseTerms(r, v, termsOfInput(input))
 	r.add(domain.CheckEnum("codeSource", v.CodeSource))
 	r.add(checkFirstStock(v.CodeSource, v.Stock))
 	p.creates = append(p.creates, v)
@@ -86,6 +93,7 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 	r = r.under("changes")
 	next := update.Changes.applied(r, *old)
 	checkVoucher(r, next, p.merchants)
+	p.setUseTerms(r, next, update.Changes.Terms.appliedTo(r, terms.Read(old.Terms)))
 	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && old.Orders() > 0 {
 		r.add(domain.NewError(domain.InvalidState, "catalog.limitCannotFall", "Limit", old.PerBuyerLimit).At("perBuyerLimit"))
 	}

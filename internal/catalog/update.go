@@ -42,6 +42,7 @@ func (s *Service) UpdateCampaign(
 		if err != nil {
 			return err
 		}
+		plan.campaign = next
 		for i, wanted := range edits.Create {
 			plan.create(r.under("vouchers", "create", strconv.Itoa(i)), wanted)
 		}
@@ -51,6 +52,7 @@ func (s *Service) UpdateCampaign(
 		for i, id := range edits.Delete {
 			plan.delete(r.under("vouchers", "delete"), strconv.Itoa(i), id)
 		}
+		plan.checkUneditedVouchers(r.under("changes"))
 		r.under("vouchers", "create").add(e.checkRoom(plan))
 		if err := r.err(); err != nil || len(changed) == 0 && plan.isEmpty() {
 			return err
@@ -110,6 +112,9 @@ func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	} else if err != nil {
 		return err
 	}
+	if err := e.moveTermsToZone(ctx, c.TimeZone); err != nil {
+		return err
+	}
 	copies := e.tx.Voucher.Update().Where(voucher.CampaignID(c.ID)).AddRevision(1)
 	setTerms(copies.Mutation(), c)
 	if e.campaign.Phase == domain.PhaseDraft && c.Phase != domain.PhaseDraft {
@@ -122,8 +127,8 @@ func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	return copies.Exec(ctx)
 }
 
-// terms is a change to either of the tables that hold a sale's terms.
-type terms interface {
+// saleTermsRow is a change to either of the tables that hold a sale's terms.
+type saleTermsRow interface {
 	SetPhase(domain.Phase)
 	SetStartsAt(time.Time)
 	SetEndsAt(time.Time)
@@ -135,7 +140,7 @@ type terms interface {
 	SetInvitedOnly(bool)
 }
 
-func setTerms(row terms, c *ent.Campaign) {
+func setTerms(row saleTermsRow, c *ent.Campaign) {
 	row.SetPhase(c.Phase)
 	row.SetStartsAt(c.StartsAt)
 	row.SetEndsAt(c.EndsAt)

@@ -9,6 +9,7 @@ import (
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/store/database"
+	"doorbuster/internal/terms"
 )
 
 // CreateVoucher adds a voucher to a campaign. A repeat of the key, which may be nil, gives the first voucher.
@@ -94,6 +95,7 @@ var editableColumns = []voucherColumn{
 	column(voucher.FieldHoldSeconds, func(v *ent.Voucher) any { return &v.HoldSeconds }),
 	column(voucher.FieldValidFrom, func(v *ent.Voucher) any { return v.ValidFrom }),
 	column(voucher.FieldValidUntil, func(v *ent.Voucher) any { return v.ValidUntil }),
+	column(voucher.FieldTerms, func(v *ent.Voucher) any { return v.Terms }),
 }
 
 // saveVouchers carries out a plan, in the same few statements for any number of vouchers.
@@ -129,6 +131,9 @@ func (e *edit) updateVouchers(ctx context.Context, plan *voucherPlan) error {
 func (e *edit) insertVouchers(ctx context.Context, plan *voucherPlan) ([]*ent.Voucher, error) {
 	if len(plan.creates) == 0 {
 		return nil, nil
+	}
+	for _, v := range plan.creates {
+		v.Terms = terms.Read(v.Terms).Stored(e.campaign.TimeZone) // A copy may be in another zone than its original.
 	}
 	// Entries closed before this voucher existed, and the seed may be public already.
 	c, drawn := e.campaign, DrawDue(e.now, e.campaign)

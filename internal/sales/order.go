@@ -22,7 +22,7 @@ func (vs *voucherState) sell(buyer *buyer, key *string, source domain.OrderSourc
 		ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, IdempotencyKey: key, Source: source, CreatedAt: vs.now,
 		Title: vs.Title, PriceMinor: vs.PriceMinor, Currency: vs.Currency,
 		FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
-		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil,
+		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil, Terms: vs.Terms,
 	}
 	vs.orders[o.ID], vs.changes.newOrders = o, append(vs.changes.newOrders, o)
 	vs.sold++
@@ -62,6 +62,7 @@ func (vs *voucherState) setStatus(o *ent.Order, to domain.OrderStatus) {
 	case domain.Expired:
 		o.ExpiredAt = &vs.now
 	}
+	vs.followValidity(o, from)
 
 	took := to.Live() && !from.Live()
 	if took {

@@ -20,7 +20,7 @@ const (
 	chunkTimeout = 4 * time.Second
 )
 
-// Run expires holds, makes draws and serves waiting lists until ctx ends. Every server runs it.
+// Run expires holds, lapses orders, makes draws and serves waiting lists until ctx ends. Every server runs it.
 func (s *Service) Run(ctx context.Context) error {
 	periodic.Job{
 		Every: sweepInterval, Pass: s.sweepUntilDone, Log: s.Log,
@@ -52,8 +52,11 @@ func (s *Service) Sweep(ctx context.Context) (worked bool, err error) {
 		worked, err = worked || failure == nil, errors.Join(err, failure)
 	}
 	for _, v := range due {
-		if v.NextExpiry != nil && !v.NextExpiry.After(now) {
+		if hasCome(v.NextExpiry, now) {
 			chunk(s.expire, v)
+		}
+		if hasCome(v.NextLapse, now) {
+			chunk(s.lapse, v)
 		}
 		if queueIsDue(v, now) {
 			chunk(s.advanceQueue, v)
@@ -69,6 +72,7 @@ func (s *Service) dueVouchers(ctx context.Context, now time.Time) ([]*ent.Vouche
 		voucher.Or(voucher.ValidUntilIsNil(), voucher.ValidUntilGT(now)))
 	return s.DB.Voucher.Query().Where(voucher.Or(
 		voucher.NextExpiryLTE(now),
+		voucher.NextLapseLTE(now),
 		voucher.And(selling, voucher.Drawn(false), voucher.DrawAtLTE(now)),
 		voucher.And(selling, voucher.WaitingGT(0), voucher.RemainingGT(0), voucher.QueueTailGT(0)),
 	)).All(ctx)

@@ -6,6 +6,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/terms"
 )
 
 // These types show rows as the GraphQL API does. Every ID is a string, since JSON numbers past 2^53 get rounded.
@@ -37,6 +38,7 @@ type voucherData struct {
 	ValidUntil    *string              `json:"validUntil"`
 	CodeSource    domain.CodeSource    `json:"codeSource"`
 	Version       int                  `json:"version"`
+	terms.Terms
 }
 
 type orderData struct {
@@ -59,6 +61,8 @@ type orderData struct {
 	Payments    []paymentData      `json:"payments"`
 	RefundDue   bool               `json:"refundDue"`
 	Version     int                `json:"version"`
+	Lapsed      bool               `json:"lapsed,omitempty"`
+	terms.Terms
 }
 
 type paymentData struct {
@@ -85,6 +89,7 @@ func (e Event) data() any {
 			Status: v.StatusAt(e.At), StartsAt: formatTime(&v.StartsAt), EndsAt: formatTime(&v.EndsAt),
 			Stock: v.Stock, Remaining: v.Remaining, PerBuyerLimit: v.PerBuyerLimit, HoldSeconds: v.HoldSeconds,
 			ValidFrom: formatTime(v.ValidFrom), ValidUntil: formatTime(v.ValidUntil), CodeSource: v.CodeSource, Version: v.Version,
+			Terms: terms.Read(v.Terms),
 		}
 	}
 	payments := make([]paymentData, len(e.Payments))
@@ -97,6 +102,7 @@ func (e Event) data() any {
 		Title: o.Title, Price: o.Price(), FaceValue: o.FaceValue(), ValidFrom: formatTime(o.ValidFrom), ValidUntil: formatTime(o.ValidUntil),
 		Code: o.Code(), CreatedAt: formatTime(&o.CreatedAt), ExpiresAt: formatTime(o.ExpiresAt()), ConfirmedAt: formatTime(o.ConfirmedAt),
 		RedeemedAt: formatTime(o.RedeemedAt), RedeemedBy: o.RedeemedBy, Payments: payments, RefundDue: o.RefundDue, Version: o.Version,
+		Lapsed: terms.Lapsed(o, e.At), Terms: terms.Read(o.Terms),
 	}
 }
 

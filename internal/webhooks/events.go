@@ -18,6 +18,8 @@ const (
 	OrderConfirmed = "order.confirmed"
 	OrderCancelled = "order.cancelled"
 	OrderExpired   = "order.expired"
+	OrderLapsed    = "order.lapsed"
+	OrderExtended  = "order.extended"
 	OrderRefunded  = "order.refunded"
 	OrderRedeemed  = "order.redeemed"
 	OrderRefundDue = "order.refund_due"
@@ -29,7 +31,11 @@ const testEvent = "webhook.test"
 
 // EventTypes lists the types that a receiver can ask for.
 func EventTypes() []string {
-	return []string{OrderCreated, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderRedeemed, OrderRefundDue, VoucherSoldOut}
+	return []string{
+		OrderCreated, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderRedeemed, OrderRefundDue,
+		VoucherSoldOut,
+		OrderLapsed, OrderExtended,
+	}
 }
 
 // Event is something that happened, with its rows as they were just then.

@@ -106,6 +106,9 @@ func (p *planner) order(field graphql.CollectedField) writer[*ent.Order] {
 			graphql.MarshalBoolean(may).MarshalGQL(out)
 		}
 	}
+	if write := p.termsOfOrder(field); write != nil {
+		return write
+	}
 	return orderLeaves[field.Name]
 }
 

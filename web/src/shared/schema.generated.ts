@@ -299,6 +299,14 @@ export type Order = {
   version: Scalars['Int']['output'];
   cancellable: Scalars['Boolean']['output'];
   sharedPaymentReference: Scalars['Boolean']['output'];
+  lapsed: Scalars['Boolean']['output'];
+  validDays: Maybe<Scalars['Int']['output']>;
+  hours: Array<Hours>;
+  timeZone: Maybe<Scalars['String']['output']>;
+  withinHours: Scalars['Boolean']['output'];
+  minimumSpend: Maybe<Money>;
+  returnWhenLapsed: Scalars['Boolean']['output'];
+  buyerMayReturn: Scalars['Boolean']['output'];
 };
 
 export type PaymentStatus =
@@ -554,6 +562,7 @@ export type Mutation = {
   setStaffDisabled: StaffPayload;
   createApiKey: ApiKeyPayload;
   revokeApiKey: ApiKeyPayload;
+  extendValidity: CountPayload;
   issueBuyerToken: BuyerTokenPayload;
   issueTestBuyerToken: BuyerTokenPayload;
   createVoucher: VoucherPayload;
@@ -785,6 +794,13 @@ export type MutationRevokeApiKeyArgs = {
 };
 
 
+export type MutationExtendValidityArgs = {
+  orderId?: InputMaybe<Scalars['ID']['input']>;
+  voucherId?: InputMaybe<Scalars['ID']['input']>;
+  validUntil: Scalars['DateTime']['input'];
+};
+
+
 export type MutationIssueBuyerTokenArgs = {
   buyerId: Scalars['String']['input'];
   ttlSeconds?: Scalars['Int']['input'];
@@ -937,6 +953,11 @@ export type DeletePayload = {
   userErrors: Array<UserError>;
 };
 
+export type CountPayload = {
+  changed: Scalars['Count']['output'];
+  userErrors: Array<UserError>;
+};
+
 export type Role =
   | 'OWNER'
   | 'MANAGER'
@@ -996,6 +1017,18 @@ export type StaffPayload = {
   userErrors: Array<UserError>;
 };
 
+export type Hours = {
+  days: Array<Weekday>;
+  from: Scalars['String']['output'];
+  until: Scalars['String']['output'];
+};
+
+export type HoursInput = {
+  days: Array<Weekday>;
+  from: Scalars['String']['input'];
+  until: Scalars['String']['input'];
+};
+
 export type BuyerTokenPayload = {
   token: Maybe<Scalars['String']['output']>;
   expiresAt: Maybe<Scalars['DateTime']['output']>;
@@ -1038,6 +1071,11 @@ export type Voucher = {
   openQueue: Maybe<QueueKind>;
   myEntry: Maybe<Entry>;
   queue: Array<Entry>;
+  validDays: Maybe<Scalars['Int']['output']>;
+  hours: Array<Hours>;
+  minimumSpend: Maybe<Money>;
+  returnWhenLapsed: Scalars['Boolean']['output'];
+  buyerMayReturn: Scalars['Boolean']['output'];
 };
 
 export type Counts = {
@@ -1063,6 +1101,11 @@ export type VoucherInput = {
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
   codeSource?: CodeSource;
+  validDays?: InputMaybe<Scalars['Int']['input']>;
+  hours?: InputMaybe<Array<HoursInput>>;
+  minimumSpend?: InputMaybe<MoneyInput>;
+  returnWhenLapsed?: Scalars['Boolean']['input'];
+  buyerMayReturn?: Scalars['Boolean']['input'];
 };
 
 export type VoucherChanges = {
@@ -1075,6 +1118,11 @@ export type VoucherChanges = {
   holdSeconds?: InputMaybe<Scalars['Int']['input']>;
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
+  validDays?: InputMaybe<Scalars['Int']['input']>;
+  hours?: InputMaybe<Array<HoursInput>>;
+  minimumSpend?: InputMaybe<MoneyInput>;
+  returnWhenLapsed?: InputMaybe<Scalars['Boolean']['input']>;
+  buyerMayReturn?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 export type VoucherPayload = {
