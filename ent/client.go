@@ -20,12 +20,15 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
+	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
+	"doorbuster/ent/settlementline"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -63,8 +66,12 @@ type Client struct {
 	Invite *InviteClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// Membership is the client for interacting with the Membership builders.
+	Membership *MembershipClient
 	// Merchant is the client for interacting with the Merchant builders.
 	Merchant *MerchantClient
+	// MerchantGroup is the client for interacting with the MerchantGroup builders.
+	MerchantGroup *MerchantGroupClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
@@ -75,6 +82,8 @@ type Client struct {
 	Secret *SecretClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
+	// SettlementLine is the client for interacting with the SettlementLine builders.
+	SettlementLine *SettlementLineClient
 	// StockAdjustment is the client for interacting with the StockAdjustment builders.
 	StockAdjustment *StockAdjustmentClient
 	// Tally is the client for interacting with the Tally builders.
@@ -105,12 +114,15 @@ func (c *Client) init() {
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
 	c.Link = NewLinkClient(c.config)
+	c.Membership = NewMembershipClient(c.config)
 	c.Merchant = NewMerchantClient(c.config)
+	c.MerchantGroup = NewMerchantGroupClient(c.config)
 	c.Order = NewOrderClient(c.config)
 	c.Payment = NewPaymentClient(c.config)
 	c.PoolCode = NewPoolCodeClient(c.config)
 	c.Secret = NewSecretClient(c.config)
 	c.Session = NewSessionClient(c.config)
+	c.SettlementLine = NewSettlementLineClient(c.config)
 	c.StockAdjustment = NewStockAdjustmentClient(c.config)
 	c.Tally = NewTallyClient(c.config)
 	c.Upload = NewUploadClient(c.config)
@@ -217,12 +229,15 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
 		Link:            NewLinkClient(cfg),
+		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
+		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Session:         NewSessionClient(cfg),
+		SettlementLine:  NewSettlementLineClient(cfg),
 		StockAdjustment: NewStockAdjustmentClient(cfg),
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
@@ -256,12 +271,15 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
 		Link:            NewLinkClient(cfg),
+		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
+		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Session:         NewSessionClient(cfg),
+		SettlementLine:  NewSettlementLineClient(cfg),
 		StockAdjustment: NewStockAdjustmentClient(cfg),
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
@@ -297,9 +315,9 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
-		c.Entry, c.Invite, c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode,
-		c.Secret, c.Session, c.StockAdjustment, c.Tally, c.Upload, c.Voucher,
-		c.Webhook,
+		c.Entry, c.Invite, c.Link, c.Membership, c.Merchant, c.MerchantGroup, c.Order,
+		c.Payment, c.PoolCode, c.Secret, c.Session, c.SettlementLine,
+		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -310,9 +328,9 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
-		c.Entry, c.Invite, c.Link, c.Merchant, c.Order, c.Payment, c.PoolCode,
-		c.Secret, c.Session, c.StockAdjustment, c.Tally, c.Upload, c.Voucher,
-		c.Webhook,
+		c.Entry, c.Invite, c.Link, c.Membership, c.Merchant, c.MerchantGroup, c.Order,
+		c.Payment, c.PoolCode, c.Secret, c.Session, c.SettlementLine,
+		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -339,8 +357,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Invite.mutate(ctx, m)
 	case *LinkMutation:
 		return c.Link.mutate(ctx, m)
+	case *MembershipMutation:
+		return c.Membership.mutate(ctx, m)
 	case *MerchantMutation:
 		return c.Merchant.mutate(ctx, m)
+	case *MerchantGroupMutation:
+		return c.MerchantGroup.mutate(ctx, m)
 	case *OrderMutation:
 		return c.Order.mutate(ctx, m)
 	case *PaymentMutation:
@@ -351,6 +373,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Secret.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
+	case *SettlementLineMutation:
+		return c.SettlementLine.mutate(ctx, m)
 	case *StockAdjustmentMutation:
 		return c.StockAdjustment.mutate(ctx, m)
 	case *TallyMutation:
@@ -1611,6 +1635,171 @@ func (c *LinkClient) mutate(ctx context.Context, m *LinkMutation) (Value, error)
 	}
 }
 
+// MembershipClient is a client for the Membership schema.
+type MembershipClient struct {
+	config
+}
+
+// NewMembershipClient returns a client for the Membership from the given config.
+func NewMembershipClient(c config) *MembershipClient {
+	return &MembershipClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `membership.Hooks(f(g(h())))`.
+func (c *MembershipClient) Use(hooks ...Hook) {
+	c.hooks.Membership = append(c.hooks.Membership, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `membership.Intercept(f(g(h())))`.
+func (c *MembershipClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Membership = append(c.inters.Membership, interceptors...)
+}
+
+// Create returns a builder for creating a Membership entity.
+func (c *MembershipClient) Create() *MembershipCreate {
+	mutation := newMembershipMutation(c.config, OpCreate)
+	return &MembershipCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Membership entities.
+func (c *MembershipClient) CreateBulk(builders ...*MembershipCreate) *MembershipCreateBulk {
+	return &MembershipCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *MembershipClient) MapCreateBulk(slice any, setFunc func(*MembershipCreate, int)) *MembershipCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &MembershipCreateBulk{err: fmt.Errorf("calling to MembershipClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*MembershipCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &MembershipCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Membership.
+func (c *MembershipClient) Update() *MembershipUpdate {
+	mutation := newMembershipMutation(c.config, OpUpdate)
+	return &MembershipUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *MembershipClient) UpdateOne(_m *Membership) *MembershipUpdateOne {
+	mutation := newMembershipMutation(c.config, OpUpdateOne, withMembership(_m))
+	return &MembershipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *MembershipClient) UpdateOneID(id int64) *MembershipUpdateOne {
+	mutation := newMembershipMutation(c.config, OpUpdateOne, withMembershipID(id))
+	return &MembershipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Membership.
+func (c *MembershipClient) Delete() *MembershipDelete {
+	mutation := newMembershipMutation(c.config, OpDelete)
+	return &MembershipDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *MembershipClient) DeleteOne(_m *Membership) *MembershipDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *MembershipClient) DeleteOneID(id int64) *MembershipDeleteOne {
+	builder := c.Delete().Where(membership.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &MembershipDeleteOne{builder}
+}
+
+// Query returns a query builder for Membership.
+func (c *MembershipClient) Query() *MembershipQuery {
+	return &MembershipQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeMembership},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Membership entity by its id.
+func (c *MembershipClient) Get(ctx context.Context, id int64) (*Membership, error) {
+	return c.Query().Where(membership.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *MembershipClient) GetX(ctx context.Context, id int64) *Membership {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryGroup queries the group edge of a Membership.
+func (c *MembershipClient) QueryGroup(_m *Membership) *MerchantGroupQuery {
+	query := (&MerchantGroupClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(membership.Table, membership.FieldID, id),
+			sqlgraph.To(merchantgroup.Table, merchantgroup.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, membership.GroupTable, membership.GroupColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryMerchant queries the merchant edge of a Membership.
+func (c *MembershipClient) QueryMerchant(_m *Membership) *MerchantQuery {
+	query := (&MerchantClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(membership.Table, membership.FieldID, id),
+			sqlgraph.To(merchant.Table, merchant.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, membership.MerchantTable, membership.MerchantColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *MembershipClient) Hooks() []Hook {
+	return c.hooks.Membership
+}
+
+// Interceptors returns the client interceptors.
+func (c *MembershipClient) Interceptors() []Interceptor {
+	return c.inters.Membership
+}
+
+func (c *MembershipClient) mutate(ctx context.Context, m *MembershipMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&MembershipCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&MembershipUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&MembershipUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&MembershipDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Membership mutation op: %q", m.Op())
+	}
+}
+
 // MerchantClient is a client for the Merchant schema.
 type MerchantClient struct {
 	config
@@ -1741,6 +1930,139 @@ func (c *MerchantClient) mutate(ctx context.Context, m *MerchantMutation) (Value
 		return (&MerchantDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Merchant mutation op: %q", m.Op())
+	}
+}
+
+// MerchantGroupClient is a client for the MerchantGroup schema.
+type MerchantGroupClient struct {
+	config
+}
+
+// NewMerchantGroupClient returns a client for the MerchantGroup from the given config.
+func NewMerchantGroupClient(c config) *MerchantGroupClient {
+	return &MerchantGroupClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `merchantgroup.Hooks(f(g(h())))`.
+func (c *MerchantGroupClient) Use(hooks ...Hook) {
+	c.hooks.MerchantGroup = append(c.hooks.MerchantGroup, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `merchantgroup.Intercept(f(g(h())))`.
+func (c *MerchantGroupClient) Intercept(interceptors ...Interceptor) {
+	c.inters.MerchantGroup = append(c.inters.MerchantGroup, interceptors...)
+}
+
+// Create returns a builder for creating a MerchantGroup entity.
+func (c *MerchantGroupClient) Create() *MerchantGroupCreate {
+	mutation := newMerchantGroupMutation(c.config, OpCreate)
+	return &MerchantGroupCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of MerchantGroup entities.
+func (c *MerchantGroupClient) CreateBulk(builders ...*MerchantGroupCreate) *MerchantGroupCreateBulk {
+	return &MerchantGroupCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *MerchantGroupClient) MapCreateBulk(slice any, setFunc func(*MerchantGroupCreate, int)) *MerchantGroupCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &MerchantGroupCreateBulk{err: fmt.Errorf("calling to MerchantGroupClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*MerchantGroupCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &MerchantGroupCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for MerchantGroup.
+func (c *MerchantGroupClient) Update() *MerchantGroupUpdate {
+	mutation := newMerchantGroupMutation(c.config, OpUpdate)
+	return &MerchantGroupUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *MerchantGroupClient) UpdateOne(_m *MerchantGroup) *MerchantGroupUpdateOne {
+	mutation := newMerchantGroupMutation(c.config, OpUpdateOne, withMerchantGroup(_m))
+	return &MerchantGroupUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *MerchantGroupClient) UpdateOneID(id int64) *MerchantGroupUpdateOne {
+	mutation := newMerchantGroupMutation(c.config, OpUpdateOne, withMerchantGroupID(id))
+	return &MerchantGroupUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for MerchantGroup.
+func (c *MerchantGroupClient) Delete() *MerchantGroupDelete {
+	mutation := newMerchantGroupMutation(c.config, OpDelete)
+	return &MerchantGroupDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *MerchantGroupClient) DeleteOne(_m *MerchantGroup) *MerchantGroupDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *MerchantGroupClient) DeleteOneID(id int64) *MerchantGroupDeleteOne {
+	builder := c.Delete().Where(merchantgroup.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &MerchantGroupDeleteOne{builder}
+}
+
+// Query returns a query builder for MerchantGroup.
+func (c *MerchantGroupClient) Query() *MerchantGroupQuery {
+	return &MerchantGroupQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeMerchantGroup},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a MerchantGroup entity by its id.
+func (c *MerchantGroupClient) Get(ctx context.Context, id int64) (*MerchantGroup, error) {
+	return c.Query().Where(merchantgroup.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *MerchantGroupClient) GetX(ctx context.Context, id int64) *MerchantGroup {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *MerchantGroupClient) Hooks() []Hook {
+	return c.hooks.MerchantGroup
+}
+
+// Interceptors returns the client interceptors.
+func (c *MerchantGroupClient) Interceptors() []Interceptor {
+	return c.inters.MerchantGroup
+}
+
+func (c *MerchantGroupClient) mutate(ctx context.Context, m *MerchantGroupMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&MerchantGroupCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&MerchantGroupUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&MerchantGroupUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&MerchantGroupDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown MerchantGroup mutation op: %q", m.Op())
 	}
 }
 
@@ -2406,6 +2728,139 @@ func (c *SessionClient) mutate(ctx context.Context, m *SessionMutation) (Value, 
 		return (&SessionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Session mutation op: %q", m.Op())
+	}
+}
+
+// SettlementLineClient is a client for the SettlementLine schema.
+type SettlementLineClient struct {
+	config
+}
+
+// NewSettlementLineClient returns a client for the SettlementLine from the given config.
+func NewSettlementLineClient(c config) *SettlementLineClient {
+	return &SettlementLineClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `settlementline.Hooks(f(g(h())))`.
+func (c *SettlementLineClient) Use(hooks ...Hook) {
+	c.hooks.SettlementLine = append(c.hooks.SettlementLine, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `settlementline.Intercept(f(g(h())))`.
+func (c *SettlementLineClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SettlementLine = append(c.inters.SettlementLine, interceptors...)
+}
+
+// Create returns a builder for creating a SettlementLine entity.
+func (c *SettlementLineClient) Create() *SettlementLineCreate {
+	mutation := newSettlementLineMutation(c.config, OpCreate)
+	return &SettlementLineCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SettlementLine entities.
+func (c *SettlementLineClient) CreateBulk(builders ...*SettlementLineCreate) *SettlementLineCreateBulk {
+	return &SettlementLineCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SettlementLineClient) MapCreateBulk(slice any, setFunc func(*SettlementLineCreate, int)) *SettlementLineCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SettlementLineCreateBulk{err: fmt.Errorf("calling to SettlementLineClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SettlementLineCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SettlementLineCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SettlementLine.
+func (c *SettlementLineClient) Update() *SettlementLineUpdate {
+	mutation := newSettlementLineMutation(c.config, OpUpdate)
+	return &SettlementLineUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SettlementLineClient) UpdateOne(_m *SettlementLine) *SettlementLineUpdateOne {
+	mutation := newSettlementLineMutation(c.config, OpUpdateOne, withSettlementLine(_m))
+	return &SettlementLineUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SettlementLineClient) UpdateOneID(id int64) *SettlementLineUpdateOne {
+	mutation := newSettlementLineMutation(c.config, OpUpdateOne, withSettlementLineID(id))
+	return &SettlementLineUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SettlementLine.
+func (c *SettlementLineClient) Delete() *SettlementLineDelete {
+	mutation := newSettlementLineMutation(c.config, OpDelete)
+	return &SettlementLineDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SettlementLineClient) DeleteOne(_m *SettlementLine) *SettlementLineDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SettlementLineClient) DeleteOneID(id int64) *SettlementLineDeleteOne {
+	builder := c.Delete().Where(settlementline.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SettlementLineDeleteOne{builder}
+}
+
+// Query returns a query builder for SettlementLine.
+func (c *SettlementLineClient) Query() *SettlementLineQuery {
+	return &SettlementLineQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSettlementLine},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SettlementLine entity by its id.
+func (c *SettlementLineClient) Get(ctx context.Context, id int64) (*SettlementLine, error) {
+	return c.Query().Where(settlementline.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SettlementLineClient) GetX(ctx context.Context, id int64) *SettlementLine {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SettlementLineClient) Hooks() []Hook {
+	return c.hooks.SettlementLine
+}
+
+// Interceptors returns the client interceptors.
+func (c *SettlementLineClient) Interceptors() []Interceptor {
+	return c.inters.SettlementLine
+}
+
+func (c *SettlementLineClient) mutate(ctx context.Context, m *SettlementLineMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SettlementLineCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SettlementLineUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SettlementLineUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SettlementLineDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SettlementLine mutation op: %q", m.Op())
 	}
 }
 
@@ -3126,13 +3581,15 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 type (
 	hooks struct {
 		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
-		Link, Merchant, Order, Payment, PoolCode, Secret, Session, StockAdjustment,
-		Tally, Upload, Voucher, Webhook []ent.Hook
+		Link, Membership, Merchant, MerchantGroup, Order, Payment, PoolCode, Secret,
+		Session, SettlementLine, StockAdjustment, Tally, Upload, Voucher,
+		Webhook []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
-		Link, Merchant, Order, Payment, PoolCode, Secret, Session, StockAdjustment,
-		Tally, Upload, Voucher, Webhook []ent.Interceptor
+		Link, Membership, Merchant, MerchantGroup, Order, Payment, PoolCode, Secret,
+		Session, SettlementLine, StockAdjustment, Tally, Upload, Voucher,
+		Webhook []ent.Interceptor
 	}
 )
 

@@ -13,12 +13,15 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
+	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
+	"doorbuster/ent/settlementline"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -101,12 +104,15 @@ func checkColumn(t, c string) error {
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,
 			link.Table:            link.ValidColumn,
+			membership.Table:      membership.ValidColumn,
 			merchant.Table:        merchant.ValidColumn,
+			merchantgroup.Table:   merchantgroup.ValidColumn,
 			order.Table:           order.ValidColumn,
 			payment.Table:         payment.ValidColumn,
 			poolcode.Table:        poolcode.ValidColumn,
 			secret.Table:          secret.ValidColumn,
 			session.Table:         session.ValidColumn,
+			settlementline.Table:  settlementline.ValidColumn,
 			stockadjustment.Table: stockadjustment.ValidColumn,
 			tally.Table:           tally.ValidColumn,
 			upload.Table:          upload.ValidColumn,

@@ -25,6 +25,34 @@ func (_c *MerchantCreate) SetName(v string) *MerchantCreate {
 	return _c
 }
 
+// SetAddress sets the "address" field.
+func (_c *MerchantCreate) SetAddress(v string) *MerchantCreate {
+	_c.mutation.SetAddress(v)
+	return _c
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_c *MerchantCreate) SetNillableAddress(v *string) *MerchantCreate {
+	if v != nil {
+		_c.SetAddress(*v)
+	}
+	return _c
+}
+
+// SetPhone sets the "phone" field.
+func (_c *MerchantCreate) SetPhone(v string) *MerchantCreate {
+	_c.mutation.SetPhone(v)
+	return _c
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_c *MerchantCreate) SetNillablePhone(v *string) *MerchantCreate {
+	if v != nil {
+		_c.SetPhone(*v)
+	}
+	return _c
+}
+
 // Mutation returns the MerchantMutation object of the builder.
 func (_c *MerchantCreate) Mutation() *MerchantMutation {
 	return _c.mutation
@@ -32,6 +60,7 @@ func (_c *MerchantCreate) Mutation() *MerchantMutation {
 
 // Save creates the Merchant in the database.
 func (_c *MerchantCreate) Save(ctx context.Context) (*Merchant, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -57,10 +86,28 @@ func (_c *MerchantCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *MerchantCreate) defaults() {
+	if _, ok := _c.mutation.Address(); !ok {
+		v := merchant.DefaultAddress
+		_c.mutation.SetAddress(v)
+	}
+	if _, ok := _c.mutation.Phone(); !ok {
+		v := merchant.DefaultPhone
+		_c.mutation.SetPhone(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *MerchantCreate) check() error {
 	if _, ok := _c.mutation.Name(); !ok {
 		return &ValidationError{Name: "name", err: errors.New(`ent: missing required field "Merchant.name"`)}
+	}
+	if _, ok := _c.mutation.Address(); !ok {
+		return &ValidationError{Name: "address", err: errors.New(`ent: missing required field "Merchant.address"`)}
+	}
+	if _, ok := _c.mutation.Phone(); !ok {
+		return &ValidationError{Name: "phone", err: errors.New(`ent: missing required field "Merchant.phone"`)}
 	}
 	return nil
 }
@@ -92,6 +139,14 @@ func (_c *MerchantCreate) createSpec() (*Merchant, *sqlgraph.CreateSpec) {
 		_spec.SetField(merchant.FieldName, field.TypeString, value)
 		_node.Name = value
 	}
+	if value, ok := _c.mutation.Address(); ok {
+		_spec.SetField(merchant.FieldAddress, field.TypeString, value)
+		_node.Address = value
+	}
+	if value, ok := _c.mutation.Phone(); ok {
+		_spec.SetField(merchant.FieldPhone, field.TypeString, value)
+		_node.Phone = value
+	}
 	return _node, _spec
 }
 
@@ -113,6 +168,7 @@ func (_c *MerchantCreateBulk) Save(ctx context.Context) ([]*Merchant, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*MerchantMutation)
 				if !ok {

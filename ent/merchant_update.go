@@ -42,6 +42,34 @@ func (_u *MerchantUpdate) SetNillableName(v *string) *MerchantUpdate {
 	return _u
 }
 
+// SetAddress sets the "address" field.
+func (_u *MerchantUpdate) SetAddress(v string) *MerchantUpdate {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *MerchantUpdate) SetNillableAddress(v *string) *MerchantUpdate {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
+// SetPhone sets the "phone" field.
+func (_u *MerchantUpdate) SetPhone(v string) *MerchantUpdate {
+	_u.mutation.SetPhone(v)
+	return _u
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_u *MerchantUpdate) SetNillablePhone(v *string) *MerchantUpdate {
+	if v != nil {
+		_u.SetPhone(*v)
+	}
+	return _u
+}
+
 // Mutation returns the MerchantMutation object of the builder.
 func (_u *MerchantUpdate) Mutation() *MerchantMutation {
 	return _u.mutation
@@ -92,6 +120,12 @@ func (_u *MerchantUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(merchant.FieldName, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(merchant.FieldAddress, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Phone(); ok {
+		_spec.SetField(merchant.FieldPhone, field.TypeString, value)
+	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -124,6 +158,34 @@ func (_u *MerchantUpdateOne) SetName(v string) *MerchantUpdateOne {
 func (_u *MerchantUpdateOne) SetNillableName(v *string) *MerchantUpdateOne {
 	if v != nil {
 		_u.SetName(*v)
+	}
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *MerchantUpdateOne) SetAddress(v string) *MerchantUpdateOne {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// SetNillableAddress sets the "address" field if the given value is not nil.
+func (_u *MerchantUpdateOne) SetNillableAddress(v *string) *MerchantUpdateOne {
+	if v != nil {
+		_u.SetAddress(*v)
+	}
+	return _u
+}
+
+// SetPhone sets the "phone" field.
+func (_u *MerchantUpdateOne) SetPhone(v string) *MerchantUpdateOne {
+	_u.mutation.SetPhone(v)
+	return _u
+}
+
+// SetNillablePhone sets the "phone" field if the given value is not nil.
+func (_u *MerchantUpdateOne) SetNillablePhone(v *string) *MerchantUpdateOne {
+	if v != nil {
+		_u.SetPhone(*v)
 	}
 	return _u
 }
@@ -207,6 +269,12 @@ func (_u *MerchantUpdateOne) sqlSave(ctx context.Context) (_node *Merchant, err 
 	}
 	if value, ok := _u.mutation.Name(); ok {
 		_spec.SetField(merchant.FieldName, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(merchant.FieldAddress, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Phone(); ok {
+		_spec.SetField(merchant.FieldPhone, field.TypeString, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Merchant{config: _u.config}

@@ -13,13 +13,16 @@ import (
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
+	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
+	"doorbuster/ent/settlementline"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -53,12 +56,15 @@ const (
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
 	TypeLink            = "Link"
+	TypeMembership      = "Membership"
 	TypeMerchant        = "Merchant"
+	TypeMerchantGroup   = "MerchantGroup"
 	TypeOrder           = "Order"
 	TypePayment         = "Payment"
 	TypePoolCode        = "PoolCode"
 	TypeSecret          = "Secret"
 	TypeSession         = "Session"
+	TypeSettlementLine  = "SettlementLine"
 	TypeStockAdjustment = "StockAdjustment"
 	TypeTally           = "Tally"
 	TypeUpload          = "Upload"
@@ -7711,6 +7717,489 @@ func (m *LinkMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Link edge %s", name)
 }
 
+// MembershipMutation represents an operation that mutates the Membership nodes in the graph.
+type MembershipMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	clearedFields   map[string]struct{}
+	group           *int64
+	clearedgroup    bool
+	merchant        *int64
+	clearedmerchant bool
+	done            bool
+	oldValue        func(context.Context) (*Membership, error)
+	predicates      []predicate.Membership
+}
+
+var _ ent.Mutation = (*MembershipMutation)(nil)
+
+// membershipOption allows management of the mutation configuration using functional options.
+type membershipOption func(*MembershipMutation)
+
+// newMembershipMutation creates new mutation for the Membership entity.
+func newMembershipMutation(c config, op Op, opts ...membershipOption) *MembershipMutation {
+	m := &MembershipMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeMembership,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withMembershipID sets the ID field of the mutation.
+func withMembershipID(id int64) membershipOption {
+	return func(m *MembershipMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Membership
+		)
+		m.oldValue = func(ctx context.Context) (*Membership, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Membership.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withMembership sets the old Membership of the mutation.
+func withMembership(node *Membership) membershipOption {
+	return func(m *MembershipMutation) {
+		m.oldValue = func(context.Context) (*Membership, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m MembershipMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m MembershipMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *MembershipMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *MembershipMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Membership.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetGroupID sets the "group_id" field.
+func (m *MembershipMutation) SetGroupID(i int64) {
+	m.group = &i
+}
+
+// GroupID returns the value of the "group_id" field in the mutation.
+func (m *MembershipMutation) GroupID() (r int64, exists bool) {
+	v := m.group
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldGroupID returns the old "group_id" field's value of the Membership entity.
+// If the Membership object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MembershipMutation) OldGroupID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldGroupID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldGroupID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldGroupID: %w", err)
+	}
+	return oldValue.GroupID, nil
+}
+
+// ResetGroupID resets all changes to the "group_id" field.
+func (m *MembershipMutation) ResetGroupID() {
+	m.group = nil
+}
+
+// SetMerchantID sets the "merchant_id" field.
+func (m *MembershipMutation) SetMerchantID(i int64) {
+	m.merchant = &i
+}
+
+// MerchantID returns the value of the "merchant_id" field in the mutation.
+func (m *MembershipMutation) MerchantID() (r int64, exists bool) {
+	v := m.merchant
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMerchantID returns the old "merchant_id" field's value of the Membership entity.
+// If the Membership object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MembershipMutation) OldMerchantID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMerchantID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMerchantID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMerchantID: %w", err)
+	}
+	return oldValue.MerchantID, nil
+}
+
+// ResetMerchantID resets all changes to the "merchant_id" field.
+func (m *MembershipMutation) ResetMerchantID() {
+	m.merchant = nil
+}
+
+// ClearGroup clears the "group" edge to the MerchantGroup entity.
+func (m *MembershipMutation) ClearGroup() {
+	m.clearedgroup = true
+	m.clearedFields[membership.FieldGroupID] = struct{}{}
+}
+
+// GroupCleared reports if the "group" edge to the MerchantGroup entity was cleared.
+func (m *MembershipMutation) GroupCleared() bool {
+	return m.clearedgroup
+}
+
+// GroupIDs returns the "group" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// GroupID instead. It exists only for internal usage by the builders.
+func (m *MembershipMutation) GroupIDs() (ids []int64) {
+	if id := m.group; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetGroup resets all changes to the "group" edge.
+func (m *MembershipMutation) ResetGroup() {
+	m.group = nil
+	m.clearedgroup = false
+}
+
+// ClearMerchant clears the "merchant" edge to the Merchant entity.
+func (m *MembershipMutation) ClearMerchant() {
+	m.clearedmerchant = true
+	m.clearedFields[membership.FieldMerchantID] = struct{}{}
+}
+
+// MerchantCleared reports if the "merchant" edge to the Merchant entity was cleared.
+func (m *MembershipMutation) MerchantCleared() bool {
+	return m.clearedmerchant
+}
+
+// MerchantIDs returns the "merchant" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// MerchantID instead. It exists only for internal usage by the builders.
+func (m *MembershipMutation) MerchantIDs() (ids []int64) {
+	if id := m.merchant; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetMerchant resets all changes to the "merchant" edge.
+func (m *MembershipMutation) ResetMerchant() {
+	m.merchant = nil
+	m.clearedmerchant = false
+}
+
+// Where appends a list predicates to the MembershipMutation builder.
+func (m *MembershipMutation) Where(ps ...predicate.Membership) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the MembershipMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *MembershipMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Membership, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *MembershipMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *MembershipMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Membership).
+func (m *MembershipMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *MembershipMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.group != nil {
+		fields = append(fields, membership.FieldGroupID)
+	}
+	if m.merchant != nil {
+		fields = append(fields, membership.FieldMerchantID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *MembershipMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case membership.FieldGroupID:
+		return m.GroupID()
+	case membership.FieldMerchantID:
+		return m.MerchantID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *MembershipMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case membership.FieldGroupID:
+		return m.OldGroupID(ctx)
+	case membership.FieldMerchantID:
+		return m.OldMerchantID(ctx)
+	}
+	return nil, fmt.Errorf("unknown Membership field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MembershipMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case membership.FieldGroupID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetGroupID(v)
+		return nil
+	case membership.FieldMerchantID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMerchantID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Membership field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *MembershipMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *MembershipMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MembershipMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Membership numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *MembershipMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *MembershipMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *MembershipMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Membership nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *MembershipMutation) ResetField(name string) error {
+	switch name {
+	case membership.FieldGroupID:
+		m.ResetGroupID()
+		return nil
+	case membership.FieldMerchantID:
+		m.ResetMerchantID()
+		return nil
+	}
+	return fmt.Errorf("unknown Membership field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *MembershipMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.group != nil {
+		edges = append(edges, membership.EdgeGroup)
+	}
+	if m.merchant != nil {
+		edges = append(edges, membership.EdgeMerchant)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *MembershipMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case membership.EdgeGroup:
+		if id := m.group; id != nil {
+			return []ent.Value{*id}
+		}
+	case membership.EdgeMerchant:
+		if id := m.merchant; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *MembershipMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *MembershipMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *MembershipMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedgroup {
+		edges = append(edges, membership.EdgeGroup)
+	}
+	if m.clearedmerchant {
+		edges = append(edges, membership.EdgeMerchant)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *MembershipMutation) EdgeCleared(name string) bool {
+	switch name {
+	case membership.EdgeGroup:
+		return m.clearedgroup
+	case membership.EdgeMerchant:
+		return m.clearedmerchant
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *MembershipMutation) ClearEdge(name string) error {
+	switch name {
+	case membership.EdgeGroup:
+		m.ClearGroup()
+		return nil
+	case membership.EdgeMerchant:
+		m.ClearMerchant()
+		return nil
+	}
+	return fmt.Errorf("unknown Membership unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *MembershipMutation) ResetEdge(name string) error {
+	switch name {
+	case membership.EdgeGroup:
+		m.ResetGroup()
+		return nil
+	case membership.EdgeMerchant:
+		m.ResetMerchant()
+		return nil
+	}
+	return fmt.Errorf("unknown Membership edge %s", name)
+}
+
 // MerchantMutation represents an operation that mutates the Merchant nodes in the graph.
 type MerchantMutation struct {
 	config
@@ -7718,6 +8207,8 @@ type MerchantMutation struct {
 	typ           string
 	id            *int64
 	name          *string
+	address       *string
+	phone         *string
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Merchant, error)
@@ -7858,6 +8349,78 @@ func (m *MerchantMutation) ResetName() {
 	m.name = nil
 }
 
+// SetAddress sets the "address" field.
+func (m *MerchantMutation) SetAddress(s string) {
+	m.address = &s
+}
+
+// Address returns the value of the "address" field in the mutation.
+func (m *MerchantMutation) Address() (r string, exists bool) {
+	v := m.address
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAddress returns the old "address" field's value of the Merchant entity.
+// If the Merchant object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MerchantMutation) OldAddress(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAddress is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAddress requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAddress: %w", err)
+	}
+	return oldValue.Address, nil
+}
+
+// ResetAddress resets all changes to the "address" field.
+func (m *MerchantMutation) ResetAddress() {
+	m.address = nil
+}
+
+// SetPhone sets the "phone" field.
+func (m *MerchantMutation) SetPhone(s string) {
+	m.phone = &s
+}
+
+// Phone returns the value of the "phone" field in the mutation.
+func (m *MerchantMutation) Phone() (r string, exists bool) {
+	v := m.phone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPhone returns the old "phone" field's value of the Merchant entity.
+// If the Merchant object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MerchantMutation) OldPhone(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPhone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPhone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPhone: %w", err)
+	}
+	return oldValue.Phone, nil
+}
+
+// ResetPhone resets all changes to the "phone" field.
+func (m *MerchantMutation) ResetPhone() {
+	m.phone = nil
+}
+
 // Where appends a list predicates to the MerchantMutation builder.
 func (m *MerchantMutation) Where(ps ...predicate.Merchant) {
 	m.predicates = append(m.predicates, ps...)
@@ -7892,9 +8455,15 @@ func (m *MerchantMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *MerchantMutation) Fields() []string {
-	fields := make([]string, 0, 1)
+	fields := make([]string, 0, 3)
 	if m.name != nil {
 		fields = append(fields, merchant.FieldName)
+	}
+	if m.address != nil {
+		fields = append(fields, merchant.FieldAddress)
+	}
+	if m.phone != nil {
+		fields = append(fields, merchant.FieldPhone)
 	}
 	return fields
 }
@@ -7906,6 +8475,10 @@ func (m *MerchantMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case merchant.FieldName:
 		return m.Name()
+	case merchant.FieldAddress:
+		return m.Address()
+	case merchant.FieldPhone:
+		return m.Phone()
 	}
 	return nil, false
 }
@@ -7917,6 +8490,10 @@ func (m *MerchantMutation) OldField(ctx context.Context, name string) (ent.Value
 	switch name {
 	case merchant.FieldName:
 		return m.OldName(ctx)
+	case merchant.FieldAddress:
+		return m.OldAddress(ctx)
+	case merchant.FieldPhone:
+		return m.OldPhone(ctx)
 	}
 	return nil, fmt.Errorf("unknown Merchant field %s", name)
 }
@@ -7932,6 +8509,20 @@ func (m *MerchantMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetName(v)
+		return nil
+	case merchant.FieldAddress:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAddress(v)
+		return nil
+	case merchant.FieldPhone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPhone(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Merchant field %s", name)
@@ -7985,6 +8576,12 @@ func (m *MerchantMutation) ResetField(name string) error {
 	case merchant.FieldName:
 		m.ResetName()
 		return nil
+	case merchant.FieldAddress:
+		m.ResetAddress()
+		return nil
+	case merchant.FieldPhone:
+		m.ResetPhone()
+		return nil
 	}
 	return fmt.Errorf("unknown Merchant field %s", name)
 }
@@ -8035,6 +8632,332 @@ func (m *MerchantMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *MerchantMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Merchant edge %s", name)
+}
+
+// MerchantGroupMutation represents an operation that mutates the MerchantGroup nodes in the graph.
+type MerchantGroupMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	name          *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*MerchantGroup, error)
+	predicates    []predicate.MerchantGroup
+}
+
+var _ ent.Mutation = (*MerchantGroupMutation)(nil)
+
+// merchantgroupOption allows management of the mutation configuration using functional options.
+type merchantgroupOption func(*MerchantGroupMutation)
+
+// newMerchantGroupMutation creates new mutation for the MerchantGroup entity.
+func newMerchantGroupMutation(c config, op Op, opts ...merchantgroupOption) *MerchantGroupMutation {
+	m := &MerchantGroupMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeMerchantGroup,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withMerchantGroupID sets the ID field of the mutation.
+func withMerchantGroupID(id int64) merchantgroupOption {
+	return func(m *MerchantGroupMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *MerchantGroup
+		)
+		m.oldValue = func(ctx context.Context) (*MerchantGroup, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().MerchantGroup.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withMerchantGroup sets the old MerchantGroup of the mutation.
+func withMerchantGroup(node *MerchantGroup) merchantgroupOption {
+	return func(m *MerchantGroupMutation) {
+		m.oldValue = func(context.Context) (*MerchantGroup, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m MerchantGroupMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m MerchantGroupMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *MerchantGroupMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *MerchantGroupMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().MerchantGroup.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *MerchantGroupMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *MerchantGroupMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the MerchantGroup entity.
+// If the MerchantGroup object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MerchantGroupMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *MerchantGroupMutation) ResetName() {
+	m.name = nil
+}
+
+// Where appends a list predicates to the MerchantGroupMutation builder.
+func (m *MerchantGroupMutation) Where(ps ...predicate.MerchantGroup) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the MerchantGroupMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *MerchantGroupMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.MerchantGroup, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *MerchantGroupMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *MerchantGroupMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (MerchantGroup).
+func (m *MerchantGroupMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *MerchantGroupMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.name != nil {
+		fields = append(fields, merchantgroup.FieldName)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *MerchantGroupMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case merchantgroup.FieldName:
+		return m.Name()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *MerchantGroupMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case merchantgroup.FieldName:
+		return m.OldName(ctx)
+	}
+	return nil, fmt.Errorf("unknown MerchantGroup field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MerchantGroupMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case merchantgroup.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	}
+	return fmt.Errorf("unknown MerchantGroup field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *MerchantGroupMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *MerchantGroupMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MerchantGroupMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown MerchantGroup numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *MerchantGroupMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *MerchantGroupMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *MerchantGroupMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown MerchantGroup nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *MerchantGroupMutation) ResetField(name string) error {
+	switch name {
+	case merchantgroup.FieldName:
+		m.ResetName()
+		return nil
+	}
+	return fmt.Errorf("unknown MerchantGroup field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *MerchantGroupMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *MerchantGroupMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *MerchantGroupMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *MerchantGroupMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *MerchantGroupMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *MerchantGroupMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *MerchantGroupMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown MerchantGroup unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *MerchantGroupMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown MerchantGroup edge %s", name)
 }
 
 // OrderMutation represents an operation that mutates the Order nodes in the graph.
@@ -10632,25 +11555,32 @@ func (m *OrderMutation) ResetEdge(name string) error {
 // PaymentMutation represents an operation that mutates the Payment nodes in the graph.
 type PaymentMutation struct {
 	config
-	op              Op
-	typ             string
-	id              *int64
-	order_id        *int64
-	addorder_id     *int64
-	reference       *string
-	amount_minor    *int64
-	addamount_minor *int64
-	currency        *string
-	status          *domain.PaymentStatus
-	refusal         *domain.Code
-	reported_at     *time.Time
-	reported_by     *string
-	refunded_at     *time.Time
-	refunded_by     *string
-	clearedFields   map[string]struct{}
-	done            bool
-	oldValue        func(context.Context) (*Payment, error)
-	predicates      []predicate.Payment
+	op                Op
+	typ               string
+	id                *int64
+	order_id          *int64
+	addorder_id       *int64
+	reference         *string
+	amount_minor      *int64
+	addamount_minor   *int64
+	currency          *string
+	status            *domain.PaymentStatus
+	refusal           *domain.Code
+	reported_at       *time.Time
+	reported_by       *string
+	refunded_at       *time.Time
+	refunded_by       *string
+	goodwill_minor    *int64
+	addgoodwill_minor *int64
+	voided_at         *time.Time
+	voided_by         *string
+	voided_id         *int64
+	addvoided_id      *int64
+	reason            *string
+	clearedFields     map[string]struct{}
+	done              bool
+	oldValue          func(context.Context) (*Payment, error)
+	predicates        []predicate.Payment
 }
 
 var _ ent.Mutation = (*PaymentMutation)(nil)
@@ -11177,6 +12107,279 @@ func (m *PaymentMutation) ResetRefundedBy() {
 	delete(m.clearedFields, payment.FieldRefundedBy)
 }
 
+// SetGoodwillMinor sets the "goodwill_minor" field.
+func (m *PaymentMutation) SetGoodwillMinor(i int64) {
+	m.goodwill_minor = &i
+	m.addgoodwill_minor = nil
+}
+
+// GoodwillMinor returns the value of the "goodwill_minor" field in the mutation.
+func (m *PaymentMutation) GoodwillMinor() (r int64, exists bool) {
+	v := m.goodwill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldGoodwillMinor returns the old "goodwill_minor" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldGoodwillMinor(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldGoodwillMinor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldGoodwillMinor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldGoodwillMinor: %w", err)
+	}
+	return oldValue.GoodwillMinor, nil
+}
+
+// AddGoodwillMinor adds i to the "goodwill_minor" field.
+func (m *PaymentMutation) AddGoodwillMinor(i int64) {
+	if m.addgoodwill_minor != nil {
+		*m.addgoodwill_minor += i
+	} else {
+		m.addgoodwill_minor = &i
+	}
+}
+
+// AddedGoodwillMinor returns the value that was added to the "goodwill_minor" field in this mutation.
+func (m *PaymentMutation) AddedGoodwillMinor() (r int64, exists bool) {
+	v := m.addgoodwill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearGoodwillMinor clears the value of the "goodwill_minor" field.
+func (m *PaymentMutation) ClearGoodwillMinor() {
+	m.goodwill_minor = nil
+	m.addgoodwill_minor = nil
+	m.clearedFields[payment.FieldGoodwillMinor] = struct{}{}
+}
+
+// GoodwillMinorCleared returns if the "goodwill_minor" field was cleared in this mutation.
+func (m *PaymentMutation) GoodwillMinorCleared() bool {
+	_, ok := m.clearedFields[payment.FieldGoodwillMinor]
+	return ok
+}
+
+// ResetGoodwillMinor resets all changes to the "goodwill_minor" field.
+func (m *PaymentMutation) ResetGoodwillMinor() {
+	m.goodwill_minor = nil
+	m.addgoodwill_minor = nil
+	delete(m.clearedFields, payment.FieldGoodwillMinor)
+}
+
+// SetVoidedAt sets the "voided_at" field.
+func (m *PaymentMutation) SetVoidedAt(t time.Time) {
+	m.voided_at = &t
+}
+
+// VoidedAt returns the value of the "voided_at" field in the mutation.
+func (m *PaymentMutation) VoidedAt() (r time.Time, exists bool) {
+	v := m.voided_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoidedAt returns the old "voided_at" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldVoidedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoidedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoidedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoidedAt: %w", err)
+	}
+	return oldValue.VoidedAt, nil
+}
+
+// ClearVoidedAt clears the value of the "voided_at" field.
+func (m *PaymentMutation) ClearVoidedAt() {
+	m.voided_at = nil
+	m.clearedFields[payment.FieldVoidedAt] = struct{}{}
+}
+
+// VoidedAtCleared returns if the "voided_at" field was cleared in this mutation.
+func (m *PaymentMutation) VoidedAtCleared() bool {
+	_, ok := m.clearedFields[payment.FieldVoidedAt]
+	return ok
+}
+
+// ResetVoidedAt resets all changes to the "voided_at" field.
+func (m *PaymentMutation) ResetVoidedAt() {
+	m.voided_at = nil
+	delete(m.clearedFields, payment.FieldVoidedAt)
+}
+
+// SetVoidedBy sets the "voided_by" field.
+func (m *PaymentMutation) SetVoidedBy(s string) {
+	m.voided_by = &s
+}
+
+// VoidedBy returns the value of the "voided_by" field in the mutation.
+func (m *PaymentMutation) VoidedBy() (r string, exists bool) {
+	v := m.voided_by
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoidedBy returns the old "voided_by" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldVoidedBy(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoidedBy is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoidedBy requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoidedBy: %w", err)
+	}
+	return oldValue.VoidedBy, nil
+}
+
+// ClearVoidedBy clears the value of the "voided_by" field.
+func (m *PaymentMutation) ClearVoidedBy() {
+	m.voided_by = nil
+	m.clearedFields[payment.FieldVoidedBy] = struct{}{}
+}
+
+// VoidedByCleared returns if the "voided_by" field was cleared in this mutation.
+func (m *PaymentMutation) VoidedByCleared() bool {
+	_, ok := m.clearedFields[payment.FieldVoidedBy]
+	return ok
+}
+
+// ResetVoidedBy resets all changes to the "voided_by" field.
+func (m *PaymentMutation) ResetVoidedBy() {
+	m.voided_by = nil
+	delete(m.clearedFields, payment.FieldVoidedBy)
+}
+
+// SetVoidedID sets the "voided_id" field.
+func (m *PaymentMutation) SetVoidedID(i int64) {
+	m.voided_id = &i
+	m.addvoided_id = nil
+}
+
+// VoidedID returns the value of the "voided_id" field in the mutation.
+func (m *PaymentMutation) VoidedID() (r int64, exists bool) {
+	v := m.voided_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoidedID returns the old "voided_id" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldVoidedID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoidedID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoidedID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoidedID: %w", err)
+	}
+	return oldValue.VoidedID, nil
+}
+
+// AddVoidedID adds i to the "voided_id" field.
+func (m *PaymentMutation) AddVoidedID(i int64) {
+	if m.addvoided_id != nil {
+		*m.addvoided_id += i
+	} else {
+		m.addvoided_id = &i
+	}
+}
+
+// AddedVoidedID returns the value that was added to the "voided_id" field in this mutation.
+func (m *PaymentMutation) AddedVoidedID() (r int64, exists bool) {
+	v := m.addvoided_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVoidedID resets all changes to the "voided_id" field.
+func (m *PaymentMutation) ResetVoidedID() {
+	m.voided_id = nil
+	m.addvoided_id = nil
+}
+
+// SetReason sets the "reason" field.
+func (m *PaymentMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *PaymentMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldReason(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ClearReason clears the value of the "reason" field.
+func (m *PaymentMutation) ClearReason() {
+	m.reason = nil
+	m.clearedFields[payment.FieldReason] = struct{}{}
+}
+
+// ReasonCleared returns if the "reason" field was cleared in this mutation.
+func (m *PaymentMutation) ReasonCleared() bool {
+	_, ok := m.clearedFields[payment.FieldReason]
+	return ok
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *PaymentMutation) ResetReason() {
+	m.reason = nil
+	delete(m.clearedFields, payment.FieldReason)
+}
+
 // Where appends a list predicates to the PaymentMutation builder.
 func (m *PaymentMutation) Where(ps ...predicate.Payment) {
 	m.predicates = append(m.predicates, ps...)
@@ -11211,7 +12414,7 @@ func (m *PaymentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PaymentMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 15)
 	if m.order_id != nil {
 		fields = append(fields, payment.FieldOrderID)
 	}
@@ -11242,6 +12445,21 @@ func (m *PaymentMutation) Fields() []string {
 	if m.refunded_by != nil {
 		fields = append(fields, payment.FieldRefundedBy)
 	}
+	if m.goodwill_minor != nil {
+		fields = append(fields, payment.FieldGoodwillMinor)
+	}
+	if m.voided_at != nil {
+		fields = append(fields, payment.FieldVoidedAt)
+	}
+	if m.voided_by != nil {
+		fields = append(fields, payment.FieldVoidedBy)
+	}
+	if m.voided_id != nil {
+		fields = append(fields, payment.FieldVoidedID)
+	}
+	if m.reason != nil {
+		fields = append(fields, payment.FieldReason)
+	}
 	return fields
 }
 
@@ -11270,6 +12488,16 @@ func (m *PaymentMutation) Field(name string) (ent.Value, bool) {
 		return m.RefundedAt()
 	case payment.FieldRefundedBy:
 		return m.RefundedBy()
+	case payment.FieldGoodwillMinor:
+		return m.GoodwillMinor()
+	case payment.FieldVoidedAt:
+		return m.VoidedAt()
+	case payment.FieldVoidedBy:
+		return m.VoidedBy()
+	case payment.FieldVoidedID:
+		return m.VoidedID()
+	case payment.FieldReason:
+		return m.Reason()
 	}
 	return nil, false
 }
@@ -11299,6 +12527,16 @@ func (m *PaymentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldRefundedAt(ctx)
 	case payment.FieldRefundedBy:
 		return m.OldRefundedBy(ctx)
+	case payment.FieldGoodwillMinor:
+		return m.OldGoodwillMinor(ctx)
+	case payment.FieldVoidedAt:
+		return m.OldVoidedAt(ctx)
+	case payment.FieldVoidedBy:
+		return m.OldVoidedBy(ctx)
+	case payment.FieldVoidedID:
+		return m.OldVoidedID(ctx)
+	case payment.FieldReason:
+		return m.OldReason(ctx)
 	}
 	return nil, fmt.Errorf("unknown Payment field %s", name)
 }
@@ -11378,6 +12616,41 @@ func (m *PaymentMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRefundedBy(v)
 		return nil
+	case payment.FieldGoodwillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetGoodwillMinor(v)
+		return nil
+	case payment.FieldVoidedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoidedAt(v)
+		return nil
+	case payment.FieldVoidedBy:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoidedBy(v)
+		return nil
+	case payment.FieldVoidedID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoidedID(v)
+		return nil
+	case payment.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Payment field %s", name)
 }
@@ -11392,6 +12665,12 @@ func (m *PaymentMutation) AddedFields() []string {
 	if m.addamount_minor != nil {
 		fields = append(fields, payment.FieldAmountMinor)
 	}
+	if m.addgoodwill_minor != nil {
+		fields = append(fields, payment.FieldGoodwillMinor)
+	}
+	if m.addvoided_id != nil {
+		fields = append(fields, payment.FieldVoidedID)
+	}
 	return fields
 }
 
@@ -11404,6 +12683,10 @@ func (m *PaymentMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedOrderID()
 	case payment.FieldAmountMinor:
 		return m.AddedAmountMinor()
+	case payment.FieldGoodwillMinor:
+		return m.AddedGoodwillMinor()
+	case payment.FieldVoidedID:
+		return m.AddedVoidedID()
 	}
 	return nil, false
 }
@@ -11427,6 +12710,20 @@ func (m *PaymentMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddAmountMinor(v)
 		return nil
+	case payment.FieldGoodwillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddGoodwillMinor(v)
+		return nil
+	case payment.FieldVoidedID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVoidedID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Payment numeric field %s", name)
 }
@@ -11440,6 +12737,18 @@ func (m *PaymentMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(payment.FieldRefundedBy) {
 		fields = append(fields, payment.FieldRefundedBy)
+	}
+	if m.FieldCleared(payment.FieldGoodwillMinor) {
+		fields = append(fields, payment.FieldGoodwillMinor)
+	}
+	if m.FieldCleared(payment.FieldVoidedAt) {
+		fields = append(fields, payment.FieldVoidedAt)
+	}
+	if m.FieldCleared(payment.FieldVoidedBy) {
+		fields = append(fields, payment.FieldVoidedBy)
+	}
+	if m.FieldCleared(payment.FieldReason) {
+		fields = append(fields, payment.FieldReason)
 	}
 	return fields
 }
@@ -11460,6 +12769,18 @@ func (m *PaymentMutation) ClearField(name string) error {
 		return nil
 	case payment.FieldRefundedBy:
 		m.ClearRefundedBy()
+		return nil
+	case payment.FieldGoodwillMinor:
+		m.ClearGoodwillMinor()
+		return nil
+	case payment.FieldVoidedAt:
+		m.ClearVoidedAt()
+		return nil
+	case payment.FieldVoidedBy:
+		m.ClearVoidedBy()
+		return nil
+	case payment.FieldReason:
+		m.ClearReason()
 		return nil
 	}
 	return fmt.Errorf("unknown Payment nullable field %s", name)
@@ -11498,6 +12819,21 @@ func (m *PaymentMutation) ResetField(name string) error {
 		return nil
 	case payment.FieldRefundedBy:
 		m.ResetRefundedBy()
+		return nil
+	case payment.FieldGoodwillMinor:
+		m.ResetGoodwillMinor()
+		return nil
+	case payment.FieldVoidedAt:
+		m.ResetVoidedAt()
+		return nil
+	case payment.FieldVoidedBy:
+		m.ResetVoidedBy()
+		return nil
+	case payment.FieldVoidedID:
+		m.ResetVoidedID()
+		return nil
+	case payment.FieldReason:
+		m.ResetReason()
 		return nil
 	}
 	return fmt.Errorf("unknown Payment field %s", name)
@@ -13030,6 +14366,1214 @@ func (m *SessionMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *SessionMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Session edge %s", name)
+}
+
+// SettlementLineMutation represents an operation that mutates the SettlementLine nodes in the graph.
+type SettlementLineMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *int64
+	at             *time.Time
+	kind           *string
+	merchant_id    *int64
+	addmerchant_id *int64
+	order_id       *int64
+	addorder_id    *int64
+	voucher_id     *int64
+	addvoucher_id  *int64
+	currency       *string
+	redemptions    *int64
+	addredemptions *int64
+	face_minor     *int64
+	addface_minor  *int64
+	paid_minor     *int64
+	addpaid_minor  *int64
+	bill_minor     *int64
+	addbill_minor  *int64
+	actor          *string
+	actor_key      *string
+	reason         *string
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*SettlementLine, error)
+	predicates     []predicate.SettlementLine
+}
+
+var _ ent.Mutation = (*SettlementLineMutation)(nil)
+
+// settlementlineOption allows management of the mutation configuration using functional options.
+type settlementlineOption func(*SettlementLineMutation)
+
+// newSettlementLineMutation creates new mutation for the SettlementLine entity.
+func newSettlementLineMutation(c config, op Op, opts ...settlementlineOption) *SettlementLineMutation {
+	m := &SettlementLineMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSettlementLine,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSettlementLineID sets the ID field of the mutation.
+func withSettlementLineID(id int64) settlementlineOption {
+	return func(m *SettlementLineMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *SettlementLine
+		)
+		m.oldValue = func(ctx context.Context) (*SettlementLine, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().SettlementLine.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSettlementLine sets the old SettlementLine of the mutation.
+func withSettlementLine(node *SettlementLine) settlementlineOption {
+	return func(m *SettlementLineMutation) {
+		m.oldValue = func(context.Context) (*SettlementLine, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SettlementLineMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SettlementLineMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SettlementLineMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SettlementLineMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().SettlementLine.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetAt sets the "at" field.
+func (m *SettlementLineMutation) SetAt(t time.Time) {
+	m.at = &t
+}
+
+// At returns the value of the "at" field in the mutation.
+func (m *SettlementLineMutation) At() (r time.Time, exists bool) {
+	v := m.at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAt returns the old "at" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAt: %w", err)
+	}
+	return oldValue.At, nil
+}
+
+// ResetAt resets all changes to the "at" field.
+func (m *SettlementLineMutation) ResetAt() {
+	m.at = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *SettlementLineMutation) SetKind(s string) {
+	m.kind = &s
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *SettlementLineMutation) Kind() (r string, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *SettlementLineMutation) ResetKind() {
+	m.kind = nil
+}
+
+// SetMerchantID sets the "merchant_id" field.
+func (m *SettlementLineMutation) SetMerchantID(i int64) {
+	m.merchant_id = &i
+	m.addmerchant_id = nil
+}
+
+// MerchantID returns the value of the "merchant_id" field in the mutation.
+func (m *SettlementLineMutation) MerchantID() (r int64, exists bool) {
+	v := m.merchant_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMerchantID returns the old "merchant_id" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldMerchantID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMerchantID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMerchantID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMerchantID: %w", err)
+	}
+	return oldValue.MerchantID, nil
+}
+
+// AddMerchantID adds i to the "merchant_id" field.
+func (m *SettlementLineMutation) AddMerchantID(i int64) {
+	if m.addmerchant_id != nil {
+		*m.addmerchant_id += i
+	} else {
+		m.addmerchant_id = &i
+	}
+}
+
+// AddedMerchantID returns the value that was added to the "merchant_id" field in this mutation.
+func (m *SettlementLineMutation) AddedMerchantID() (r int64, exists bool) {
+	v := m.addmerchant_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMerchantID resets all changes to the "merchant_id" field.
+func (m *SettlementLineMutation) ResetMerchantID() {
+	m.merchant_id = nil
+	m.addmerchant_id = nil
+}
+
+// SetOrderID sets the "order_id" field.
+func (m *SettlementLineMutation) SetOrderID(i int64) {
+	m.order_id = &i
+	m.addorder_id = nil
+}
+
+// OrderID returns the value of the "order_id" field in the mutation.
+func (m *SettlementLineMutation) OrderID() (r int64, exists bool) {
+	v := m.order_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderID returns the old "order_id" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldOrderID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderID: %w", err)
+	}
+	return oldValue.OrderID, nil
+}
+
+// AddOrderID adds i to the "order_id" field.
+func (m *SettlementLineMutation) AddOrderID(i int64) {
+	if m.addorder_id != nil {
+		*m.addorder_id += i
+	} else {
+		m.addorder_id = &i
+	}
+}
+
+// AddedOrderID returns the value that was added to the "order_id" field in this mutation.
+func (m *SettlementLineMutation) AddedOrderID() (r int64, exists bool) {
+	v := m.addorder_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOrderID resets all changes to the "order_id" field.
+func (m *SettlementLineMutation) ResetOrderID() {
+	m.order_id = nil
+	m.addorder_id = nil
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (m *SettlementLineMutation) SetVoucherID(i int64) {
+	m.voucher_id = &i
+	m.addvoucher_id = nil
+}
+
+// VoucherID returns the value of the "voucher_id" field in the mutation.
+func (m *SettlementLineMutation) VoucherID() (r int64, exists bool) {
+	v := m.voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoucherID returns the old "voucher_id" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldVoucherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoucherID: %w", err)
+	}
+	return oldValue.VoucherID, nil
+}
+
+// AddVoucherID adds i to the "voucher_id" field.
+func (m *SettlementLineMutation) AddVoucherID(i int64) {
+	if m.addvoucher_id != nil {
+		*m.addvoucher_id += i
+	} else {
+		m.addvoucher_id = &i
+	}
+}
+
+// AddedVoucherID returns the value that was added to the "voucher_id" field in this mutation.
+func (m *SettlementLineMutation) AddedVoucherID() (r int64, exists bool) {
+	v := m.addvoucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVoucherID resets all changes to the "voucher_id" field.
+func (m *SettlementLineMutation) ResetVoucherID() {
+	m.voucher_id = nil
+	m.addvoucher_id = nil
+}
+
+// SetCurrency sets the "currency" field.
+func (m *SettlementLineMutation) SetCurrency(s string) {
+	m.currency = &s
+}
+
+// Currency returns the value of the "currency" field in the mutation.
+func (m *SettlementLineMutation) Currency() (r string, exists bool) {
+	v := m.currency
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCurrency returns the old "currency" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldCurrency(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCurrency is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCurrency requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCurrency: %w", err)
+	}
+	return oldValue.Currency, nil
+}
+
+// ResetCurrency resets all changes to the "currency" field.
+func (m *SettlementLineMutation) ResetCurrency() {
+	m.currency = nil
+}
+
+// SetRedemptions sets the "redemptions" field.
+func (m *SettlementLineMutation) SetRedemptions(i int64) {
+	m.redemptions = &i
+	m.addredemptions = nil
+}
+
+// Redemptions returns the value of the "redemptions" field in the mutation.
+func (m *SettlementLineMutation) Redemptions() (r int64, exists bool) {
+	v := m.redemptions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRedemptions returns the old "redemptions" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldRedemptions(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRedemptions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRedemptions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRedemptions: %w", err)
+	}
+	return oldValue.Redemptions, nil
+}
+
+// AddRedemptions adds i to the "redemptions" field.
+func (m *SettlementLineMutation) AddRedemptions(i int64) {
+	if m.addredemptions != nil {
+		*m.addredemptions += i
+	} else {
+		m.addredemptions = &i
+	}
+}
+
+// AddedRedemptions returns the value that was added to the "redemptions" field in this mutation.
+func (m *SettlementLineMutation) AddedRedemptions() (r int64, exists bool) {
+	v := m.addredemptions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRedemptions resets all changes to the "redemptions" field.
+func (m *SettlementLineMutation) ResetRedemptions() {
+	m.redemptions = nil
+	m.addredemptions = nil
+}
+
+// SetFaceMinor sets the "face_minor" field.
+func (m *SettlementLineMutation) SetFaceMinor(i int64) {
+	m.face_minor = &i
+	m.addface_minor = nil
+}
+
+// FaceMinor returns the value of the "face_minor" field in the mutation.
+func (m *SettlementLineMutation) FaceMinor() (r int64, exists bool) {
+	v := m.face_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFaceMinor returns the old "face_minor" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldFaceMinor(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFaceMinor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFaceMinor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFaceMinor: %w", err)
+	}
+	return oldValue.FaceMinor, nil
+}
+
+// AddFaceMinor adds i to the "face_minor" field.
+func (m *SettlementLineMutation) AddFaceMinor(i int64) {
+	if m.addface_minor != nil {
+		*m.addface_minor += i
+	} else {
+		m.addface_minor = &i
+	}
+}
+
+// AddedFaceMinor returns the value that was added to the "face_minor" field in this mutation.
+func (m *SettlementLineMutation) AddedFaceMinor() (r int64, exists bool) {
+	v := m.addface_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetFaceMinor resets all changes to the "face_minor" field.
+func (m *SettlementLineMutation) ResetFaceMinor() {
+	m.face_minor = nil
+	m.addface_minor = nil
+}
+
+// SetPaidMinor sets the "paid_minor" field.
+func (m *SettlementLineMutation) SetPaidMinor(i int64) {
+	m.paid_minor = &i
+	m.addpaid_minor = nil
+}
+
+// PaidMinor returns the value of the "paid_minor" field in the mutation.
+func (m *SettlementLineMutation) PaidMinor() (r int64, exists bool) {
+	v := m.paid_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPaidMinor returns the old "paid_minor" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldPaidMinor(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPaidMinor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPaidMinor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPaidMinor: %w", err)
+	}
+	return oldValue.PaidMinor, nil
+}
+
+// AddPaidMinor adds i to the "paid_minor" field.
+func (m *SettlementLineMutation) AddPaidMinor(i int64) {
+	if m.addpaid_minor != nil {
+		*m.addpaid_minor += i
+	} else {
+		m.addpaid_minor = &i
+	}
+}
+
+// AddedPaidMinor returns the value that was added to the "paid_minor" field in this mutation.
+func (m *SettlementLineMutation) AddedPaidMinor() (r int64, exists bool) {
+	v := m.addpaid_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPaidMinor resets all changes to the "paid_minor" field.
+func (m *SettlementLineMutation) ResetPaidMinor() {
+	m.paid_minor = nil
+	m.addpaid_minor = nil
+}
+
+// SetBillMinor sets the "bill_minor" field.
+func (m *SettlementLineMutation) SetBillMinor(i int64) {
+	m.bill_minor = &i
+	m.addbill_minor = nil
+}
+
+// BillMinor returns the value of the "bill_minor" field in the mutation.
+func (m *SettlementLineMutation) BillMinor() (r int64, exists bool) {
+	v := m.bill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBillMinor returns the old "bill_minor" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldBillMinor(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBillMinor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBillMinor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBillMinor: %w", err)
+	}
+	return oldValue.BillMinor, nil
+}
+
+// AddBillMinor adds i to the "bill_minor" field.
+func (m *SettlementLineMutation) AddBillMinor(i int64) {
+	if m.addbill_minor != nil {
+		*m.addbill_minor += i
+	} else {
+		m.addbill_minor = &i
+	}
+}
+
+// AddedBillMinor returns the value that was added to the "bill_minor" field in this mutation.
+func (m *SettlementLineMutation) AddedBillMinor() (r int64, exists bool) {
+	v := m.addbill_minor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBillMinor resets all changes to the "bill_minor" field.
+func (m *SettlementLineMutation) ResetBillMinor() {
+	m.bill_minor = nil
+	m.addbill_minor = nil
+}
+
+// SetActor sets the "actor" field.
+func (m *SettlementLineMutation) SetActor(s string) {
+	m.actor = &s
+}
+
+// Actor returns the value of the "actor" field in the mutation.
+func (m *SettlementLineMutation) Actor() (r string, exists bool) {
+	v := m.actor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActor returns the old "actor" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldActor(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActor: %w", err)
+	}
+	return oldValue.Actor, nil
+}
+
+// ResetActor resets all changes to the "actor" field.
+func (m *SettlementLineMutation) ResetActor() {
+	m.actor = nil
+}
+
+// SetActorKey sets the "actor_key" field.
+func (m *SettlementLineMutation) SetActorKey(s string) {
+	m.actor_key = &s
+}
+
+// ActorKey returns the value of the "actor_key" field in the mutation.
+func (m *SettlementLineMutation) ActorKey() (r string, exists bool) {
+	v := m.actor_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActorKey returns the old "actor_key" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldActorKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActorKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActorKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActorKey: %w", err)
+	}
+	return oldValue.ActorKey, nil
+}
+
+// ResetActorKey resets all changes to the "actor_key" field.
+func (m *SettlementLineMutation) ResetActorKey() {
+	m.actor_key = nil
+}
+
+// SetReason sets the "reason" field.
+func (m *SettlementLineMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *SettlementLineMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the SettlementLine entity.
+// If the SettlementLine object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SettlementLineMutation) OldReason(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *SettlementLineMutation) ResetReason() {
+	m.reason = nil
+}
+
+// Where appends a list predicates to the SettlementLineMutation builder.
+func (m *SettlementLineMutation) Where(ps ...predicate.SettlementLine) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SettlementLineMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SettlementLineMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.SettlementLine, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SettlementLineMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SettlementLineMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (SettlementLine).
+func (m *SettlementLineMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SettlementLineMutation) Fields() []string {
+	fields := make([]string, 0, 13)
+	if m.at != nil {
+		fields = append(fields, settlementline.FieldAt)
+	}
+	if m.kind != nil {
+		fields = append(fields, settlementline.FieldKind)
+	}
+	if m.merchant_id != nil {
+		fields = append(fields, settlementline.FieldMerchantID)
+	}
+	if m.order_id != nil {
+		fields = append(fields, settlementline.FieldOrderID)
+	}
+	if m.voucher_id != nil {
+		fields = append(fields, settlementline.FieldVoucherID)
+	}
+	if m.currency != nil {
+		fields = append(fields, settlementline.FieldCurrency)
+	}
+	if m.redemptions != nil {
+		fields = append(fields, settlementline.FieldRedemptions)
+	}
+	if m.face_minor != nil {
+		fields = append(fields, settlementline.FieldFaceMinor)
+	}
+	if m.paid_minor != nil {
+		fields = append(fields, settlementline.FieldPaidMinor)
+	}
+	if m.bill_minor != nil {
+		fields = append(fields, settlementline.FieldBillMinor)
+	}
+	if m.actor != nil {
+		fields = append(fields, settlementline.FieldActor)
+	}
+	if m.actor_key != nil {
+		fields = append(fields, settlementline.FieldActorKey)
+	}
+	if m.reason != nil {
+		fields = append(fields, settlementline.FieldReason)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SettlementLineMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case settlementline.FieldAt:
+		return m.At()
+	case settlementline.FieldKind:
+		return m.Kind()
+	case settlementline.FieldMerchantID:
+		return m.MerchantID()
+	case settlementline.FieldOrderID:
+		return m.OrderID()
+	case settlementline.FieldVoucherID:
+		return m.VoucherID()
+	case settlementline.FieldCurrency:
+		return m.Currency()
+	case settlementline.FieldRedemptions:
+		return m.Redemptions()
+	case settlementline.FieldFaceMinor:
+		return m.FaceMinor()
+	case settlementline.FieldPaidMinor:
+		return m.PaidMinor()
+	case settlementline.FieldBillMinor:
+		return m.BillMinor()
+	case settlementline.FieldActor:
+		return m.Actor()
+	case settlementline.FieldActorKey:
+		return m.ActorKey()
+	case settlementline.FieldReason:
+		return m.Reason()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SettlementLineMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case settlementline.FieldAt:
+		return m.OldAt(ctx)
+	case settlementline.FieldKind:
+		return m.OldKind(ctx)
+	case settlementline.FieldMerchantID:
+		return m.OldMerchantID(ctx)
+	case settlementline.FieldOrderID:
+		return m.OldOrderID(ctx)
+	case settlementline.FieldVoucherID:
+		return m.OldVoucherID(ctx)
+	case settlementline.FieldCurrency:
+		return m.OldCurrency(ctx)
+	case settlementline.FieldRedemptions:
+		return m.OldRedemptions(ctx)
+	case settlementline.FieldFaceMinor:
+		return m.OldFaceMinor(ctx)
+	case settlementline.FieldPaidMinor:
+		return m.OldPaidMinor(ctx)
+	case settlementline.FieldBillMinor:
+		return m.OldBillMinor(ctx)
+	case settlementline.FieldActor:
+		return m.OldActor(ctx)
+	case settlementline.FieldActorKey:
+		return m.OldActorKey(ctx)
+	case settlementline.FieldReason:
+		return m.OldReason(ctx)
+	}
+	return nil, fmt.Errorf("unknown SettlementLine field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SettlementLineMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case settlementline.FieldAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAt(v)
+		return nil
+	case settlementline.FieldKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case settlementline.FieldMerchantID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMerchantID(v)
+		return nil
+	case settlementline.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderID(v)
+		return nil
+	case settlementline.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoucherID(v)
+		return nil
+	case settlementline.FieldCurrency:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCurrency(v)
+		return nil
+	case settlementline.FieldRedemptions:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRedemptions(v)
+		return nil
+	case settlementline.FieldFaceMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFaceMinor(v)
+		return nil
+	case settlementline.FieldPaidMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPaidMinor(v)
+		return nil
+	case settlementline.FieldBillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBillMinor(v)
+		return nil
+	case settlementline.FieldActor:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActor(v)
+		return nil
+	case settlementline.FieldActorKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActorKey(v)
+		return nil
+	case settlementline.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SettlementLine field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SettlementLineMutation) AddedFields() []string {
+	var fields []string
+	if m.addmerchant_id != nil {
+		fields = append(fields, settlementline.FieldMerchantID)
+	}
+	if m.addorder_id != nil {
+		fields = append(fields, settlementline.FieldOrderID)
+	}
+	if m.addvoucher_id != nil {
+		fields = append(fields, settlementline.FieldVoucherID)
+	}
+	if m.addredemptions != nil {
+		fields = append(fields, settlementline.FieldRedemptions)
+	}
+	if m.addface_minor != nil {
+		fields = append(fields, settlementline.FieldFaceMinor)
+	}
+	if m.addpaid_minor != nil {
+		fields = append(fields, settlementline.FieldPaidMinor)
+	}
+	if m.addbill_minor != nil {
+		fields = append(fields, settlementline.FieldBillMinor)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SettlementLineMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case settlementline.FieldMerchantID:
+		return m.AddedMerchantID()
+	case settlementline.FieldOrderID:
+		return m.AddedOrderID()
+	case settlementline.FieldVoucherID:
+		return m.AddedVoucherID()
+	case settlementline.FieldRedemptions:
+		return m.AddedRedemptions()
+	case settlementline.FieldFaceMinor:
+		return m.AddedFaceMinor()
+	case settlementline.FieldPaidMinor:
+		return m.AddedPaidMinor()
+	case settlementline.FieldBillMinor:
+		return m.AddedBillMinor()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SettlementLineMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case settlementline.FieldMerchantID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMerchantID(v)
+		return nil
+	case settlementline.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOrderID(v)
+		return nil
+	case settlementline.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVoucherID(v)
+		return nil
+	case settlementline.FieldRedemptions:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRedemptions(v)
+		return nil
+	case settlementline.FieldFaceMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFaceMinor(v)
+		return nil
+	case settlementline.FieldPaidMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPaidMinor(v)
+		return nil
+	case settlementline.FieldBillMinor:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBillMinor(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SettlementLine numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SettlementLineMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SettlementLineMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SettlementLineMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown SettlementLine nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SettlementLineMutation) ResetField(name string) error {
+	switch name {
+	case settlementline.FieldAt:
+		m.ResetAt()
+		return nil
+	case settlementline.FieldKind:
+		m.ResetKind()
+		return nil
+	case settlementline.FieldMerchantID:
+		m.ResetMerchantID()
+		return nil
+	case settlementline.FieldOrderID:
+		m.ResetOrderID()
+		return nil
+	case settlementline.FieldVoucherID:
+		m.ResetVoucherID()
+		return nil
+	case settlementline.FieldCurrency:
+		m.ResetCurrency()
+		return nil
+	case settlementline.FieldRedemptions:
+		m.ResetRedemptions()
+		return nil
+	case settlementline.FieldFaceMinor:
+		m.ResetFaceMinor()
+		return nil
+	case settlementline.FieldPaidMinor:
+		m.ResetPaidMinor()
+		return nil
+	case settlementline.FieldBillMinor:
+		m.ResetBillMinor()
+		return nil
+	case settlementline.FieldActor:
+		m.ResetActor()
+		return nil
+	case settlementline.FieldActorKey:
+		m.ResetActorKey()
+		return nil
+	case settlementline.FieldReason:
+		m.ResetReason()
+		return nil
+	}
+	return fmt.Errorf("unknown SettlementLine field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SettlementLineMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SettlementLineMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SettlementLineMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SettlementLineMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SettlementLineMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SettlementLineMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SettlementLineMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown SettlementLine unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SettlementLineMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown SettlementLine edge %s", name)
 }
 
 // StockAdjustmentMutation represents an operation that mutates the StockAdjustment nodes in the graph.

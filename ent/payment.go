@@ -37,7 +37,17 @@ type Payment struct {
 	// RefundedAt holds the value of the "refunded_at" field.
 	RefundedAt *time.Time `json:"refunded_at,omitempty"`
 	// RefundedBy holds the value of the "refunded_by" field.
-	RefundedBy   *string `json:"refunded_by,omitempty"`
+	RefundedBy *string `json:"refunded_by,omitempty"`
+	// What was paid back although the order was redeemed.
+	GoodwillMinor *int64 `json:"goodwill_minor,omitempty"`
+	// VoidedAt holds the value of the "voided_at" field.
+	VoidedAt *time.Time `json:"voided_at,omitempty"`
+	// VoidedBy holds the value of the "voided_by" field.
+	VoidedBy *string `json:"voided_by,omitempty"`
+	// Its own ID once it is void, which frees its reference.
+	VoidedID int64 `json:"voided_id,omitempty"`
+	// Why it was voided, or refunded out of goodwill.
+	Reason       *string `json:"reason,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -46,11 +56,11 @@ func (*Payment) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case payment.FieldID, payment.FieldOrderID, payment.FieldAmountMinor:
+		case payment.FieldID, payment.FieldOrderID, payment.FieldAmountMinor, payment.FieldGoodwillMinor, payment.FieldVoidedID:
 			values[i] = new(sql.NullInt64)
-		case payment.FieldReference, payment.FieldCurrency, payment.FieldStatus, payment.FieldRefusal, payment.FieldReportedBy, payment.FieldRefundedBy:
+		case payment.FieldReference, payment.FieldCurrency, payment.FieldStatus, payment.FieldRefusal, payment.FieldReportedBy, payment.FieldRefundedBy, payment.FieldVoidedBy, payment.FieldReason:
 			values[i] = new(sql.NullString)
-		case payment.FieldReportedAt, payment.FieldRefundedAt:
+		case payment.FieldReportedAt, payment.FieldRefundedAt, payment.FieldVoidedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -135,6 +145,40 @@ func (_m *Payment) assignValues(columns []string, values []any) error {
 				_m.RefundedBy = new(string)
 				*_m.RefundedBy = value.String
 			}
+		case payment.FieldGoodwillMinor:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field goodwill_minor", values[i])
+			} else if value.Valid {
+				_m.GoodwillMinor = new(int64)
+				*_m.GoodwillMinor = value.Int64
+			}
+		case payment.FieldVoidedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field voided_at", values[i])
+			} else if value.Valid {
+				_m.VoidedAt = new(time.Time)
+				*_m.VoidedAt = value.Time
+			}
+		case payment.FieldVoidedBy:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field voided_by", values[i])
+			} else if value.Valid {
+				_m.VoidedBy = new(string)
+				*_m.VoidedBy = value.String
+			}
+		case payment.FieldVoidedID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field voided_id", values[i])
+			} else if value.Valid {
+				_m.VoidedID = value.Int64
+			}
+		case payment.FieldReason:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field reason", values[i])
+			} else if value.Valid {
+				_m.Reason = new(string)
+				*_m.Reason = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -202,6 +246,29 @@ func (_m *Payment) String() string {
 	builder.WriteString(", ")
 	if v := _m.RefundedBy; v != nil {
 		builder.WriteString("refunded_by=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.GoodwillMinor; v != nil {
+		builder.WriteString("goodwill_minor=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.VoidedAt; v != nil {
+		builder.WriteString("voided_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.VoidedBy; v != nil {
+		builder.WriteString("voided_by=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("voided_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.VoidedID))
+	builder.WriteString(", ")
+	if v := _m.Reason; v != nil {
+		builder.WriteString("reason=")
 		builder.WriteString(*v)
 	}
 	builder.WriteByte(')')

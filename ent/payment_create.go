@@ -97,6 +97,76 @@ func (_c *PaymentCreate) SetNillableRefundedBy(v *string) *PaymentCreate {
 	return _c
 }
 
+// SetGoodwillMinor sets the "goodwill_minor" field.
+func (_c *PaymentCreate) SetGoodwillMinor(v int64) *PaymentCreate {
+	_c.mutation.SetGoodwillMinor(v)
+	return _c
+}
+
+// SetNillableGoodwillMinor sets the "goodwill_minor" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableGoodwillMinor(v *int64) *PaymentCreate {
+	if v != nil {
+		_c.SetGoodwillMinor(*v)
+	}
+	return _c
+}
+
+// SetVoidedAt sets the "voided_at" field.
+func (_c *PaymentCreate) SetVoidedAt(v time.Time) *PaymentCreate {
+	_c.mutation.SetVoidedAt(v)
+	return _c
+}
+
+// SetNillableVoidedAt sets the "voided_at" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableVoidedAt(v *time.Time) *PaymentCreate {
+	if v != nil {
+		_c.SetVoidedAt(*v)
+	}
+	return _c
+}
+
+// SetVoidedBy sets the "voided_by" field.
+func (_c *PaymentCreate) SetVoidedBy(v string) *PaymentCreate {
+	_c.mutation.SetVoidedBy(v)
+	return _c
+}
+
+// SetNillableVoidedBy sets the "voided_by" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableVoidedBy(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetVoidedBy(*v)
+	}
+	return _c
+}
+
+// SetVoidedID sets the "voided_id" field.
+func (_c *PaymentCreate) SetVoidedID(v int64) *PaymentCreate {
+	_c.mutation.SetVoidedID(v)
+	return _c
+}
+
+// SetNillableVoidedID sets the "voided_id" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableVoidedID(v *int64) *PaymentCreate {
+	if v != nil {
+		_c.SetVoidedID(*v)
+	}
+	return _c
+}
+
+// SetReason sets the "reason" field.
+func (_c *PaymentCreate) SetReason(v string) *PaymentCreate {
+	_c.mutation.SetReason(v)
+	return _c
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableReason(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetReason(*v)
+	}
+	return _c
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_c *PaymentCreate) Mutation() *PaymentMutation {
 	return _c.mutation
@@ -104,6 +174,7 @@ func (_c *PaymentCreate) Mutation() *PaymentMutation {
 
 // Save creates the Payment in the database.
 func (_c *PaymentCreate) Save(ctx context.Context) (*Payment, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -126,6 +197,14 @@ func (_c *PaymentCreate) Exec(ctx context.Context) error {
 func (_c *PaymentCreate) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
 		panic(err)
+	}
+}
+
+// defaults sets the default values of the builder before save.
+func (_c *PaymentCreate) defaults() {
+	if _, ok := _c.mutation.VoidedID(); !ok {
+		v := payment.DefaultVoidedID
+		_c.mutation.SetVoidedID(v)
 	}
 }
 
@@ -159,6 +238,9 @@ func (_c *PaymentCreate) check() error {
 	}
 	if _, ok := _c.mutation.ReportedBy(); !ok {
 		return &ValidationError{Name: "reported_by", err: errors.New(`ent: missing required field "Payment.reported_by"`)}
+	}
+	if _, ok := _c.mutation.VoidedID(); !ok {
+		return &ValidationError{Name: "voided_id", err: errors.New(`ent: missing required field "Payment.voided_id"`)}
 	}
 	return nil
 }
@@ -226,6 +308,26 @@ func (_c *PaymentCreate) createSpec() (*Payment, *sqlgraph.CreateSpec) {
 		_spec.SetField(payment.FieldRefundedBy, field.TypeString, value)
 		_node.RefundedBy = &value
 	}
+	if value, ok := _c.mutation.GoodwillMinor(); ok {
+		_spec.SetField(payment.FieldGoodwillMinor, field.TypeInt64, value)
+		_node.GoodwillMinor = &value
+	}
+	if value, ok := _c.mutation.VoidedAt(); ok {
+		_spec.SetField(payment.FieldVoidedAt, field.TypeTime, value)
+		_node.VoidedAt = &value
+	}
+	if value, ok := _c.mutation.VoidedBy(); ok {
+		_spec.SetField(payment.FieldVoidedBy, field.TypeString, value)
+		_node.VoidedBy = &value
+	}
+	if value, ok := _c.mutation.VoidedID(); ok {
+		_spec.SetField(payment.FieldVoidedID, field.TypeInt64, value)
+		_node.VoidedID = value
+	}
+	if value, ok := _c.mutation.Reason(); ok {
+		_spec.SetField(payment.FieldReason, field.TypeString, value)
+		_node.Reason = &value
+	}
 	return _node, _spec
 }
 
@@ -247,6 +349,7 @@ func (_c *PaymentCreateBulk) Save(ctx context.Context) ([]*Payment, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*PaymentMutation)
 				if !ok {

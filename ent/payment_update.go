@@ -196,6 +196,114 @@ func (_u *PaymentUpdate) ClearRefundedBy() *PaymentUpdate {
 	return _u
 }
 
+// SetGoodwillMinor sets the "goodwill_minor" field.
+func (_u *PaymentUpdate) SetGoodwillMinor(v int64) *PaymentUpdate {
+	_u.mutation.ResetGoodwillMinor()
+	_u.mutation.SetGoodwillMinor(v)
+	return _u
+}
+
+// SetNillableGoodwillMinor sets the "goodwill_minor" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableGoodwillMinor(v *int64) *PaymentUpdate {
+	if v != nil {
+		_u.SetGoodwillMinor(*v)
+	}
+	return _u
+}
+
+// AddGoodwillMinor adds value to the "goodwill_minor" field.
+func (_u *PaymentUpdate) AddGoodwillMinor(v int64) *PaymentUpdate {
+	_u.mutation.AddGoodwillMinor(v)
+	return _u
+}
+
+// ClearGoodwillMinor clears the value of the "goodwill_minor" field.
+func (_u *PaymentUpdate) ClearGoodwillMinor() *PaymentUpdate {
+	_u.mutation.ClearGoodwillMinor()
+	return _u
+}
+
+// SetVoidedAt sets the "voided_at" field.
+func (_u *PaymentUpdate) SetVoidedAt(v time.Time) *PaymentUpdate {
+	_u.mutation.SetVoidedAt(v)
+	return _u
+}
+
+// SetNillableVoidedAt sets the "voided_at" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableVoidedAt(v *time.Time) *PaymentUpdate {
+	if v != nil {
+		_u.SetVoidedAt(*v)
+	}
+	return _u
+}
+
+// ClearVoidedAt clears the value of the "voided_at" field.
+func (_u *PaymentUpdate) ClearVoidedAt() *PaymentUpdate {
+	_u.mutation.ClearVoidedAt()
+	return _u
+}
+
+// SetVoidedBy sets the "voided_by" field.
+func (_u *PaymentUpdate) SetVoidedBy(v string) *PaymentUpdate {
+	_u.mutation.SetVoidedBy(v)
+	return _u
+}
+
+// SetNillableVoidedBy sets the "voided_by" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableVoidedBy(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetVoidedBy(*v)
+	}
+	return _u
+}
+
+// ClearVoidedBy clears the value of the "voided_by" field.
+func (_u *PaymentUpdate) ClearVoidedBy() *PaymentUpdate {
+	_u.mutation.ClearVoidedBy()
+	return _u
+}
+
+// SetVoidedID sets the "voided_id" field.
+func (_u *PaymentUpdate) SetVoidedID(v int64) *PaymentUpdate {
+	_u.mutation.ResetVoidedID()
+	_u.mutation.SetVoidedID(v)
+	return _u
+}
+
+// SetNillableVoidedID sets the "voided_id" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableVoidedID(v *int64) *PaymentUpdate {
+	if v != nil {
+		_u.SetVoidedID(*v)
+	}
+	return _u
+}
+
+// AddVoidedID adds value to the "voided_id" field.
+func (_u *PaymentUpdate) AddVoidedID(v int64) *PaymentUpdate {
+	_u.mutation.AddVoidedID(v)
+	return _u
+}
+
+// SetReason sets the "reason" field.
+func (_u *PaymentUpdate) SetReason(v string) *PaymentUpdate {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableReason(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *PaymentUpdate) ClearReason() *PaymentUpdate {
+	_u.mutation.ClearReason()
+	return _u
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_u *PaymentUpdate) Mutation() *PaymentMutation {
 	return _u.mutation
@@ -297,6 +405,39 @@ func (_u *PaymentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.RefundedByCleared() {
 		_spec.ClearField(payment.FieldRefundedBy, field.TypeString)
+	}
+	if value, ok := _u.mutation.GoodwillMinor(); ok {
+		_spec.SetField(payment.FieldGoodwillMinor, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedGoodwillMinor(); ok {
+		_spec.AddField(payment.FieldGoodwillMinor, field.TypeInt64, value)
+	}
+	if _u.mutation.GoodwillMinorCleared() {
+		_spec.ClearField(payment.FieldGoodwillMinor, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.VoidedAt(); ok {
+		_spec.SetField(payment.FieldVoidedAt, field.TypeTime, value)
+	}
+	if _u.mutation.VoidedAtCleared() {
+		_spec.ClearField(payment.FieldVoidedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.VoidedBy(); ok {
+		_spec.SetField(payment.FieldVoidedBy, field.TypeString, value)
+	}
+	if _u.mutation.VoidedByCleared() {
+		_spec.ClearField(payment.FieldVoidedBy, field.TypeString)
+	}
+	if value, ok := _u.mutation.VoidedID(); ok {
+		_spec.SetField(payment.FieldVoidedID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedVoidedID(); ok {
+		_spec.AddField(payment.FieldVoidedID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(payment.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(payment.FieldReason, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -486,6 +627,114 @@ func (_u *PaymentUpdateOne) ClearRefundedBy() *PaymentUpdateOne {
 	return _u
 }
 
+// SetGoodwillMinor sets the "goodwill_minor" field.
+func (_u *PaymentUpdateOne) SetGoodwillMinor(v int64) *PaymentUpdateOne {
+	_u.mutation.ResetGoodwillMinor()
+	_u.mutation.SetGoodwillMinor(v)
+	return _u
+}
+
+// SetNillableGoodwillMinor sets the "goodwill_minor" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableGoodwillMinor(v *int64) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetGoodwillMinor(*v)
+	}
+	return _u
+}
+
+// AddGoodwillMinor adds value to the "goodwill_minor" field.
+func (_u *PaymentUpdateOne) AddGoodwillMinor(v int64) *PaymentUpdateOne {
+	_u.mutation.AddGoodwillMinor(v)
+	return _u
+}
+
+// ClearGoodwillMinor clears the value of the "goodwill_minor" field.
+func (_u *PaymentUpdateOne) ClearGoodwillMinor() *PaymentUpdateOne {
+	_u.mutation.ClearGoodwillMinor()
+	return _u
+}
+
+// SetVoidedAt sets the "voided_at" field.
+func (_u *PaymentUpdateOne) SetVoidedAt(v time.Time) *PaymentUpdateOne {
+	_u.mutation.SetVoidedAt(v)
+	return _u
+}
+
+// SetNillableVoidedAt sets the "voided_at" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableVoidedAt(v *time.Time) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetVoidedAt(*v)
+	}
+	return _u
+}
+
+// ClearVoidedAt clears the value of the "voided_at" field.
+func (_u *PaymentUpdateOne) ClearVoidedAt() *PaymentUpdateOne {
+	_u.mutation.ClearVoidedAt()
+	return _u
+}
+
+// SetVoidedBy sets the "voided_by" field.
+func (_u *PaymentUpdateOne) SetVoidedBy(v string) *PaymentUpdateOne {
+	_u.mutation.SetVoidedBy(v)
+	return _u
+}
+
+// SetNillableVoidedBy sets the "voided_by" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableVoidedBy(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetVoidedBy(*v)
+	}
+	return _u
+}
+
+// ClearVoidedBy clears the value of the "voided_by" field.
+func (_u *PaymentUpdateOne) ClearVoidedBy() *PaymentUpdateOne {
+	_u.mutation.ClearVoidedBy()
+	return _u
+}
+
+// SetVoidedID sets the "voided_id" field.
+func (_u *PaymentUpdateOne) SetVoidedID(v int64) *PaymentUpdateOne {
+	_u.mutation.ResetVoidedID()
+	_u.mutation.SetVoidedID(v)
+	return _u
+}
+
+// SetNillableVoidedID sets the "voided_id" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableVoidedID(v *int64) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetVoidedID(*v)
+	}
+	return _u
+}
+
+// AddVoidedID adds value to the "voided_id" field.
+func (_u *PaymentUpdateOne) AddVoidedID(v int64) *PaymentUpdateOne {
+	_u.mutation.AddVoidedID(v)
+	return _u
+}
+
+// SetReason sets the "reason" field.
+func (_u *PaymentUpdateOne) SetReason(v string) *PaymentUpdateOne {
+	_u.mutation.SetReason(v)
+	return _u
+}
+
+// SetNillableReason sets the "reason" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableReason(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetReason(*v)
+	}
+	return _u
+}
+
+// ClearReason clears the value of the "reason" field.
+func (_u *PaymentUpdateOne) ClearReason() *PaymentUpdateOne {
+	_u.mutation.ClearReason()
+	return _u
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_u *PaymentUpdateOne) Mutation() *PaymentMutation {
 	return _u.mutation
@@ -617,6 +866,39 @@ func (_u *PaymentUpdateOne) sqlSave(ctx context.Context) (_node *Payment, err er
 	}
 	if _u.mutation.RefundedByCleared() {
 		_spec.ClearField(payment.FieldRefundedBy, field.TypeString)
+	}
+	if value, ok := _u.mutation.GoodwillMinor(); ok {
+		_spec.SetField(payment.FieldGoodwillMinor, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedGoodwillMinor(); ok {
+		_spec.AddField(payment.FieldGoodwillMinor, field.TypeInt64, value)
+	}
+	if _u.mutation.GoodwillMinorCleared() {
+		_spec.ClearField(payment.FieldGoodwillMinor, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.VoidedAt(); ok {
+		_spec.SetField(payment.FieldVoidedAt, field.TypeTime, value)
+	}
+	if _u.mutation.VoidedAtCleared() {
+		_spec.ClearField(payment.FieldVoidedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.VoidedBy(); ok {
+		_spec.SetField(payment.FieldVoidedBy, field.TypeString, value)
+	}
+	if _u.mutation.VoidedByCleared() {
+		_spec.ClearField(payment.FieldVoidedBy, field.TypeString)
+	}
+	if value, ok := _u.mutation.VoidedID(); ok {
+		_spec.SetField(payment.FieldVoidedID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedVoidedID(); ok {
+		_spec.AddField(payment.FieldVoidedID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Reason(); ok {
+		_spec.SetField(payment.FieldReason, field.TypeString, value)
+	}
+	if _u.mutation.ReasonCleared() {
+		_spec.ClearField(payment.FieldReason, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Payment{config: _u.config}

@@ -5,6 +5,8 @@ package ent
 import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/merchant"
+	"doorbuster/ent/payment"
 	"doorbuster/ent/schema"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
@@ -30,6 +32,22 @@ func init() {
 	campaignDescVersion := campaignFields[6].Descriptor()
 	// campaign.DefaultVersion holds the default value on creation for the version field.
 	campaign.DefaultVersion = campaignDescVersion.Default.(int)
+	merchantFields := schema.Merchant{}.Fields()
+	_ = merchantFields
+	// merchantDescAddress is the schema descriptor for address field.
+	merchantDescAddress := merchantFields[1].Descriptor()
+	// merchant.DefaultAddress holds the default value on creation for the address field.
+	merchant.DefaultAddress = merchantDescAddress.Default.(string)
+	// merchantDescPhone is the schema descriptor for phone field.
+	merchantDescPhone := merchantFields[2].Descriptor()
+	// merchant.DefaultPhone holds the default value on creation for the phone field.
+	merchant.DefaultPhone = merchantDescPhone.Default.(string)
+	paymentFields := schema.Payment{}.Fields()
+	_ = paymentFields
+	// paymentDescVoidedID is the schema descriptor for voided_id field.
+	paymentDescVoidedID := paymentFields[13].Descriptor()
+	// payment.DefaultVoidedID holds the default value on creation for the voided_id field.
+	payment.DefaultVoidedID = paymentDescVoidedID.Default.(int64)
 	uploadFields := schema.Upload{}.Fields()
 	_ = uploadFields
 	// uploadDescDone is the schema descriptor for done field.

@@ -32,8 +32,12 @@ type Tx struct {
 	Invite *InviteClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// Membership is the client for interacting with the Membership builders.
+	Membership *MembershipClient
 	// Merchant is the client for interacting with the Merchant builders.
 	Merchant *MerchantClient
+	// MerchantGroup is the client for interacting with the MerchantGroup builders.
+	MerchantGroup *MerchantGroupClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
@@ -44,6 +48,8 @@ type Tx struct {
 	Secret *SecretClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
+	// SettlementLine is the client for interacting with the SettlementLine builders.
+	SettlementLine *SettlementLineClient
 	// StockAdjustment is the client for interacting with the StockAdjustment builders.
 	StockAdjustment *StockAdjustmentClient
 	// Tally is the client for interacting with the Tally builders.
@@ -194,12 +200,15 @@ func (tx *Tx) init() {
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
 	tx.Link = NewLinkClient(tx.config)
+	tx.Membership = NewMembershipClient(tx.config)
 	tx.Merchant = NewMerchantClient(tx.config)
+	tx.MerchantGroup = NewMerchantGroupClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.Payment = NewPaymentClient(tx.config)
 	tx.PoolCode = NewPoolCodeClient(tx.config)
 	tx.Secret = NewSecretClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
+	tx.SettlementLine = NewSettlementLineClient(tx.config)
 	tx.StockAdjustment = NewStockAdjustmentClient(tx.config)
 	tx.Tally = NewTallyClient(tx.config)
 	tx.Upload = NewUploadClient(tx.config)

@@ -77,7 +77,7 @@ var (
 // RoleValidator is a validator for the "role" field enum values. It is called by the builders before save.
 func RoleValidator(r domain.Role) error {
 	switch r {
-	case "OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER":
+	case "OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER", "MERCHANT":
 		return nil
 	default:
 		return fmt.Errorf("account: invalid enum value for role field: %q", r)

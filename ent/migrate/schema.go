@@ -15,7 +15,7 @@ var (
 		{Name: "name", Type: field.TypeString},
 		{Name: "prefix", Type: field.TypeString},
 		{Name: "hash", Type: field.TypeString, Unique: true},
-		{Name: "role", Type: field.TypeEnum, Enums: []string{"OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER"}},
+		{Name: "role", Type: field.TypeEnum, Enums: []string{"OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER", "MERCHANT"}},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "revoked_at", Type: field.TypeTime, Nullable: true},
 		{Name: "merchant_id", Type: field.TypeInt64, Nullable: true},
@@ -40,7 +40,7 @@ var (
 		{Name: "name", Type: field.TypeString},
 		{Name: "email", Type: field.TypeString, Unique: true},
 		{Name: "password_hash", Type: field.TypeString, Nullable: true},
-		{Name: "role", Type: field.TypeEnum, Enums: []string{"OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER"}},
+		{Name: "role", Type: field.TypeEnum, Enums: []string{"OWNER", "MANAGER", "SHOP", "CASHIER", "VIEWER", "MERCHANT"}},
 		{Name: "disabled", Type: field.TypeBool, Default: false},
 		{Name: "epoch", Type: field.TypeInt, Default: 1},
 		{Name: "created_at", Type: field.TypeTime},
@@ -288,16 +288,67 @@ var (
 		Columns:    LinksColumns,
 		PrimaryKey: []*schema.Column{LinksColumns[0]},
 	}
+	// MembershipsColumns holds the columns for the "memberships" table.
+	MembershipsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "group_id", Type: field.TypeInt64},
+		{Name: "merchant_id", Type: field.TypeInt64},
+	}
+	// MembershipsTable holds the schema information for the "memberships" table.
+	MembershipsTable = &schema.Table{
+		Name:       "memberships",
+		Columns:    MembershipsColumns,
+		PrimaryKey: []*schema.Column{MembershipsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "memberships_merchant_groups_group",
+				Columns:    []*schema.Column{MembershipsColumns[1]},
+				RefColumns: []*schema.Column{MerchantGroupsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "memberships_merchants_merchant",
+				Columns:    []*schema.Column{MembershipsColumns[2]},
+				RefColumns: []*schema.Column{MerchantsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "membership_group_id_merchant_id",
+				Unique:  true,
+				Columns: []*schema.Column{MembershipsColumns[1], MembershipsColumns[2]},
+			},
+			{
+				Name:    "membership_merchant_id",
+				Unique:  false,
+				Columns: []*schema.Column{MembershipsColumns[2]},
+			},
+		},
+	}
 	// MerchantsColumns holds the columns for the "merchants" table.
 	MerchantsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "name", Type: field.TypeString, Unique: true},
+		{Name: "address", Type: field.TypeString, Default: ""},
+		{Name: "phone", Type: field.TypeString, Default: ""},
 	}
 	// MerchantsTable holds the schema information for the "merchants" table.
 	MerchantsTable = &schema.Table{
 		Name:       "merchants",
 		Columns:    MerchantsColumns,
 		PrimaryKey: []*schema.Column{MerchantsColumns[0]},
+	}
+	// MerchantGroupsColumns holds the columns for the "merchant_groups" table.
+	MerchantGroupsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString, Unique: true},
+	}
+	// MerchantGroupsTable holds the schema information for the "merchant_groups" table.
+	MerchantGroupsTable = &schema.Table{
+		Name:       "merchant_groups",
+		Columns:    MerchantGroupsColumns,
+		PrimaryKey: []*schema.Column{MerchantGroupsColumns[0]},
 	}
 	// OrdersColumns holds the columns for the "orders" table.
 	OrdersColumns = []*schema.Column{
@@ -391,6 +442,14 @@ var (
 				},
 			},
 			{
+				Name:    "order_redeemed_merchant_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[27], OrdersColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "redeemed_merchant_id IS NOT NULL",
+				},
+			},
+			{
 				Name:    "order_redeemed_at",
 				Unique:  false,
 				Columns: []*schema.Column{OrdersColumns[24]},
@@ -407,12 +466,17 @@ var (
 		{Name: "reference", Type: field.TypeString},
 		{Name: "amount_minor", Type: field.TypeInt64},
 		{Name: "currency", Type: field.TypeString},
-		{Name: "status", Type: field.TypeEnum, Enums: []string{"ACCEPTED", "REFUND_DUE", "REFUNDED"}},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"ACCEPTED", "REFUND_DUE", "REFUNDED", "VOIDED"}},
 		{Name: "refusal", Type: field.TypeString},
 		{Name: "reported_at", Type: field.TypeTime},
 		{Name: "reported_by", Type: field.TypeString},
 		{Name: "refunded_at", Type: field.TypeTime, Nullable: true},
 		{Name: "refunded_by", Type: field.TypeString, Nullable: true},
+		{Name: "goodwill_minor", Type: field.TypeInt64, Nullable: true},
+		{Name: "voided_at", Type: field.TypeTime, Nullable: true},
+		{Name: "voided_by", Type: field.TypeString, Nullable: true},
+		{Name: "voided_id", Type: field.TypeInt64, Default: 0},
+		{Name: "reason", Type: field.TypeString, Nullable: true},
 	}
 	// PaymentsTable holds the schema information for the "payments" table.
 	PaymentsTable = &schema.Table{
@@ -421,9 +485,9 @@ var (
 		PrimaryKey: []*schema.Column{PaymentsColumns[0]},
 		Indexes: []*schema.Index{
 			{
-				Name:    "payment_order_id_reference",
+				Name:    "payment_order_id_reference_voided_id",
 				Unique:  true,
-				Columns: []*schema.Column{PaymentsColumns[1], PaymentsColumns[2]},
+				Columns: []*schema.Column{PaymentsColumns[1], PaymentsColumns[2], PaymentsColumns[14]},
 			},
 			{
 				Name:    "payment_reference",
@@ -486,6 +550,41 @@ var (
 		Name:       "sessions",
 		Columns:    SessionsColumns,
 		PrimaryKey: []*schema.Column{SessionsColumns[0]},
+	}
+	// SettlementLinesColumns holds the columns for the "settlement_lines" table.
+	SettlementLinesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "at", Type: field.TypeTime},
+		{Name: "kind", Type: field.TypeString},
+		{Name: "merchant_id", Type: field.TypeInt64},
+		{Name: "order_id", Type: field.TypeInt64},
+		{Name: "voucher_id", Type: field.TypeInt64},
+		{Name: "currency", Type: field.TypeString},
+		{Name: "redemptions", Type: field.TypeInt64},
+		{Name: "face_minor", Type: field.TypeInt64},
+		{Name: "paid_minor", Type: field.TypeInt64},
+		{Name: "bill_minor", Type: field.TypeInt64},
+		{Name: "actor", Type: field.TypeString},
+		{Name: "actor_key", Type: field.TypeString},
+		{Name: "reason", Type: field.TypeString},
+	}
+	// SettlementLinesTable holds the schema information for the "settlement_lines" table.
+	SettlementLinesTable = &schema.Table{
+		Name:       "settlement_lines",
+		Columns:    SettlementLinesColumns,
+		PrimaryKey: []*schema.Column{SettlementLinesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "settlementline_statement",
+				Unique:  false,
+				Columns: []*schema.Column{SettlementLinesColumns[3], SettlementLinesColumns[6], SettlementLinesColumns[1], SettlementLinesColumns[0], SettlementLinesColumns[5], SettlementLinesColumns[7], SettlementLinesColumns[8], SettlementLinesColumns[9], SettlementLinesColumns[10]},
+			},
+			{
+				Name:    "settlementline_order_id",
+				Unique:  false,
+				Columns: []*schema.Column{SettlementLinesColumns[4]},
+			},
+		},
 	}
 	// StockAdjustmentsColumns holds the columns for the "stock_adjustments" table.
 	StockAdjustmentsColumns = []*schema.Column{
@@ -671,12 +770,15 @@ var (
 		EntriesTable,
 		InvitesTable,
 		LinksTable,
+		MembershipsTable,
 		MerchantsTable,
+		MerchantGroupsTable,
 		OrdersTable,
 		PaymentsTable,
 		PoolCodesTable,
 		SecretsTable,
 		SessionsTable,
+		SettlementLinesTable,
 		StockAdjustmentsTable,
 		TalliesTable,
 		UploadsTable,
@@ -689,6 +791,8 @@ func init() {
 	APIKeysTable.ForeignKeys[0].RefTable = MerchantsTable
 	AccountsTable.ForeignKeys[0].RefTable = MerchantsTable
 	CampaignSavesTable.ForeignKeys[0].RefTable = CampaignsTable
+	MembershipsTable.ForeignKeys[0].RefTable = MerchantGroupsTable
+	MembershipsTable.ForeignKeys[1].RefTable = MerchantsTable
 	OrdersTable.Annotation = &entsql.Annotation{}
 	OrdersTable.Annotation.Checks = map[string]string{
 		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",

@@ -34,6 +34,16 @@ const (
 	FieldRefundedAt = "refunded_at"
 	// FieldRefundedBy holds the string denoting the refunded_by field in the database.
 	FieldRefundedBy = "refunded_by"
+	// FieldGoodwillMinor holds the string denoting the goodwill_minor field in the database.
+	FieldGoodwillMinor = "goodwill_minor"
+	// FieldVoidedAt holds the string denoting the voided_at field in the database.
+	FieldVoidedAt = "voided_at"
+	// FieldVoidedBy holds the string denoting the voided_by field in the database.
+	FieldVoidedBy = "voided_by"
+	// FieldVoidedID holds the string denoting the voided_id field in the database.
+	FieldVoidedID = "voided_id"
+	// FieldReason holds the string denoting the reason field in the database.
+	FieldReason = "reason"
 	// Table holds the table name of the payment in the database.
 	Table = "payments"
 )
@@ -51,6 +61,11 @@ var Columns = []string{
 	FieldReportedBy,
 	FieldRefundedAt,
 	FieldRefundedBy,
+	FieldGoodwillMinor,
+	FieldVoidedAt,
+	FieldVoidedBy,
+	FieldVoidedID,
+	FieldReason,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -63,10 +78,15 @@ func ValidColumn(column string) bool {
 	return false
 }
 
+var (
+	// DefaultVoidedID holds the default value on creation for the "voided_id" field.
+	DefaultVoidedID int64
+)
+
 // StatusValidator is a validator for the "status" field enum values. It is called by the builders before save.
 func StatusValidator(s domain.PaymentStatus) error {
 	switch s {
-	case "ACCEPTED", "REFUND_DUE", "REFUNDED":
+	case "ACCEPTED", "REFUND_DUE", "REFUNDED", "VOIDED":
 		return nil
 	default:
 		return fmt.Errorf("payment: invalid enum value for status field: %q", s)
@@ -129,4 +149,29 @@ func ByRefundedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByRefundedBy orders the results by the refunded_by field.
 func ByRefundedBy(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRefundedBy, opts...).ToFunc()
+}
+
+// ByGoodwillMinor orders the results by the goodwill_minor field.
+func ByGoodwillMinor(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldGoodwillMinor, opts...).ToFunc()
+}
+
+// ByVoidedAt orders the results by the voided_at field.
+func ByVoidedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVoidedAt, opts...).ToFunc()
+}
+
+// ByVoidedBy orders the results by the voided_by field.
+func ByVoidedBy(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVoidedBy, opts...).ToFunc()
+}
+
+// ByVoidedID orders the results by the voided_id field.
+func ByVoidedID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldVoidedID, opts...).ToFunc()
+}
+
+// ByReason orders the results by the reason field.
+func ByReason(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReason, opts...).ToFunc()
 }

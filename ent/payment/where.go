@@ -101,6 +101,31 @@ func RefundedBy(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldRefundedBy, v))
 }
 
+// GoodwillMinor applies equality check predicate on the "goodwill_minor" field. It's identical to GoodwillMinorEQ.
+func GoodwillMinor(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldGoodwillMinor, v))
+}
+
+// VoidedAt applies equality check predicate on the "voided_at" field. It's identical to VoidedAtEQ.
+func VoidedAt(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedAt, v))
+}
+
+// VoidedBy applies equality check predicate on the "voided_by" field. It's identical to VoidedByEQ.
+func VoidedBy(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedBy, v))
+}
+
+// VoidedID applies equality check predicate on the "voided_id" field. It's identical to VoidedIDEQ.
+func VoidedID(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedID, v))
+}
+
+// Reason applies equality check predicate on the "reason" field. It's identical to ReasonEQ.
+func Reason(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldReason, v))
+}
+
 // OrderIDEQ applies the EQ predicate on the "order_id" field.
 func OrderIDEQ(v int64) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldOrderID, v))
@@ -653,6 +678,296 @@ func RefundedByEqualFold(v string) predicate.Payment {
 // RefundedByContainsFold applies the ContainsFold predicate on the "refunded_by" field.
 func RefundedByContainsFold(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldContainsFold(FieldRefundedBy, v))
+}
+
+// GoodwillMinorEQ applies the EQ predicate on the "goodwill_minor" field.
+func GoodwillMinorEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorNEQ applies the NEQ predicate on the "goodwill_minor" field.
+func GoodwillMinorNEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorIn applies the In predicate on the "goodwill_minor" field.
+func GoodwillMinorIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldGoodwillMinor, vs...))
+}
+
+// GoodwillMinorNotIn applies the NotIn predicate on the "goodwill_minor" field.
+func GoodwillMinorNotIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldGoodwillMinor, vs...))
+}
+
+// GoodwillMinorGT applies the GT predicate on the "goodwill_minor" field.
+func GoodwillMinorGT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorGTE applies the GTE predicate on the "goodwill_minor" field.
+func GoodwillMinorGTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorLT applies the LT predicate on the "goodwill_minor" field.
+func GoodwillMinorLT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorLTE applies the LTE predicate on the "goodwill_minor" field.
+func GoodwillMinorLTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldGoodwillMinor, v))
+}
+
+// GoodwillMinorIsNil applies the IsNil predicate on the "goodwill_minor" field.
+func GoodwillMinorIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldGoodwillMinor))
+}
+
+// GoodwillMinorNotNil applies the NotNil predicate on the "goodwill_minor" field.
+func GoodwillMinorNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldGoodwillMinor))
+}
+
+// VoidedAtEQ applies the EQ predicate on the "voided_at" field.
+func VoidedAtEQ(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedAt, v))
+}
+
+// VoidedAtNEQ applies the NEQ predicate on the "voided_at" field.
+func VoidedAtNEQ(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldVoidedAt, v))
+}
+
+// VoidedAtIn applies the In predicate on the "voided_at" field.
+func VoidedAtIn(vs ...time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldVoidedAt, vs...))
+}
+
+// VoidedAtNotIn applies the NotIn predicate on the "voided_at" field.
+func VoidedAtNotIn(vs ...time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldVoidedAt, vs...))
+}
+
+// VoidedAtGT applies the GT predicate on the "voided_at" field.
+func VoidedAtGT(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldVoidedAt, v))
+}
+
+// VoidedAtGTE applies the GTE predicate on the "voided_at" field.
+func VoidedAtGTE(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldVoidedAt, v))
+}
+
+// VoidedAtLT applies the LT predicate on the "voided_at" field.
+func VoidedAtLT(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldVoidedAt, v))
+}
+
+// VoidedAtLTE applies the LTE predicate on the "voided_at" field.
+func VoidedAtLTE(v time.Time) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldVoidedAt, v))
+}
+
+// VoidedAtIsNil applies the IsNil predicate on the "voided_at" field.
+func VoidedAtIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldVoidedAt))
+}
+
+// VoidedAtNotNil applies the NotNil predicate on the "voided_at" field.
+func VoidedAtNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldVoidedAt))
+}
+
+// VoidedByEQ applies the EQ predicate on the "voided_by" field.
+func VoidedByEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedBy, v))
+}
+
+// VoidedByNEQ applies the NEQ predicate on the "voided_by" field.
+func VoidedByNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldVoidedBy, v))
+}
+
+// VoidedByIn applies the In predicate on the "voided_by" field.
+func VoidedByIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldVoidedBy, vs...))
+}
+
+// VoidedByNotIn applies the NotIn predicate on the "voided_by" field.
+func VoidedByNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldVoidedBy, vs...))
+}
+
+// VoidedByGT applies the GT predicate on the "voided_by" field.
+func VoidedByGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldVoidedBy, v))
+}
+
+// VoidedByGTE applies the GTE predicate on the "voided_by" field.
+func VoidedByGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldVoidedBy, v))
+}
+
+// VoidedByLT applies the LT predicate on the "voided_by" field.
+func VoidedByLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldVoidedBy, v))
+}
+
+// VoidedByLTE applies the LTE predicate on the "voided_by" field.
+func VoidedByLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldVoidedBy, v))
+}
+
+// VoidedByContains applies the Contains predicate on the "voided_by" field.
+func VoidedByContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldVoidedBy, v))
+}
+
+// VoidedByHasPrefix applies the HasPrefix predicate on the "voided_by" field.
+func VoidedByHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldVoidedBy, v))
+}
+
+// VoidedByHasSuffix applies the HasSuffix predicate on the "voided_by" field.
+func VoidedByHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldVoidedBy, v))
+}
+
+// VoidedByIsNil applies the IsNil predicate on the "voided_by" field.
+func VoidedByIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldVoidedBy))
+}
+
+// VoidedByNotNil applies the NotNil predicate on the "voided_by" field.
+func VoidedByNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldVoidedBy))
+}
+
+// VoidedByEqualFold applies the EqualFold predicate on the "voided_by" field.
+func VoidedByEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldVoidedBy, v))
+}
+
+// VoidedByContainsFold applies the ContainsFold predicate on the "voided_by" field.
+func VoidedByContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldVoidedBy, v))
+}
+
+// VoidedIDEQ applies the EQ predicate on the "voided_id" field.
+func VoidedIDEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldVoidedID, v))
+}
+
+// VoidedIDNEQ applies the NEQ predicate on the "voided_id" field.
+func VoidedIDNEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldVoidedID, v))
+}
+
+// VoidedIDIn applies the In predicate on the "voided_id" field.
+func VoidedIDIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldVoidedID, vs...))
+}
+
+// VoidedIDNotIn applies the NotIn predicate on the "voided_id" field.
+func VoidedIDNotIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldVoidedID, vs...))
+}
+
+// VoidedIDGT applies the GT predicate on the "voided_id" field.
+func VoidedIDGT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldVoidedID, v))
+}
+
+// VoidedIDGTE applies the GTE predicate on the "voided_id" field.
+func VoidedIDGTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldVoidedID, v))
+}
+
+// VoidedIDLT applies the LT predicate on the "voided_id" field.
+func VoidedIDLT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldVoidedID, v))
+}
+
+// VoidedIDLTE applies the LTE predicate on the "voided_id" field.
+func VoidedIDLTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldVoidedID, v))
+}
+
+// ReasonEQ applies the EQ predicate on the "reason" field.
+func ReasonEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldReason, v))
+}
+
+// ReasonNEQ applies the NEQ predicate on the "reason" field.
+func ReasonNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldReason, v))
+}
+
+// ReasonIn applies the In predicate on the "reason" field.
+func ReasonIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldReason, vs...))
+}
+
+// ReasonNotIn applies the NotIn predicate on the "reason" field.
+func ReasonNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldReason, vs...))
+}
+
+// ReasonGT applies the GT predicate on the "reason" field.
+func ReasonGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldReason, v))
+}
+
+// ReasonGTE applies the GTE predicate on the "reason" field.
+func ReasonGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldReason, v))
+}
+
+// ReasonLT applies the LT predicate on the "reason" field.
+func ReasonLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldReason, v))
+}
+
+// ReasonLTE applies the LTE predicate on the "reason" field.
+func ReasonLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldReason, v))
+}
+
+// ReasonContains applies the Contains predicate on the "reason" field.
+func ReasonContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldReason, v))
+}
+
+// ReasonHasPrefix applies the HasPrefix predicate on the "reason" field.
+func ReasonHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldReason, v))
+}
+
+// ReasonHasSuffix applies the HasSuffix predicate on the "reason" field.
+func ReasonHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldReason, v))
+}
+
+// ReasonIsNil applies the IsNil predicate on the "reason" field.
+func ReasonIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldReason))
+}
+
+// ReasonNotNil applies the NotNil predicate on the "reason" field.
+func ReasonNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldReason))
+}
+
+// ReasonEqualFold applies the EqualFold predicate on the "reason" field.
+func ReasonEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldReason, v))
+}
+
+// ReasonContainsFold applies the ContainsFold predicate on the "reason" field.
+func ReasonContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldReason, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -71,13 +71,3 @@ func (CampaignSave) Edges() []ent.Edge {
 			Annotations(entsql.OnDelete(entsql.Cascade)),
 	}
 }
-
-// Merchant is a business that redeems vouchers.
-type Merchant struct{ ent.Schema }
-
-// Fields lists the columns.
-func (Merchant) Fields() []ent.Field {
-	return []ent.Field{
-		field.String("name").Unique(),
-	}
-}

@@ -64,6 +64,7 @@ func (Order) Indexes() []ent.Index {
 		// walking a whole voucher to find one buyer.
 		index.Fields("voucher_id", "status", "id").Annotations(entsql.IndexWhere("version > 0")),
 		index.Fields("id").StorageKey("order_refund_due").Annotations(entsql.IndexWhere("refund_due")),
+		index.Fields("redeemed_merchant_id", "id").Annotations(entsql.IndexWhere("redeemed_merchant_id IS NOT NULL")),
 		index.Fields("redeemed_at").Annotations(entsql.IndexWhere("redeemed_at IS NOT NULL")),
 	}
 }
@@ -92,13 +93,18 @@ func (Payment) Fields() []ent.Field {
 		field.String("reported_by"),
 		field.Time("refunded_at").Optional().Nillable(),
 		field.String("refunded_by").Optional().Nillable(),
+		field.Int64("goodwill_minor").Optional().Nillable().Comment("What was paid back although the order was redeemed."),
+		field.Time("voided_at").Optional().Nillable(),
+		field.String("voided_by").Optional().Nillable(),
+		field.Int64("voided_id").Default(0).Comment("Its own ID once it is void, which frees its reference."),
+		field.String("reason").Optional().Nillable().Comment("Why it was voided, or refunded out of goodwill."),
 	}
 }
 
 // Indexes lists the indexes.
 func (Payment) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("order_id", "reference").Unique(),
+		index.Fields("order_id", "reference", "voided_id").Unique(),
 		index.Fields("reference"),
 		index.Fields("reported_at"),
 	}

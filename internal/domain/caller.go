@@ -10,10 +10,12 @@ const (
 	Shop    Role = "SHOP"
 	Cashier Role = "CASHIER"
 	Viewer  Role = "VIEWER"
+	// Merchant is always tied to a merchant.
+	Merchant Role = "MERCHANT"
 )
 
 // Values lists the roles.
-func (Role) Values() []string { return names(Owner, Manager, Shop, Cashier, Viewer) }
+func (Role) Values() []string { return names(Owner, Manager, Shop, Cashier, Viewer, Merchant) }
 
 // CallerKind is how a caller proved who they are.
 type CallerKind string
@@ -40,7 +42,7 @@ type Caller struct {
 	ID   int64
 	Name string
 	Role Role
-	// MerchantID, unless 0, is the only merchant whose codes this cashier may see.
+	// MerchantID, unless 0, is the only merchant whose codes this cashier or merchant may see.
 	MerchantID int64
 }
 
@@ -54,7 +56,10 @@ func (c Caller) IsStaff() bool { return c.Role != "" }
 func (c Caller) IsBuyer() bool { return c.Kind == BuyerCaller }
 
 // SeesDrafts reports whether unpublished campaigns exist for the caller. A till has no need of them.
-func (c Caller) SeesDrafts() bool { return c.IsStaff() && c.Role != Cashier }
+func (c Caller) SeesDrafts() bool { return c.IsStaff() && !c.WorksAtTill() }
+
+// WorksAtTill reports whether the caller is a cashier or a merchant, who see nothing of how a sale is run.
+func (c Caller) WorksAtTill() bool { return c.Role == Cashier || c.Role == Merchant }
 
 // SeesCodes reports whether the caller may read the codes of the orders that they can see.
 func (c Caller) SeesCodes() bool { return c.IsBuyer() || c.IsStaff() && c.Role != Viewer }

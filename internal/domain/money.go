@@ -29,6 +29,9 @@ func MoneyOrNil(minor *int64, code *string) *Money {
 }
 
 func placePoint(digits, code string) Money {
+	if size, negative := strings.CutPrefix(digits, "-"); negative {
+		return Money{"-" + placePoint(size, code).Amount, code}
+	}
 	places := decimalPlaces(code)
 	if places == 0 {
 		return Money{digits, code}

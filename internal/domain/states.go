@@ -120,10 +120,11 @@ const (
 	Accepted  PaymentStatus = "ACCEPTED"
 	RefundDue PaymentStatus = "REFUND_DUE"
 	Refunded  PaymentStatus = "REFUNDED"
+	Voided    PaymentStatus = "VOIDED"
 )
 
 // Values lists the payment statuses.
-func (PaymentStatus) Values() []string { return names(Accepted, RefundDue, Refunded) }
+func (PaymentStatus) Values() []string { return names(Accepted, RefundDue, Refunded, Voided) }
 
 // EntryStatus is where an entry in a voucher's queue stands.
 type EntryStatus string

@@ -79,6 +79,12 @@ var paymentState = database.Table[*ent.Payment]{Name: payment.Table, Columns: []
 	{Name: payment.FieldStatus, Cell: func(p *ent.Payment) any { return (*string)(&p.Status) }},
 	{Name: payment.FieldRefundedAt, Cell: func(p *ent.Payment) any { return p.RefundedAt }},
 	{Name: payment.FieldRefundedBy, Cell: func(p *ent.Payment) any { return p.RefundedBy }},
+	{Name: payment.FieldRefusal, Cell: func(p *ent.Payment) any { return (*string)(&p.Refusal) }},
+	{Name: payment.FieldGoodwillMinor, Cell: func(p *ent.Payment) any { return p.GoodwillMinor }},
+	{Name: payment.FieldVoidedAt, Cell: func(p *ent.Payment) any { return p.VoidedAt }},
+	{Name: payment.FieldVoidedBy, Cell: func(p *ent.Payment) any { return p.VoidedBy }},
+	{Name: payment.FieldVoidedID, Cell: func(p *ent.Payment) any { return &p.VoidedID }},
+	{Name: payment.FieldReason, Cell: func(p *ent.Payment) any { return p.Reason }},
 }}
 
 var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{

@@ -32,7 +32,7 @@ func TestTheBulkWriterKnowsEveryColumn(t *testing.T) {
 		"face_currency", "valid_from", "terms", "created_at"), newColumn)
 	assert.ElementsMatch(t, entry.Columns, columnsOf(entryState, "voucher_id", "buyer_id", "turn", "created_at"), newColumn)
 	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentState,
-		"order_id", "reference", "amount_minor", "currency", "refusal", "reported_at", "reported_by"), newColumn)
+		"order_id", "reference", "amount_minor", "currency", "reported_at", "reported_by"), newColumn)
 	assert.ElementsMatch(t, voucher.Columns, columnsOf(voucherCounts,
 		"campaign_id", "merchant_id", "title", "description", "price_minor", "currency", "face_minor", "face_currency",
 		"per_buyer_limit", "hold_seconds", "valid_from", "valid_until", "code_source", "version", "published_stock",
