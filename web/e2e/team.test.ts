@@ -168,14 +168,14 @@ test('the audit log is searched and filtered, and a campaign’s history has its
   await checkLayout(page);
   await checkAccessibility(page);
   await edit.getByRole('link', { name: 'Spring' }).click();
-  await row(page, 'Merchant created').waitFor({ state: 'detached' });
+  await row(page, 'Merchant created').first().waitFor({ state: 'detached' });
   await sees(page.getByRole('table'), /Voucher edited[^]*Campaign published/);
   await page.goBack();
 
   await field(page, 'Search names and values').fill('cafe');
   await edit.waitFor({ state: 'detached' });
   await sees(page.getByRole('table'), 'Corner Café');
-  await field(page, 'Who').selectOption({ index: 2 });
+  await field(page, 'Who').selectOption('system');
   await sees(page, 'Nothing matches');
 
   await field(page, 'From').fill('2020-02-02');
