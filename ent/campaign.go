@@ -46,6 +46,8 @@ type Campaign struct {
 	TimeZone string `json:"time_zone,omitempty"`
 	// CheckoutURL holds the value of the "checkout_url" field.
 	CheckoutURL *string `json:"checkout_url,omitempty"`
+	// PictureID holds the value of the "picture_id" field.
+	PictureID *int64 `json:"picture_id,omitempty"`
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -66,7 +68,7 @@ func (*Campaign) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case campaign.FieldWaitingList, campaign.FieldInvitedOnly:
 			values[i] = new(sql.NullBool)
-		case campaign.FieldID, campaign.FieldVersion:
+		case campaign.FieldID, campaign.FieldPictureID, campaign.FieldVersion:
 			values[i] = new(sql.NullInt64)
 		case campaign.FieldPhase, campaign.FieldAllocation, campaign.FieldExternalID, campaign.FieldName, campaign.FieldSearchName, campaign.FieldDescription, campaign.FieldTimeZone, campaign.FieldCheckoutURL:
 			values[i] = new(sql.NullString)
@@ -180,6 +182,13 @@ func (_m *Campaign) assignValues(columns []string, values []any) error {
 				_m.CheckoutURL = new(string)
 				*_m.CheckoutURL = value.String
 			}
+		case campaign.FieldPictureID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field picture_id", values[i])
+			} else if value.Valid {
+				_m.PictureID = new(int64)
+				*_m.PictureID = value.Int64
+			}
 		case campaign.FieldVersion:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field version", values[i])
@@ -287,6 +296,11 @@ func (_m *Campaign) String() string {
 	if v := _m.CheckoutURL; v != nil {
 		builder.WriteString("checkout_url=")
 		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.PictureID; v != nil {
+		builder.WriteString("picture_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
 	builder.WriteString(", ")
 	builder.WriteString("version=")

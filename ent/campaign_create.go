@@ -129,6 +129,20 @@ func (_c *CampaignCreate) SetNillableCheckoutURL(v *string) *CampaignCreate {
 	return _c
 }
 
+// SetPictureID sets the "picture_id" field.
+func (_c *CampaignCreate) SetPictureID(v int64) *CampaignCreate {
+	_c.mutation.SetPictureID(v)
+	return _c
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_c *CampaignCreate) SetNillablePictureID(v *int64) *CampaignCreate {
+	if v != nil {
+		_c.SetPictureID(*v)
+	}
+	return _c
+}
+
 // SetVersion sets the "version" field.
 func (_c *CampaignCreate) SetVersion(v int) *CampaignCreate {
 	_c.mutation.SetVersion(v)
@@ -347,6 +361,10 @@ func (_c *CampaignCreate) createSpec() (*Campaign, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CheckoutURL(); ok {
 		_spec.SetField(campaign.FieldCheckoutURL, field.TypeString, value)
 		_node.CheckoutURL = &value
+	}
+	if value, ok := _c.mutation.PictureID(); ok {
+		_spec.SetField(campaign.FieldPictureID, field.TypeInt64, value)
+		_node.PictureID = &value
 	}
 	if value, ok := _c.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)

@@ -242,6 +242,33 @@ func (_u *CampaignUpdate) ClearCheckoutURL() *CampaignUpdate {
 	return _u
 }
 
+// SetPictureID sets the "picture_id" field.
+func (_u *CampaignUpdate) SetPictureID(v int64) *CampaignUpdate {
+	_u.mutation.ResetPictureID()
+	_u.mutation.SetPictureID(v)
+	return _u
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_u *CampaignUpdate) SetNillablePictureID(v *int64) *CampaignUpdate {
+	if v != nil {
+		_u.SetPictureID(*v)
+	}
+	return _u
+}
+
+// AddPictureID adds value to the "picture_id" field.
+func (_u *CampaignUpdate) AddPictureID(v int64) *CampaignUpdate {
+	_u.mutation.AddPictureID(v)
+	return _u
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (_u *CampaignUpdate) ClearPictureID() *CampaignUpdate {
+	_u.mutation.ClearPictureID()
+	return _u
+}
+
 // SetVersion sets the "version" field.
 func (_u *CampaignUpdate) SetVersion(v int) *CampaignUpdate {
 	_u.mutation.ResetVersion()
@@ -435,6 +462,15 @@ func (_u *CampaignUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.CheckoutURLCleared() {
 		_spec.ClearField(campaign.FieldCheckoutURL, field.TypeString)
+	}
+	if value, ok := _u.mutation.PictureID(); ok {
+		_spec.SetField(campaign.FieldPictureID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPictureID(); ok {
+		_spec.AddField(campaign.FieldPictureID, field.TypeInt64, value)
+	}
+	if _u.mutation.PictureIDCleared() {
+		_spec.ClearField(campaign.FieldPictureID, field.TypeInt64)
 	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)
@@ -691,6 +727,33 @@ func (_u *CampaignUpdateOne) ClearCheckoutURL() *CampaignUpdateOne {
 	return _u
 }
 
+// SetPictureID sets the "picture_id" field.
+func (_u *CampaignUpdateOne) SetPictureID(v int64) *CampaignUpdateOne {
+	_u.mutation.ResetPictureID()
+	_u.mutation.SetPictureID(v)
+	return _u
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_u *CampaignUpdateOne) SetNillablePictureID(v *int64) *CampaignUpdateOne {
+	if v != nil {
+		_u.SetPictureID(*v)
+	}
+	return _u
+}
+
+// AddPictureID adds value to the "picture_id" field.
+func (_u *CampaignUpdateOne) AddPictureID(v int64) *CampaignUpdateOne {
+	_u.mutation.AddPictureID(v)
+	return _u
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (_u *CampaignUpdateOne) ClearPictureID() *CampaignUpdateOne {
+	_u.mutation.ClearPictureID()
+	return _u
+}
+
 // SetVersion sets the "version" field.
 func (_u *CampaignUpdateOne) SetVersion(v int) *CampaignUpdateOne {
 	_u.mutation.ResetVersion()
@@ -914,6 +977,15 @@ func (_u *CampaignUpdateOne) sqlSave(ctx context.Context) (_node *Campaign, err 
 	}
 	if _u.mutation.CheckoutURLCleared() {
 		_spec.ClearField(campaign.FieldCheckoutURL, field.TypeString)
+	}
+	if value, ok := _u.mutation.PictureID(); ok {
+		_spec.SetField(campaign.FieldPictureID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPictureID(); ok {
+		_spec.AddField(campaign.FieldPictureID, field.TypeInt64, value)
+	}
+	if _u.mutation.PictureIDCleared() {
+		_spec.ClearField(campaign.FieldPictureID, field.TypeInt64)
 	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)

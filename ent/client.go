@@ -14,21 +14,27 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
+	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
+	"doorbuster/ent/shop"
+	"doorbuster/ent/signincode"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -54,6 +60,8 @@ type Client struct {
 	Account *AccountClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
+	// BuyerSession is the client for interacting with the BuyerSession builders.
+	BuyerSession *BuyerSessionClient
 	// Campaign is the client for interacting with the Campaign builders.
 	Campaign *CampaignClient
 	// CampaignSave is the client for interacting with the CampaignSave builders.
@@ -66,6 +74,8 @@ type Client struct {
 	Invite *InviteClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// Mailbox is the client for interacting with the Mailbox builders.
+	Mailbox *MailboxClient
 	// Membership is the client for interacting with the Membership builders.
 	Membership *MembershipClient
 	// Merchant is the client for interacting with the Merchant builders.
@@ -76,14 +86,22 @@ type Client struct {
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// Picture is the client for interacting with the Picture builders.
+	Picture *PictureClient
 	// PoolCode is the client for interacting with the PoolCode builders.
 	PoolCode *PoolCodeClient
+	// ReminderCursor is the client for interacting with the ReminderCursor builders.
+	ReminderCursor *ReminderCursorClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// SettlementLine is the client for interacting with the SettlementLine builders.
 	SettlementLine *SettlementLineClient
+	// Shop is the client for interacting with the Shop builders.
+	Shop *ShopClient
+	// SignInCode is the client for interacting with the SignInCode builders.
+	SignInCode *SignInCodeClient
 	// StockAdjustment is the client for interacting with the StockAdjustment builders.
 	StockAdjustment *StockAdjustmentClient
 	// Tally is the client for interacting with the Tally builders.
@@ -108,21 +126,27 @@ func (c *Client) init() {
 	c.APIKey = NewAPIKeyClient(c.config)
 	c.Account = NewAccountClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
+	c.BuyerSession = NewBuyerSessionClient(c.config)
 	c.Campaign = NewCampaignClient(c.config)
 	c.CampaignSave = NewCampaignSaveClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
 	c.Link = NewLinkClient(c.config)
+	c.Mailbox = NewMailboxClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
 	c.Merchant = NewMerchantClient(c.config)
 	c.MerchantGroup = NewMerchantGroupClient(c.config)
 	c.Order = NewOrderClient(c.config)
 	c.Payment = NewPaymentClient(c.config)
+	c.Picture = NewPictureClient(c.config)
 	c.PoolCode = NewPoolCodeClient(c.config)
+	c.ReminderCursor = NewReminderCursorClient(c.config)
 	c.Secret = NewSecretClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.SettlementLine = NewSettlementLineClient(c.config)
+	c.Shop = NewShopClient(c.config)
+	c.SignInCode = NewSignInCodeClient(c.config)
 	c.StockAdjustment = NewStockAdjustmentClient(c.config)
 	c.Tally = NewTallyClient(c.config)
 	c.Upload = NewUploadClient(c.config)
@@ -223,21 +247,27 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		APIKey:          NewAPIKeyClient(cfg),
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
+		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
 		Link:            NewLinkClient(cfg),
+		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
 		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
+		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
+		ReminderCursor:  NewReminderCursorClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Session:         NewSessionClient(cfg),
 		SettlementLine:  NewSettlementLineClient(cfg),
+		Shop:            NewShopClient(cfg),
+		SignInCode:      NewSignInCodeClient(cfg),
 		StockAdjustment: NewStockAdjustmentClient(cfg),
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
@@ -265,21 +295,27 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		APIKey:          NewAPIKeyClient(cfg),
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
+		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
 		Link:            NewLinkClient(cfg),
+		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
 		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
+		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
+		ReminderCursor:  NewReminderCursorClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Session:         NewSessionClient(cfg),
 		SettlementLine:  NewSettlementLineClient(cfg),
+		Shop:            NewShopClient(cfg),
+		SignInCode:      NewSignInCodeClient(cfg),
 		StockAdjustment: NewStockAdjustmentClient(cfg),
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
@@ -314,10 +350,11 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
-		c.Entry, c.Invite, c.Link, c.Membership, c.Merchant, c.MerchantGroup, c.Order,
-		c.Payment, c.PoolCode, c.Secret, c.Session, c.SettlementLine,
-		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
+		c.Delivery, c.Entry, c.Invite, c.Link, c.Mailbox, c.Membership, c.Merchant,
+		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
+		c.Secret, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
+		c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -327,10 +364,11 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.AuditEntry, c.Campaign, c.CampaignSave, c.Delivery,
-		c.Entry, c.Invite, c.Link, c.Membership, c.Merchant, c.MerchantGroup, c.Order,
-		c.Payment, c.PoolCode, c.Secret, c.Session, c.SettlementLine,
-		c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
+		c.Delivery, c.Entry, c.Invite, c.Link, c.Mailbox, c.Membership, c.Merchant,
+		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
+		c.Secret, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
+		c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -345,6 +383,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Account.mutate(ctx, m)
 	case *AuditEntryMutation:
 		return c.AuditEntry.mutate(ctx, m)
+	case *BuyerSessionMutation:
+		return c.BuyerSession.mutate(ctx, m)
 	case *CampaignMutation:
 		return c.Campaign.mutate(ctx, m)
 	case *CampaignSaveMutation:
@@ -357,6 +397,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Invite.mutate(ctx, m)
 	case *LinkMutation:
 		return c.Link.mutate(ctx, m)
+	case *MailboxMutation:
+		return c.Mailbox.mutate(ctx, m)
 	case *MembershipMutation:
 		return c.Membership.mutate(ctx, m)
 	case *MerchantMutation:
@@ -367,14 +409,22 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Order.mutate(ctx, m)
 	case *PaymentMutation:
 		return c.Payment.mutate(ctx, m)
+	case *PictureMutation:
+		return c.Picture.mutate(ctx, m)
 	case *PoolCodeMutation:
 		return c.PoolCode.mutate(ctx, m)
+	case *ReminderCursorMutation:
+		return c.ReminderCursor.mutate(ctx, m)
 	case *SecretMutation:
 		return c.Secret.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *SettlementLineMutation:
 		return c.SettlementLine.mutate(ctx, m)
+	case *ShopMutation:
+		return c.Shop.mutate(ctx, m)
+	case *SignInCodeMutation:
+		return c.SignInCode.mutate(ctx, m)
 	case *StockAdjustmentMutation:
 		return c.StockAdjustment.mutate(ctx, m)
 	case *TallyMutation:
@@ -818,6 +868,139 @@ func (c *AuditEntryClient) mutate(ctx context.Context, m *AuditEntryMutation) (V
 		return (&AuditEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown AuditEntry mutation op: %q", m.Op())
+	}
+}
+
+// BuyerSessionClient is a client for the BuyerSession schema.
+type BuyerSessionClient struct {
+	config
+}
+
+// NewBuyerSessionClient returns a client for the BuyerSession from the given config.
+func NewBuyerSessionClient(c config) *BuyerSessionClient {
+	return &BuyerSessionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `buyersession.Hooks(f(g(h())))`.
+func (c *BuyerSessionClient) Use(hooks ...Hook) {
+	c.hooks.BuyerSession = append(c.hooks.BuyerSession, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `buyersession.Intercept(f(g(h())))`.
+func (c *BuyerSessionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.BuyerSession = append(c.inters.BuyerSession, interceptors...)
+}
+
+// Create returns a builder for creating a BuyerSession entity.
+func (c *BuyerSessionClient) Create() *BuyerSessionCreate {
+	mutation := newBuyerSessionMutation(c.config, OpCreate)
+	return &BuyerSessionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of BuyerSession entities.
+func (c *BuyerSessionClient) CreateBulk(builders ...*BuyerSessionCreate) *BuyerSessionCreateBulk {
+	return &BuyerSessionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *BuyerSessionClient) MapCreateBulk(slice any, setFunc func(*BuyerSessionCreate, int)) *BuyerSessionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &BuyerSessionCreateBulk{err: fmt.Errorf("calling to BuyerSessionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*BuyerSessionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &BuyerSessionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for BuyerSession.
+func (c *BuyerSessionClient) Update() *BuyerSessionUpdate {
+	mutation := newBuyerSessionMutation(c.config, OpUpdate)
+	return &BuyerSessionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *BuyerSessionClient) UpdateOne(_m *BuyerSession) *BuyerSessionUpdateOne {
+	mutation := newBuyerSessionMutation(c.config, OpUpdateOne, withBuyerSession(_m))
+	return &BuyerSessionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *BuyerSessionClient) UpdateOneID(id int64) *BuyerSessionUpdateOne {
+	mutation := newBuyerSessionMutation(c.config, OpUpdateOne, withBuyerSessionID(id))
+	return &BuyerSessionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for BuyerSession.
+func (c *BuyerSessionClient) Delete() *BuyerSessionDelete {
+	mutation := newBuyerSessionMutation(c.config, OpDelete)
+	return &BuyerSessionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *BuyerSessionClient) DeleteOne(_m *BuyerSession) *BuyerSessionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *BuyerSessionClient) DeleteOneID(id int64) *BuyerSessionDeleteOne {
+	builder := c.Delete().Where(buyersession.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &BuyerSessionDeleteOne{builder}
+}
+
+// Query returns a query builder for BuyerSession.
+func (c *BuyerSessionClient) Query() *BuyerSessionQuery {
+	return &BuyerSessionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeBuyerSession},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a BuyerSession entity by its id.
+func (c *BuyerSessionClient) Get(ctx context.Context, id int64) (*BuyerSession, error) {
+	return c.Query().Where(buyersession.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *BuyerSessionClient) GetX(ctx context.Context, id int64) *BuyerSession {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *BuyerSessionClient) Hooks() []Hook {
+	return c.hooks.BuyerSession
+}
+
+// Interceptors returns the client interceptors.
+func (c *BuyerSessionClient) Interceptors() []Interceptor {
+	return c.inters.BuyerSession
+}
+
+func (c *BuyerSessionClient) mutate(ctx context.Context, m *BuyerSessionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&BuyerSessionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&BuyerSessionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&BuyerSessionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&BuyerSessionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown BuyerSession mutation op: %q", m.Op())
 	}
 }
 
@@ -1635,6 +1818,139 @@ func (c *LinkClient) mutate(ctx context.Context, m *LinkMutation) (Value, error)
 	}
 }
 
+// MailboxClient is a client for the Mailbox schema.
+type MailboxClient struct {
+	config
+}
+
+// NewMailboxClient returns a client for the Mailbox from the given config.
+func NewMailboxClient(c config) *MailboxClient {
+	return &MailboxClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `mailbox.Hooks(f(g(h())))`.
+func (c *MailboxClient) Use(hooks ...Hook) {
+	c.hooks.Mailbox = append(c.hooks.Mailbox, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `mailbox.Intercept(f(g(h())))`.
+func (c *MailboxClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Mailbox = append(c.inters.Mailbox, interceptors...)
+}
+
+// Create returns a builder for creating a Mailbox entity.
+func (c *MailboxClient) Create() *MailboxCreate {
+	mutation := newMailboxMutation(c.config, OpCreate)
+	return &MailboxCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Mailbox entities.
+func (c *MailboxClient) CreateBulk(builders ...*MailboxCreate) *MailboxCreateBulk {
+	return &MailboxCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *MailboxClient) MapCreateBulk(slice any, setFunc func(*MailboxCreate, int)) *MailboxCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &MailboxCreateBulk{err: fmt.Errorf("calling to MailboxClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*MailboxCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &MailboxCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Mailbox.
+func (c *MailboxClient) Update() *MailboxUpdate {
+	mutation := newMailboxMutation(c.config, OpUpdate)
+	return &MailboxUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *MailboxClient) UpdateOne(_m *Mailbox) *MailboxUpdateOne {
+	mutation := newMailboxMutation(c.config, OpUpdateOne, withMailbox(_m))
+	return &MailboxUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *MailboxClient) UpdateOneID(id int64) *MailboxUpdateOne {
+	mutation := newMailboxMutation(c.config, OpUpdateOne, withMailboxID(id))
+	return &MailboxUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Mailbox.
+func (c *MailboxClient) Delete() *MailboxDelete {
+	mutation := newMailboxMutation(c.config, OpDelete)
+	return &MailboxDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *MailboxClient) DeleteOne(_m *Mailbox) *MailboxDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *MailboxClient) DeleteOneID(id int64) *MailboxDeleteOne {
+	builder := c.Delete().Where(mailbox.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &MailboxDeleteOne{builder}
+}
+
+// Query returns a query builder for Mailbox.
+func (c *MailboxClient) Query() *MailboxQuery {
+	return &MailboxQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeMailbox},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Mailbox entity by its id.
+func (c *MailboxClient) Get(ctx context.Context, id int64) (*Mailbox, error) {
+	return c.Query().Where(mailbox.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *MailboxClient) GetX(ctx context.Context, id int64) *Mailbox {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *MailboxClient) Hooks() []Hook {
+	return c.hooks.Mailbox
+}
+
+// Interceptors returns the client interceptors.
+func (c *MailboxClient) Interceptors() []Interceptor {
+	return c.inters.Mailbox
+}
+
+func (c *MailboxClient) mutate(ctx context.Context, m *MailboxMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&MailboxCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&MailboxUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&MailboxUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&MailboxDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Mailbox mutation op: %q", m.Op())
+	}
+}
+
 // MembershipClient is a client for the Membership schema.
 type MembershipClient struct {
 	config
@@ -2332,6 +2648,139 @@ func (c *PaymentClient) mutate(ctx context.Context, m *PaymentMutation) (Value, 
 	}
 }
 
+// PictureClient is a client for the Picture schema.
+type PictureClient struct {
+	config
+}
+
+// NewPictureClient returns a client for the Picture from the given config.
+func NewPictureClient(c config) *PictureClient {
+	return &PictureClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `picture.Hooks(f(g(h())))`.
+func (c *PictureClient) Use(hooks ...Hook) {
+	c.hooks.Picture = append(c.hooks.Picture, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `picture.Intercept(f(g(h())))`.
+func (c *PictureClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Picture = append(c.inters.Picture, interceptors...)
+}
+
+// Create returns a builder for creating a Picture entity.
+func (c *PictureClient) Create() *PictureCreate {
+	mutation := newPictureMutation(c.config, OpCreate)
+	return &PictureCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Picture entities.
+func (c *PictureClient) CreateBulk(builders ...*PictureCreate) *PictureCreateBulk {
+	return &PictureCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PictureClient) MapCreateBulk(slice any, setFunc func(*PictureCreate, int)) *PictureCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PictureCreateBulk{err: fmt.Errorf("calling to PictureClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PictureCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PictureCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Picture.
+func (c *PictureClient) Update() *PictureUpdate {
+	mutation := newPictureMutation(c.config, OpUpdate)
+	return &PictureUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PictureClient) UpdateOne(_m *Picture) *PictureUpdateOne {
+	mutation := newPictureMutation(c.config, OpUpdateOne, withPicture(_m))
+	return &PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PictureClient) UpdateOneID(id int64) *PictureUpdateOne {
+	mutation := newPictureMutation(c.config, OpUpdateOne, withPictureID(id))
+	return &PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Picture.
+func (c *PictureClient) Delete() *PictureDelete {
+	mutation := newPictureMutation(c.config, OpDelete)
+	return &PictureDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PictureClient) DeleteOne(_m *Picture) *PictureDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PictureClient) DeleteOneID(id int64) *PictureDeleteOne {
+	builder := c.Delete().Where(picture.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PictureDeleteOne{builder}
+}
+
+// Query returns a query builder for Picture.
+func (c *PictureClient) Query() *PictureQuery {
+	return &PictureQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePicture},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Picture entity by its id.
+func (c *PictureClient) Get(ctx context.Context, id int64) (*Picture, error) {
+	return c.Query().Where(picture.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PictureClient) GetX(ctx context.Context, id int64) *Picture {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PictureClient) Hooks() []Hook {
+	return c.hooks.Picture
+}
+
+// Interceptors returns the client interceptors.
+func (c *PictureClient) Interceptors() []Interceptor {
+	return c.inters.Picture
+}
+
+func (c *PictureClient) mutate(ctx context.Context, m *PictureMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PictureCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PictureUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PictureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PictureDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Picture mutation op: %q", m.Op())
+	}
+}
+
 // PoolCodeClient is a client for the PoolCode schema.
 type PoolCodeClient struct {
 	config
@@ -2462,6 +2911,139 @@ func (c *PoolCodeClient) mutate(ctx context.Context, m *PoolCodeMutation) (Value
 		return (&PoolCodeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown PoolCode mutation op: %q", m.Op())
+	}
+}
+
+// ReminderCursorClient is a client for the ReminderCursor schema.
+type ReminderCursorClient struct {
+	config
+}
+
+// NewReminderCursorClient returns a client for the ReminderCursor from the given config.
+func NewReminderCursorClient(c config) *ReminderCursorClient {
+	return &ReminderCursorClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `remindercursor.Hooks(f(g(h())))`.
+func (c *ReminderCursorClient) Use(hooks ...Hook) {
+	c.hooks.ReminderCursor = append(c.hooks.ReminderCursor, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `remindercursor.Intercept(f(g(h())))`.
+func (c *ReminderCursorClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ReminderCursor = append(c.inters.ReminderCursor, interceptors...)
+}
+
+// Create returns a builder for creating a ReminderCursor entity.
+func (c *ReminderCursorClient) Create() *ReminderCursorCreate {
+	mutation := newReminderCursorMutation(c.config, OpCreate)
+	return &ReminderCursorCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ReminderCursor entities.
+func (c *ReminderCursorClient) CreateBulk(builders ...*ReminderCursorCreate) *ReminderCursorCreateBulk {
+	return &ReminderCursorCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ReminderCursorClient) MapCreateBulk(slice any, setFunc func(*ReminderCursorCreate, int)) *ReminderCursorCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ReminderCursorCreateBulk{err: fmt.Errorf("calling to ReminderCursorClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ReminderCursorCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ReminderCursorCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ReminderCursor.
+func (c *ReminderCursorClient) Update() *ReminderCursorUpdate {
+	mutation := newReminderCursorMutation(c.config, OpUpdate)
+	return &ReminderCursorUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ReminderCursorClient) UpdateOne(_m *ReminderCursor) *ReminderCursorUpdateOne {
+	mutation := newReminderCursorMutation(c.config, OpUpdateOne, withReminderCursor(_m))
+	return &ReminderCursorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ReminderCursorClient) UpdateOneID(id int64) *ReminderCursorUpdateOne {
+	mutation := newReminderCursorMutation(c.config, OpUpdateOne, withReminderCursorID(id))
+	return &ReminderCursorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ReminderCursor.
+func (c *ReminderCursorClient) Delete() *ReminderCursorDelete {
+	mutation := newReminderCursorMutation(c.config, OpDelete)
+	return &ReminderCursorDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ReminderCursorClient) DeleteOne(_m *ReminderCursor) *ReminderCursorDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ReminderCursorClient) DeleteOneID(id int64) *ReminderCursorDeleteOne {
+	builder := c.Delete().Where(remindercursor.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ReminderCursorDeleteOne{builder}
+}
+
+// Query returns a query builder for ReminderCursor.
+func (c *ReminderCursorClient) Query() *ReminderCursorQuery {
+	return &ReminderCursorQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeReminderCursor},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ReminderCursor entity by its id.
+func (c *ReminderCursorClient) Get(ctx context.Context, id int64) (*ReminderCursor, error) {
+	return c.Query().Where(remindercursor.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ReminderCursorClient) GetX(ctx context.Context, id int64) *ReminderCursor {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ReminderCursorClient) Hooks() []Hook {
+	return c.hooks.ReminderCursor
+}
+
+// Interceptors returns the client interceptors.
+func (c *ReminderCursorClient) Interceptors() []Interceptor {
+	return c.inters.ReminderCursor
+}
+
+func (c *ReminderCursorClient) mutate(ctx context.Context, m *ReminderCursorMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ReminderCursorCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ReminderCursorUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ReminderCursorUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ReminderCursorDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ReminderCursor mutation op: %q", m.Op())
 	}
 }
 
@@ -2861,6 +3443,272 @@ func (c *SettlementLineClient) mutate(ctx context.Context, m *SettlementLineMuta
 		return (&SettlementLineDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown SettlementLine mutation op: %q", m.Op())
+	}
+}
+
+// ShopClient is a client for the Shop schema.
+type ShopClient struct {
+	config
+}
+
+// NewShopClient returns a client for the Shop from the given config.
+func NewShopClient(c config) *ShopClient {
+	return &ShopClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `shop.Hooks(f(g(h())))`.
+func (c *ShopClient) Use(hooks ...Hook) {
+	c.hooks.Shop = append(c.hooks.Shop, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `shop.Intercept(f(g(h())))`.
+func (c *ShopClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Shop = append(c.inters.Shop, interceptors...)
+}
+
+// Create returns a builder for creating a Shop entity.
+func (c *ShopClient) Create() *ShopCreate {
+	mutation := newShopMutation(c.config, OpCreate)
+	return &ShopCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Shop entities.
+func (c *ShopClient) CreateBulk(builders ...*ShopCreate) *ShopCreateBulk {
+	return &ShopCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ShopClient) MapCreateBulk(slice any, setFunc func(*ShopCreate, int)) *ShopCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ShopCreateBulk{err: fmt.Errorf("calling to ShopClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ShopCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ShopCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Shop.
+func (c *ShopClient) Update() *ShopUpdate {
+	mutation := newShopMutation(c.config, OpUpdate)
+	return &ShopUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ShopClient) UpdateOne(_m *Shop) *ShopUpdateOne {
+	mutation := newShopMutation(c.config, OpUpdateOne, withShop(_m))
+	return &ShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ShopClient) UpdateOneID(id int64) *ShopUpdateOne {
+	mutation := newShopMutation(c.config, OpUpdateOne, withShopID(id))
+	return &ShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Shop.
+func (c *ShopClient) Delete() *ShopDelete {
+	mutation := newShopMutation(c.config, OpDelete)
+	return &ShopDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ShopClient) DeleteOne(_m *Shop) *ShopDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ShopClient) DeleteOneID(id int64) *ShopDeleteOne {
+	builder := c.Delete().Where(shop.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ShopDeleteOne{builder}
+}
+
+// Query returns a query builder for Shop.
+func (c *ShopClient) Query() *ShopQuery {
+	return &ShopQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeShop},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Shop entity by its id.
+func (c *ShopClient) Get(ctx context.Context, id int64) (*Shop, error) {
+	return c.Query().Where(shop.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ShopClient) GetX(ctx context.Context, id int64) *Shop {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ShopClient) Hooks() []Hook {
+	return c.hooks.Shop
+}
+
+// Interceptors returns the client interceptors.
+func (c *ShopClient) Interceptors() []Interceptor {
+	return c.inters.Shop
+}
+
+func (c *ShopClient) mutate(ctx context.Context, m *ShopMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ShopCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ShopUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ShopUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ShopDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Shop mutation op: %q", m.Op())
+	}
+}
+
+// SignInCodeClient is a client for the SignInCode schema.
+type SignInCodeClient struct {
+	config
+}
+
+// NewSignInCodeClient returns a client for the SignInCode from the given config.
+func NewSignInCodeClient(c config) *SignInCodeClient {
+	return &SignInCodeClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `signincode.Hooks(f(g(h())))`.
+func (c *SignInCodeClient) Use(hooks ...Hook) {
+	c.hooks.SignInCode = append(c.hooks.SignInCode, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `signincode.Intercept(f(g(h())))`.
+func (c *SignInCodeClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SignInCode = append(c.inters.SignInCode, interceptors...)
+}
+
+// Create returns a builder for creating a SignInCode entity.
+func (c *SignInCodeClient) Create() *SignInCodeCreate {
+	mutation := newSignInCodeMutation(c.config, OpCreate)
+	return &SignInCodeCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SignInCode entities.
+func (c *SignInCodeClient) CreateBulk(builders ...*SignInCodeCreate) *SignInCodeCreateBulk {
+	return &SignInCodeCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SignInCodeClient) MapCreateBulk(slice any, setFunc func(*SignInCodeCreate, int)) *SignInCodeCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SignInCodeCreateBulk{err: fmt.Errorf("calling to SignInCodeClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SignInCodeCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SignInCodeCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SignInCode.
+func (c *SignInCodeClient) Update() *SignInCodeUpdate {
+	mutation := newSignInCodeMutation(c.config, OpUpdate)
+	return &SignInCodeUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SignInCodeClient) UpdateOne(_m *SignInCode) *SignInCodeUpdateOne {
+	mutation := newSignInCodeMutation(c.config, OpUpdateOne, withSignInCode(_m))
+	return &SignInCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SignInCodeClient) UpdateOneID(id int64) *SignInCodeUpdateOne {
+	mutation := newSignInCodeMutation(c.config, OpUpdateOne, withSignInCodeID(id))
+	return &SignInCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SignInCode.
+func (c *SignInCodeClient) Delete() *SignInCodeDelete {
+	mutation := newSignInCodeMutation(c.config, OpDelete)
+	return &SignInCodeDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SignInCodeClient) DeleteOne(_m *SignInCode) *SignInCodeDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SignInCodeClient) DeleteOneID(id int64) *SignInCodeDeleteOne {
+	builder := c.Delete().Where(signincode.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SignInCodeDeleteOne{builder}
+}
+
+// Query returns a query builder for SignInCode.
+func (c *SignInCodeClient) Query() *SignInCodeQuery {
+	return &SignInCodeQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSignInCode},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SignInCode entity by its id.
+func (c *SignInCodeClient) Get(ctx context.Context, id int64) (*SignInCode, error) {
+	return c.Query().Where(signincode.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SignInCodeClient) GetX(ctx context.Context, id int64) *SignInCode {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SignInCodeClient) Hooks() []Hook {
+	return c.hooks.SignInCode
+}
+
+// Interceptors returns the client interceptors.
+func (c *SignInCodeClient) Interceptors() []Interceptor {
+	return c.inters.SignInCode
+}
+
+func (c *SignInCodeClient) mutate(ctx context.Context, m *SignInCodeMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SignInCodeCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SignInCodeUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SignInCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SignInCodeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SignInCode mutation op: %q", m.Op())
 	}
 }
 
@@ -3580,15 +4428,16 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
-		Link, Membership, Merchant, MerchantGroup, Order, Payment, PoolCode, Secret,
-		Session, SettlementLine, StockAdjustment, Tally, Upload, Voucher,
-		Webhook []ent.Hook
+		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
+		Entry, Invite, Link, Mailbox, Membership, Merchant, MerchantGroup, Order,
+		Payment, Picture, PoolCode, ReminderCursor, Secret, Session, SettlementLine,
+		Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher, Webhook []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, AuditEntry, Campaign, CampaignSave, Delivery, Entry, Invite,
-		Link, Membership, Merchant, MerchantGroup, Order, Payment, PoolCode, Secret,
-		Session, SettlementLine, StockAdjustment, Tally, Upload, Voucher,
+		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
+		Entry, Invite, Link, Mailbox, Membership, Merchant, MerchantGroup, Order,
+		Payment, Picture, PoolCode, ReminderCursor, Secret, Session, SettlementLine,
+		Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
 		Webhook []ent.Interceptor
 	}
 )

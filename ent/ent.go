@@ -7,21 +7,27 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
+	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
+	"doorbuster/ent/shop"
+	"doorbuster/ent/signincode"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -98,21 +104,27 @@ func checkColumn(t, c string) error {
 			apikey.Table:          apikey.ValidColumn,
 			account.Table:         account.ValidColumn,
 			auditentry.Table:      auditentry.ValidColumn,
+			buyersession.Table:    buyersession.ValidColumn,
 			campaign.Table:        campaign.ValidColumn,
 			campaignsave.Table:    campaignsave.ValidColumn,
 			delivery.Table:        delivery.ValidColumn,
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,
 			link.Table:            link.ValidColumn,
+			mailbox.Table:         mailbox.ValidColumn,
 			membership.Table:      membership.ValidColumn,
 			merchant.Table:        merchant.ValidColumn,
 			merchantgroup.Table:   merchantgroup.ValidColumn,
 			order.Table:           order.ValidColumn,
 			payment.Table:         payment.ValidColumn,
+			picture.Table:         picture.ValidColumn,
 			poolcode.Table:        poolcode.ValidColumn,
+			remindercursor.Table:  remindercursor.ValidColumn,
 			secret.Table:          secret.ValidColumn,
 			session.Table:         session.ValidColumn,
 			settlementline.Table:  settlementline.ValidColumn,
+			shop.Table:            shop.ValidColumn,
+			signincode.Table:      signincode.ValidColumn,
 			stockadjustment.Table: stockadjustment.ValidColumn,
 			tally.Table:           tally.ValidColumn,
 			upload.Table:          upload.ValidColumn,

@@ -7,22 +7,28 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
 	"doorbuster/ent/link"
+	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/predicate"
+	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
+	"doorbuster/ent/shop"
+	"doorbuster/ent/signincode"
 	"doorbuster/ent/stockadjustment"
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
@@ -50,21 +56,27 @@ const (
 	TypeAPIKey          = "APIKey"
 	TypeAccount         = "Account"
 	TypeAuditEntry      = "AuditEntry"
+	TypeBuyerSession    = "BuyerSession"
 	TypeCampaign        = "Campaign"
 	TypeCampaignSave    = "CampaignSave"
 	TypeDelivery        = "Delivery"
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
 	TypeLink            = "Link"
+	TypeMailbox         = "Mailbox"
 	TypeMembership      = "Membership"
 	TypeMerchant        = "Merchant"
 	TypeMerchantGroup   = "MerchantGroup"
 	TypeOrder           = "Order"
 	TypePayment         = "Payment"
+	TypePicture         = "Picture"
 	TypePoolCode        = "PoolCode"
+	TypeReminderCursor  = "ReminderCursor"
 	TypeSecret          = "Secret"
 	TypeSession         = "Session"
 	TypeSettlementLine  = "SettlementLine"
+	TypeShop            = "Shop"
+	TypeSignInCode      = "SignInCode"
 	TypeStockAdjustment = "StockAdjustment"
 	TypeTally           = "Tally"
 	TypeUpload          = "Upload"
@@ -2701,6 +2713,570 @@ func (m *AuditEntryMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown AuditEntry edge %s", name)
 }
 
+// BuyerSessionMutation represents an operation that mutates the BuyerSession nodes in the graph.
+type BuyerSessionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	hash          *string
+	buyer_id      *string
+	created_at    *time.Time
+	expires_at    *time.Time
+	ended_at      *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*BuyerSession, error)
+	predicates    []predicate.BuyerSession
+}
+
+var _ ent.Mutation = (*BuyerSessionMutation)(nil)
+
+// buyersessionOption allows management of the mutation configuration using functional options.
+type buyersessionOption func(*BuyerSessionMutation)
+
+// newBuyerSessionMutation creates new mutation for the BuyerSession entity.
+func newBuyerSessionMutation(c config, op Op, opts ...buyersessionOption) *BuyerSessionMutation {
+	m := &BuyerSessionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeBuyerSession,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withBuyerSessionID sets the ID field of the mutation.
+func withBuyerSessionID(id int64) buyersessionOption {
+	return func(m *BuyerSessionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *BuyerSession
+		)
+		m.oldValue = func(ctx context.Context) (*BuyerSession, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().BuyerSession.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withBuyerSession sets the old BuyerSession of the mutation.
+func withBuyerSession(node *BuyerSession) buyersessionOption {
+	return func(m *BuyerSessionMutation) {
+		m.oldValue = func(context.Context) (*BuyerSession, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m BuyerSessionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m BuyerSessionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *BuyerSessionMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *BuyerSessionMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().BuyerSession.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetHash sets the "hash" field.
+func (m *BuyerSessionMutation) SetHash(s string) {
+	m.hash = &s
+}
+
+// Hash returns the value of the "hash" field in the mutation.
+func (m *BuyerSessionMutation) Hash() (r string, exists bool) {
+	v := m.hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHash returns the old "hash" field's value of the BuyerSession entity.
+// If the BuyerSession object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerSessionMutation) OldHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHash: %w", err)
+	}
+	return oldValue.Hash, nil
+}
+
+// ResetHash resets all changes to the "hash" field.
+func (m *BuyerSessionMutation) ResetHash() {
+	m.hash = nil
+}
+
+// SetBuyerID sets the "buyer_id" field.
+func (m *BuyerSessionMutation) SetBuyerID(s string) {
+	m.buyer_id = &s
+}
+
+// BuyerID returns the value of the "buyer_id" field in the mutation.
+func (m *BuyerSessionMutation) BuyerID() (r string, exists bool) {
+	v := m.buyer_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBuyerID returns the old "buyer_id" field's value of the BuyerSession entity.
+// If the BuyerSession object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerSessionMutation) OldBuyerID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBuyerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBuyerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBuyerID: %w", err)
+	}
+	return oldValue.BuyerID, nil
+}
+
+// ResetBuyerID resets all changes to the "buyer_id" field.
+func (m *BuyerSessionMutation) ResetBuyerID() {
+	m.buyer_id = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *BuyerSessionMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *BuyerSessionMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the BuyerSession entity.
+// If the BuyerSession object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerSessionMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *BuyerSessionMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *BuyerSessionMutation) SetExpiresAt(t time.Time) {
+	m.expires_at = &t
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *BuyerSessionMutation) ExpiresAt() (r time.Time, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the BuyerSession entity.
+// If the BuyerSession object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerSessionMutation) OldExpiresAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *BuyerSessionMutation) ResetExpiresAt() {
+	m.expires_at = nil
+}
+
+// SetEndedAt sets the "ended_at" field.
+func (m *BuyerSessionMutation) SetEndedAt(t time.Time) {
+	m.ended_at = &t
+}
+
+// EndedAt returns the value of the "ended_at" field in the mutation.
+func (m *BuyerSessionMutation) EndedAt() (r time.Time, exists bool) {
+	v := m.ended_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEndedAt returns the old "ended_at" field's value of the BuyerSession entity.
+// If the BuyerSession object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerSessionMutation) OldEndedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEndedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEndedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEndedAt: %w", err)
+	}
+	return oldValue.EndedAt, nil
+}
+
+// ClearEndedAt clears the value of the "ended_at" field.
+func (m *BuyerSessionMutation) ClearEndedAt() {
+	m.ended_at = nil
+	m.clearedFields[buyersession.FieldEndedAt] = struct{}{}
+}
+
+// EndedAtCleared returns if the "ended_at" field was cleared in this mutation.
+func (m *BuyerSessionMutation) EndedAtCleared() bool {
+	_, ok := m.clearedFields[buyersession.FieldEndedAt]
+	return ok
+}
+
+// ResetEndedAt resets all changes to the "ended_at" field.
+func (m *BuyerSessionMutation) ResetEndedAt() {
+	m.ended_at = nil
+	delete(m.clearedFields, buyersession.FieldEndedAt)
+}
+
+// Where appends a list predicates to the BuyerSessionMutation builder.
+func (m *BuyerSessionMutation) Where(ps ...predicate.BuyerSession) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the BuyerSessionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *BuyerSessionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.BuyerSession, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *BuyerSessionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *BuyerSessionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (BuyerSession).
+func (m *BuyerSessionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *BuyerSessionMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.hash != nil {
+		fields = append(fields, buyersession.FieldHash)
+	}
+	if m.buyer_id != nil {
+		fields = append(fields, buyersession.FieldBuyerID)
+	}
+	if m.created_at != nil {
+		fields = append(fields, buyersession.FieldCreatedAt)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, buyersession.FieldExpiresAt)
+	}
+	if m.ended_at != nil {
+		fields = append(fields, buyersession.FieldEndedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *BuyerSessionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case buyersession.FieldHash:
+		return m.Hash()
+	case buyersession.FieldBuyerID:
+		return m.BuyerID()
+	case buyersession.FieldCreatedAt:
+		return m.CreatedAt()
+	case buyersession.FieldExpiresAt:
+		return m.ExpiresAt()
+	case buyersession.FieldEndedAt:
+		return m.EndedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *BuyerSessionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case buyersession.FieldHash:
+		return m.OldHash(ctx)
+	case buyersession.FieldBuyerID:
+		return m.OldBuyerID(ctx)
+	case buyersession.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case buyersession.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	case buyersession.FieldEndedAt:
+		return m.OldEndedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown BuyerSession field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BuyerSessionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case buyersession.FieldHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHash(v)
+		return nil
+	case buyersession.FieldBuyerID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBuyerID(v)
+		return nil
+	case buyersession.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case buyersession.FieldExpiresAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	case buyersession.FieldEndedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEndedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerSession field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *BuyerSessionMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *BuyerSessionMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BuyerSessionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown BuyerSession numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *BuyerSessionMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(buyersession.FieldEndedAt) {
+		fields = append(fields, buyersession.FieldEndedAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *BuyerSessionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *BuyerSessionMutation) ClearField(name string) error {
+	switch name {
+	case buyersession.FieldEndedAt:
+		m.ClearEndedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerSession nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *BuyerSessionMutation) ResetField(name string) error {
+	switch name {
+	case buyersession.FieldHash:
+		m.ResetHash()
+		return nil
+	case buyersession.FieldBuyerID:
+		m.ResetBuyerID()
+		return nil
+	case buyersession.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case buyersession.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	case buyersession.FieldEndedAt:
+		m.ResetEndedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerSession field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *BuyerSessionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *BuyerSessionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *BuyerSessionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *BuyerSessionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *BuyerSessionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *BuyerSessionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *BuyerSessionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown BuyerSession unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *BuyerSessionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown BuyerSession edge %s", name)
+}
+
 // CampaignMutation represents an operation that mutates the Campaign nodes in the graph.
 type CampaignMutation struct {
 	config
@@ -2721,6 +3297,8 @@ type CampaignMutation struct {
 	description    *string
 	time_zone      *string
 	checkout_url   *string
+	picture_id     *int64
+	addpicture_id  *int64
 	version        *int
 	addversion     *int
 	created_at     *time.Time
@@ -3386,6 +3964,76 @@ func (m *CampaignMutation) ResetCheckoutURL() {
 	delete(m.clearedFields, campaign.FieldCheckoutURL)
 }
 
+// SetPictureID sets the "picture_id" field.
+func (m *CampaignMutation) SetPictureID(i int64) {
+	m.picture_id = &i
+	m.addpicture_id = nil
+}
+
+// PictureID returns the value of the "picture_id" field in the mutation.
+func (m *CampaignMutation) PictureID() (r int64, exists bool) {
+	v := m.picture_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPictureID returns the old "picture_id" field's value of the Campaign entity.
+// If the Campaign object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignMutation) OldPictureID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPictureID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPictureID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPictureID: %w", err)
+	}
+	return oldValue.PictureID, nil
+}
+
+// AddPictureID adds i to the "picture_id" field.
+func (m *CampaignMutation) AddPictureID(i int64) {
+	if m.addpicture_id != nil {
+		*m.addpicture_id += i
+	} else {
+		m.addpicture_id = &i
+	}
+}
+
+// AddedPictureID returns the value that was added to the "picture_id" field in this mutation.
+func (m *CampaignMutation) AddedPictureID() (r int64, exists bool) {
+	v := m.addpicture_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (m *CampaignMutation) ClearPictureID() {
+	m.picture_id = nil
+	m.addpicture_id = nil
+	m.clearedFields[campaign.FieldPictureID] = struct{}{}
+}
+
+// PictureIDCleared returns if the "picture_id" field was cleared in this mutation.
+func (m *CampaignMutation) PictureIDCleared() bool {
+	_, ok := m.clearedFields[campaign.FieldPictureID]
+	return ok
+}
+
+// ResetPictureID resets all changes to the "picture_id" field.
+func (m *CampaignMutation) ResetPictureID() {
+	m.picture_id = nil
+	m.addpicture_id = nil
+	delete(m.clearedFields, campaign.FieldPictureID)
+}
+
 // SetVersion sets the "version" field.
 func (m *CampaignMutation) SetVersion(i int) {
 	m.version = &i
@@ -3610,7 +4258,7 @@ func (m *CampaignMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CampaignMutation) Fields() []string {
-	fields := make([]string, 0, 18)
+	fields := make([]string, 0, 19)
 	if m.phase != nil {
 		fields = append(fields, campaign.FieldPhase)
 	}
@@ -3652,6 +4300,9 @@ func (m *CampaignMutation) Fields() []string {
 	}
 	if m.checkout_url != nil {
 		fields = append(fields, campaign.FieldCheckoutURL)
+	}
+	if m.picture_id != nil {
+		fields = append(fields, campaign.FieldPictureID)
 	}
 	if m.version != nil {
 		fields = append(fields, campaign.FieldVersion)
@@ -3701,6 +4352,8 @@ func (m *CampaignMutation) Field(name string) (ent.Value, bool) {
 		return m.TimeZone()
 	case campaign.FieldCheckoutURL:
 		return m.CheckoutURL()
+	case campaign.FieldPictureID:
+		return m.PictureID()
 	case campaign.FieldVersion:
 		return m.Version()
 	case campaign.FieldCreatedAt:
@@ -3746,6 +4399,8 @@ func (m *CampaignMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldTimeZone(ctx)
 	case campaign.FieldCheckoutURL:
 		return m.OldCheckoutURL(ctx)
+	case campaign.FieldPictureID:
+		return m.OldPictureID(ctx)
 	case campaign.FieldVersion:
 		return m.OldVersion(ctx)
 	case campaign.FieldCreatedAt:
@@ -3861,6 +4516,13 @@ func (m *CampaignMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCheckoutURL(v)
 		return nil
+	case campaign.FieldPictureID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPictureID(v)
+		return nil
 	case campaign.FieldVersion:
 		v, ok := value.(int)
 		if !ok {
@@ -3897,6 +4559,9 @@ func (m *CampaignMutation) SetField(name string, value ent.Value) error {
 // this mutation.
 func (m *CampaignMutation) AddedFields() []string {
 	var fields []string
+	if m.addpicture_id != nil {
+		fields = append(fields, campaign.FieldPictureID)
+	}
 	if m.addversion != nil {
 		fields = append(fields, campaign.FieldVersion)
 	}
@@ -3908,6 +4573,8 @@ func (m *CampaignMutation) AddedFields() []string {
 // was not set, or was not defined in the schema.
 func (m *CampaignMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
+	case campaign.FieldPictureID:
+		return m.AddedPictureID()
 	case campaign.FieldVersion:
 		return m.AddedVersion()
 	}
@@ -3919,6 +4586,13 @@ func (m *CampaignMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *CampaignMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case campaign.FieldPictureID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPictureID(v)
+		return nil
 	case campaign.FieldVersion:
 		v, ok := value.(int)
 		if !ok {
@@ -3945,6 +4619,9 @@ func (m *CampaignMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(campaign.FieldCheckoutURL) {
 		fields = append(fields, campaign.FieldCheckoutURL)
+	}
+	if m.FieldCleared(campaign.FieldPictureID) {
+		fields = append(fields, campaign.FieldPictureID)
 	}
 	if m.FieldCleared(campaign.FieldPublishedAt) {
 		fields = append(fields, campaign.FieldPublishedAt)
@@ -3977,6 +4654,9 @@ func (m *CampaignMutation) ClearField(name string) error {
 		return nil
 	case campaign.FieldCheckoutURL:
 		m.ClearCheckoutURL()
+		return nil
+	case campaign.FieldPictureID:
+		m.ClearPictureID()
 		return nil
 	case campaign.FieldPublishedAt:
 		m.ClearPublishedAt()
@@ -4033,6 +4713,9 @@ func (m *CampaignMutation) ResetField(name string) error {
 		return nil
 	case campaign.FieldCheckoutURL:
 		m.ResetCheckoutURL()
+		return nil
+	case campaign.FieldPictureID:
+		m.ResetPictureID()
 		return nil
 	case campaign.FieldVersion:
 		m.ResetVersion()
@@ -7715,6 +8398,462 @@ func (m *LinkMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *LinkMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Link edge %s", name)
+}
+
+// MailboxMutation represents an operation that mutates the Mailbox nodes in the graph.
+type MailboxMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	address       *string
+	language      *string
+	asked_at      *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Mailbox, error)
+	predicates    []predicate.Mailbox
+}
+
+var _ ent.Mutation = (*MailboxMutation)(nil)
+
+// mailboxOption allows management of the mutation configuration using functional options.
+type mailboxOption func(*MailboxMutation)
+
+// newMailboxMutation creates new mutation for the Mailbox entity.
+func newMailboxMutation(c config, op Op, opts ...mailboxOption) *MailboxMutation {
+	m := &MailboxMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeMailbox,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withMailboxID sets the ID field of the mutation.
+func withMailboxID(id int64) mailboxOption {
+	return func(m *MailboxMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Mailbox
+		)
+		m.oldValue = func(ctx context.Context) (*Mailbox, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Mailbox.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withMailbox sets the old Mailbox of the mutation.
+func withMailbox(node *Mailbox) mailboxOption {
+	return func(m *MailboxMutation) {
+		m.oldValue = func(context.Context) (*Mailbox, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m MailboxMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m MailboxMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *MailboxMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *MailboxMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Mailbox.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetAddress sets the "address" field.
+func (m *MailboxMutation) SetAddress(s string) {
+	m.address = &s
+}
+
+// Address returns the value of the "address" field in the mutation.
+func (m *MailboxMutation) Address() (r string, exists bool) {
+	v := m.address
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAddress returns the old "address" field's value of the Mailbox entity.
+// If the Mailbox object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MailboxMutation) OldAddress(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAddress is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAddress requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAddress: %w", err)
+	}
+	return oldValue.Address, nil
+}
+
+// ResetAddress resets all changes to the "address" field.
+func (m *MailboxMutation) ResetAddress() {
+	m.address = nil
+}
+
+// SetLanguage sets the "language" field.
+func (m *MailboxMutation) SetLanguage(s string) {
+	m.language = &s
+}
+
+// Language returns the value of the "language" field in the mutation.
+func (m *MailboxMutation) Language() (r string, exists bool) {
+	v := m.language
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLanguage returns the old "language" field's value of the Mailbox entity.
+// If the Mailbox object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MailboxMutation) OldLanguage(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLanguage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLanguage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLanguage: %w", err)
+	}
+	return oldValue.Language, nil
+}
+
+// ClearLanguage clears the value of the "language" field.
+func (m *MailboxMutation) ClearLanguage() {
+	m.language = nil
+	m.clearedFields[mailbox.FieldLanguage] = struct{}{}
+}
+
+// LanguageCleared returns if the "language" field was cleared in this mutation.
+func (m *MailboxMutation) LanguageCleared() bool {
+	_, ok := m.clearedFields[mailbox.FieldLanguage]
+	return ok
+}
+
+// ResetLanguage resets all changes to the "language" field.
+func (m *MailboxMutation) ResetLanguage() {
+	m.language = nil
+	delete(m.clearedFields, mailbox.FieldLanguage)
+}
+
+// SetAskedAt sets the "asked_at" field.
+func (m *MailboxMutation) SetAskedAt(t time.Time) {
+	m.asked_at = &t
+}
+
+// AskedAt returns the value of the "asked_at" field in the mutation.
+func (m *MailboxMutation) AskedAt() (r time.Time, exists bool) {
+	v := m.asked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAskedAt returns the old "asked_at" field's value of the Mailbox entity.
+// If the Mailbox object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MailboxMutation) OldAskedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAskedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAskedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAskedAt: %w", err)
+	}
+	return oldValue.AskedAt, nil
+}
+
+// ResetAskedAt resets all changes to the "asked_at" field.
+func (m *MailboxMutation) ResetAskedAt() {
+	m.asked_at = nil
+}
+
+// Where appends a list predicates to the MailboxMutation builder.
+func (m *MailboxMutation) Where(ps ...predicate.Mailbox) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the MailboxMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *MailboxMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Mailbox, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *MailboxMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *MailboxMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Mailbox).
+func (m *MailboxMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *MailboxMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.address != nil {
+		fields = append(fields, mailbox.FieldAddress)
+	}
+	if m.language != nil {
+		fields = append(fields, mailbox.FieldLanguage)
+	}
+	if m.asked_at != nil {
+		fields = append(fields, mailbox.FieldAskedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *MailboxMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case mailbox.FieldAddress:
+		return m.Address()
+	case mailbox.FieldLanguage:
+		return m.Language()
+	case mailbox.FieldAskedAt:
+		return m.AskedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *MailboxMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case mailbox.FieldAddress:
+		return m.OldAddress(ctx)
+	case mailbox.FieldLanguage:
+		return m.OldLanguage(ctx)
+	case mailbox.FieldAskedAt:
+		return m.OldAskedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Mailbox field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MailboxMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case mailbox.FieldAddress:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAddress(v)
+		return nil
+	case mailbox.FieldLanguage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLanguage(v)
+		return nil
+	case mailbox.FieldAskedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAskedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Mailbox field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *MailboxMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *MailboxMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MailboxMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Mailbox numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *MailboxMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(mailbox.FieldLanguage) {
+		fields = append(fields, mailbox.FieldLanguage)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *MailboxMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *MailboxMutation) ClearField(name string) error {
+	switch name {
+	case mailbox.FieldLanguage:
+		m.ClearLanguage()
+		return nil
+	}
+	return fmt.Errorf("unknown Mailbox nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *MailboxMutation) ResetField(name string) error {
+	switch name {
+	case mailbox.FieldAddress:
+		m.ResetAddress()
+		return nil
+	case mailbox.FieldLanguage:
+		m.ResetLanguage()
+		return nil
+	case mailbox.FieldAskedAt:
+		m.ResetAskedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Mailbox field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *MailboxMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *MailboxMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *MailboxMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *MailboxMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *MailboxMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *MailboxMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *MailboxMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Mailbox unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *MailboxMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Mailbox edge %s", name)
 }
 
 // MembershipMutation represents an operation that mutates the Membership nodes in the graph.
@@ -12887,6 +14026,671 @@ func (m *PaymentMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Payment edge %s", name)
 }
 
+// PictureMutation represents an operation that mutates the Picture nodes in the graph.
+type PictureMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	hash          *string
+	content_type  *string
+	width         *int
+	addwidth      *int
+	height        *int
+	addheight     *int
+	data          *[]byte
+	created_at    *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Picture, error)
+	predicates    []predicate.Picture
+}
+
+var _ ent.Mutation = (*PictureMutation)(nil)
+
+// pictureOption allows management of the mutation configuration using functional options.
+type pictureOption func(*PictureMutation)
+
+// newPictureMutation creates new mutation for the Picture entity.
+func newPictureMutation(c config, op Op, opts ...pictureOption) *PictureMutation {
+	m := &PictureMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePicture,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPictureID sets the ID field of the mutation.
+func withPictureID(id int64) pictureOption {
+	return func(m *PictureMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Picture
+		)
+		m.oldValue = func(ctx context.Context) (*Picture, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Picture.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPicture sets the old Picture of the mutation.
+func withPicture(node *Picture) pictureOption {
+	return func(m *PictureMutation) {
+		m.oldValue = func(context.Context) (*Picture, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PictureMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PictureMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PictureMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PictureMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Picture.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetHash sets the "hash" field.
+func (m *PictureMutation) SetHash(s string) {
+	m.hash = &s
+}
+
+// Hash returns the value of the "hash" field in the mutation.
+func (m *PictureMutation) Hash() (r string, exists bool) {
+	v := m.hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHash returns the old "hash" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHash: %w", err)
+	}
+	return oldValue.Hash, nil
+}
+
+// ResetHash resets all changes to the "hash" field.
+func (m *PictureMutation) ResetHash() {
+	m.hash = nil
+}
+
+// SetContentType sets the "content_type" field.
+func (m *PictureMutation) SetContentType(s string) {
+	m.content_type = &s
+}
+
+// ContentType returns the value of the "content_type" field in the mutation.
+func (m *PictureMutation) ContentType() (r string, exists bool) {
+	v := m.content_type
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContentType returns the old "content_type" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldContentType(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContentType is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContentType requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContentType: %w", err)
+	}
+	return oldValue.ContentType, nil
+}
+
+// ResetContentType resets all changes to the "content_type" field.
+func (m *PictureMutation) ResetContentType() {
+	m.content_type = nil
+}
+
+// SetWidth sets the "width" field.
+func (m *PictureMutation) SetWidth(i int) {
+	m.width = &i
+	m.addwidth = nil
+}
+
+// Width returns the value of the "width" field in the mutation.
+func (m *PictureMutation) Width() (r int, exists bool) {
+	v := m.width
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWidth returns the old "width" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldWidth(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWidth is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWidth requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWidth: %w", err)
+	}
+	return oldValue.Width, nil
+}
+
+// AddWidth adds i to the "width" field.
+func (m *PictureMutation) AddWidth(i int) {
+	if m.addwidth != nil {
+		*m.addwidth += i
+	} else {
+		m.addwidth = &i
+	}
+}
+
+// AddedWidth returns the value that was added to the "width" field in this mutation.
+func (m *PictureMutation) AddedWidth() (r int, exists bool) {
+	v := m.addwidth
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetWidth resets all changes to the "width" field.
+func (m *PictureMutation) ResetWidth() {
+	m.width = nil
+	m.addwidth = nil
+}
+
+// SetHeight sets the "height" field.
+func (m *PictureMutation) SetHeight(i int) {
+	m.height = &i
+	m.addheight = nil
+}
+
+// Height returns the value of the "height" field in the mutation.
+func (m *PictureMutation) Height() (r int, exists bool) {
+	v := m.height
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeight returns the old "height" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldHeight(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeight is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeight requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeight: %w", err)
+	}
+	return oldValue.Height, nil
+}
+
+// AddHeight adds i to the "height" field.
+func (m *PictureMutation) AddHeight(i int) {
+	if m.addheight != nil {
+		*m.addheight += i
+	} else {
+		m.addheight = &i
+	}
+}
+
+// AddedHeight returns the value that was added to the "height" field in this mutation.
+func (m *PictureMutation) AddedHeight() (r int, exists bool) {
+	v := m.addheight
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeight resets all changes to the "height" field.
+func (m *PictureMutation) ResetHeight() {
+	m.height = nil
+	m.addheight = nil
+}
+
+// SetData sets the "data" field.
+func (m *PictureMutation) SetData(b []byte) {
+	m.data = &b
+}
+
+// Data returns the value of the "data" field in the mutation.
+func (m *PictureMutation) Data() (r []byte, exists bool) {
+	v := m.data
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldData returns the old "data" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldData(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldData is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldData requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldData: %w", err)
+	}
+	return oldValue.Data, nil
+}
+
+// ResetData resets all changes to the "data" field.
+func (m *PictureMutation) ResetData() {
+	m.data = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *PictureMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *PictureMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Picture entity.
+// If the Picture object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PictureMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *PictureMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// Where appends a list predicates to the PictureMutation builder.
+func (m *PictureMutation) Where(ps ...predicate.Picture) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PictureMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PictureMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Picture, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PictureMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PictureMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Picture).
+func (m *PictureMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PictureMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.hash != nil {
+		fields = append(fields, picture.FieldHash)
+	}
+	if m.content_type != nil {
+		fields = append(fields, picture.FieldContentType)
+	}
+	if m.width != nil {
+		fields = append(fields, picture.FieldWidth)
+	}
+	if m.height != nil {
+		fields = append(fields, picture.FieldHeight)
+	}
+	if m.data != nil {
+		fields = append(fields, picture.FieldData)
+	}
+	if m.created_at != nil {
+		fields = append(fields, picture.FieldCreatedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PictureMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case picture.FieldHash:
+		return m.Hash()
+	case picture.FieldContentType:
+		return m.ContentType()
+	case picture.FieldWidth:
+		return m.Width()
+	case picture.FieldHeight:
+		return m.Height()
+	case picture.FieldData:
+		return m.Data()
+	case picture.FieldCreatedAt:
+		return m.CreatedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PictureMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case picture.FieldHash:
+		return m.OldHash(ctx)
+	case picture.FieldContentType:
+		return m.OldContentType(ctx)
+	case picture.FieldWidth:
+		return m.OldWidth(ctx)
+	case picture.FieldHeight:
+		return m.OldHeight(ctx)
+	case picture.FieldData:
+		return m.OldData(ctx)
+	case picture.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Picture field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PictureMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case picture.FieldHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHash(v)
+		return nil
+	case picture.FieldContentType:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContentType(v)
+		return nil
+	case picture.FieldWidth:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWidth(v)
+		return nil
+	case picture.FieldHeight:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeight(v)
+		return nil
+	case picture.FieldData:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetData(v)
+		return nil
+	case picture.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Picture field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PictureMutation) AddedFields() []string {
+	var fields []string
+	if m.addwidth != nil {
+		fields = append(fields, picture.FieldWidth)
+	}
+	if m.addheight != nil {
+		fields = append(fields, picture.FieldHeight)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PictureMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case picture.FieldWidth:
+		return m.AddedWidth()
+	case picture.FieldHeight:
+		return m.AddedHeight()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PictureMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case picture.FieldWidth:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddWidth(v)
+		return nil
+	case picture.FieldHeight:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeight(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Picture numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PictureMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PictureMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PictureMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Picture nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PictureMutation) ResetField(name string) error {
+	switch name {
+	case picture.FieldHash:
+		m.ResetHash()
+		return nil
+	case picture.FieldContentType:
+		m.ResetContentType()
+		return nil
+	case picture.FieldWidth:
+		m.ResetWidth()
+		return nil
+	case picture.FieldHeight:
+		m.ResetHeight()
+		return nil
+	case picture.FieldData:
+		m.ResetData()
+		return nil
+	case picture.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Picture field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PictureMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PictureMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PictureMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PictureMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PictureMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PictureMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PictureMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Picture unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PictureMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Picture edge %s", name)
+}
+
 // PoolCodeMutation represents an operation that mutates the PoolCode nodes in the graph.
 type PoolCodeMutation struct {
 	config
@@ -13552,6 +15356,509 @@ func (m *PoolCodeMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *PoolCodeMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown PoolCode edge %s", name)
+}
+
+// ReminderCursorMutation represents an operation that mutates the ReminderCursor nodes in the graph.
+type ReminderCursorMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	voucher_id    *int64
+	addvoucher_id *int64
+	lapses_at     *time.Time
+	order_id      *int64
+	addorder_id   *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ReminderCursor, error)
+	predicates    []predicate.ReminderCursor
+}
+
+var _ ent.Mutation = (*ReminderCursorMutation)(nil)
+
+// remindercursorOption allows management of the mutation configuration using functional options.
+type remindercursorOption func(*ReminderCursorMutation)
+
+// newReminderCursorMutation creates new mutation for the ReminderCursor entity.
+func newReminderCursorMutation(c config, op Op, opts ...remindercursorOption) *ReminderCursorMutation {
+	m := &ReminderCursorMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeReminderCursor,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withReminderCursorID sets the ID field of the mutation.
+func withReminderCursorID(id int64) remindercursorOption {
+	return func(m *ReminderCursorMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ReminderCursor
+		)
+		m.oldValue = func(ctx context.Context) (*ReminderCursor, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ReminderCursor.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withReminderCursor sets the old ReminderCursor of the mutation.
+func withReminderCursor(node *ReminderCursor) remindercursorOption {
+	return func(m *ReminderCursorMutation) {
+		m.oldValue = func(context.Context) (*ReminderCursor, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ReminderCursorMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ReminderCursorMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ReminderCursorMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ReminderCursorMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ReminderCursor.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (m *ReminderCursorMutation) SetVoucherID(i int64) {
+	m.voucher_id = &i
+	m.addvoucher_id = nil
+}
+
+// VoucherID returns the value of the "voucher_id" field in the mutation.
+func (m *ReminderCursorMutation) VoucherID() (r int64, exists bool) {
+	v := m.voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoucherID returns the old "voucher_id" field's value of the ReminderCursor entity.
+// If the ReminderCursor object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReminderCursorMutation) OldVoucherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoucherID: %w", err)
+	}
+	return oldValue.VoucherID, nil
+}
+
+// AddVoucherID adds i to the "voucher_id" field.
+func (m *ReminderCursorMutation) AddVoucherID(i int64) {
+	if m.addvoucher_id != nil {
+		*m.addvoucher_id += i
+	} else {
+		m.addvoucher_id = &i
+	}
+}
+
+// AddedVoucherID returns the value that was added to the "voucher_id" field in this mutation.
+func (m *ReminderCursorMutation) AddedVoucherID() (r int64, exists bool) {
+	v := m.addvoucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVoucherID resets all changes to the "voucher_id" field.
+func (m *ReminderCursorMutation) ResetVoucherID() {
+	m.voucher_id = nil
+	m.addvoucher_id = nil
+}
+
+// SetLapsesAt sets the "lapses_at" field.
+func (m *ReminderCursorMutation) SetLapsesAt(t time.Time) {
+	m.lapses_at = &t
+}
+
+// LapsesAt returns the value of the "lapses_at" field in the mutation.
+func (m *ReminderCursorMutation) LapsesAt() (r time.Time, exists bool) {
+	v := m.lapses_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLapsesAt returns the old "lapses_at" field's value of the ReminderCursor entity.
+// If the ReminderCursor object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReminderCursorMutation) OldLapsesAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLapsesAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLapsesAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLapsesAt: %w", err)
+	}
+	return oldValue.LapsesAt, nil
+}
+
+// ResetLapsesAt resets all changes to the "lapses_at" field.
+func (m *ReminderCursorMutation) ResetLapsesAt() {
+	m.lapses_at = nil
+}
+
+// SetOrderID sets the "order_id" field.
+func (m *ReminderCursorMutation) SetOrderID(i int64) {
+	m.order_id = &i
+	m.addorder_id = nil
+}
+
+// OrderID returns the value of the "order_id" field in the mutation.
+func (m *ReminderCursorMutation) OrderID() (r int64, exists bool) {
+	v := m.order_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderID returns the old "order_id" field's value of the ReminderCursor entity.
+// If the ReminderCursor object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReminderCursorMutation) OldOrderID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderID: %w", err)
+	}
+	return oldValue.OrderID, nil
+}
+
+// AddOrderID adds i to the "order_id" field.
+func (m *ReminderCursorMutation) AddOrderID(i int64) {
+	if m.addorder_id != nil {
+		*m.addorder_id += i
+	} else {
+		m.addorder_id = &i
+	}
+}
+
+// AddedOrderID returns the value that was added to the "order_id" field in this mutation.
+func (m *ReminderCursorMutation) AddedOrderID() (r int64, exists bool) {
+	v := m.addorder_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOrderID resets all changes to the "order_id" field.
+func (m *ReminderCursorMutation) ResetOrderID() {
+	m.order_id = nil
+	m.addorder_id = nil
+}
+
+// Where appends a list predicates to the ReminderCursorMutation builder.
+func (m *ReminderCursorMutation) Where(ps ...predicate.ReminderCursor) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ReminderCursorMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ReminderCursorMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ReminderCursor, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ReminderCursorMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ReminderCursorMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ReminderCursor).
+func (m *ReminderCursorMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ReminderCursorMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.voucher_id != nil {
+		fields = append(fields, remindercursor.FieldVoucherID)
+	}
+	if m.lapses_at != nil {
+		fields = append(fields, remindercursor.FieldLapsesAt)
+	}
+	if m.order_id != nil {
+		fields = append(fields, remindercursor.FieldOrderID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ReminderCursorMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		return m.VoucherID()
+	case remindercursor.FieldLapsesAt:
+		return m.LapsesAt()
+	case remindercursor.FieldOrderID:
+		return m.OrderID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ReminderCursorMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		return m.OldVoucherID(ctx)
+	case remindercursor.FieldLapsesAt:
+		return m.OldLapsesAt(ctx)
+	case remindercursor.FieldOrderID:
+		return m.OldOrderID(ctx)
+	}
+	return nil, fmt.Errorf("unknown ReminderCursor field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReminderCursorMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoucherID(v)
+		return nil
+	case remindercursor.FieldLapsesAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLapsesAt(v)
+		return nil
+	case remindercursor.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ReminderCursor field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ReminderCursorMutation) AddedFields() []string {
+	var fields []string
+	if m.addvoucher_id != nil {
+		fields = append(fields, remindercursor.FieldVoucherID)
+	}
+	if m.addorder_id != nil {
+		fields = append(fields, remindercursor.FieldOrderID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ReminderCursorMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		return m.AddedVoucherID()
+	case remindercursor.FieldOrderID:
+		return m.AddedOrderID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReminderCursorMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVoucherID(v)
+		return nil
+	case remindercursor.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOrderID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ReminderCursor numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ReminderCursorMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ReminderCursorMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ReminderCursorMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ReminderCursor nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ReminderCursorMutation) ResetField(name string) error {
+	switch name {
+	case remindercursor.FieldVoucherID:
+		m.ResetVoucherID()
+		return nil
+	case remindercursor.FieldLapsesAt:
+		m.ResetLapsesAt()
+		return nil
+	case remindercursor.FieldOrderID:
+		m.ResetOrderID()
+		return nil
+	}
+	return fmt.Errorf("unknown ReminderCursor field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ReminderCursorMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ReminderCursorMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ReminderCursorMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ReminderCursorMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ReminderCursorMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ReminderCursorMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ReminderCursorMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ReminderCursor unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ReminderCursorMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ReminderCursor edge %s", name)
 }
 
 // SecretMutation represents an operation that mutates the Secret nodes in the graph.
@@ -15574,6 +17881,2234 @@ func (m *SettlementLineMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *SettlementLineMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown SettlementLine edge %s", name)
+}
+
+// ShopMutation represents an operation that mutates the Shop nodes in the graph.
+type ShopMutation struct {
+	config
+	op                    Op
+	typ                   string
+	id                    *int64
+	name                  *string
+	colour                *string
+	contact_email         *string
+	contact_phone         *string
+	contact_address       *string
+	terms_url             *string
+	privacy_url           *string
+	logo_id               *int64
+	addlogo_id            *int64
+	language              *string
+	email_sign_in         *bool
+	email_notices         *bool
+	home_page             *bool
+	allowed_domains       *[]string
+	appendallowed_domains []string
+	refused_domains       *[]string
+	appendrefused_domains []string
+	version               *int
+	addversion            *int
+	clearedFields         map[string]struct{}
+	done                  bool
+	oldValue              func(context.Context) (*Shop, error)
+	predicates            []predicate.Shop
+}
+
+var _ ent.Mutation = (*ShopMutation)(nil)
+
+// shopOption allows management of the mutation configuration using functional options.
+type shopOption func(*ShopMutation)
+
+// newShopMutation creates new mutation for the Shop entity.
+func newShopMutation(c config, op Op, opts ...shopOption) *ShopMutation {
+	m := &ShopMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShop,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShopID sets the ID field of the mutation.
+func withShopID(id int64) shopOption {
+	return func(m *ShopMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Shop
+		)
+		m.oldValue = func(ctx context.Context) (*Shop, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Shop.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShop sets the old Shop of the mutation.
+func withShop(node *Shop) shopOption {
+	return func(m *ShopMutation) {
+		m.oldValue = func(context.Context) (*Shop, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShopMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShopMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShopMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShopMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Shop.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *ShopMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *ShopMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *ShopMutation) ResetName() {
+	m.name = nil
+}
+
+// SetColour sets the "colour" field.
+func (m *ShopMutation) SetColour(s string) {
+	m.colour = &s
+}
+
+// Colour returns the value of the "colour" field in the mutation.
+func (m *ShopMutation) Colour() (r string, exists bool) {
+	v := m.colour
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldColour returns the old "colour" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldColour(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldColour is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldColour requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldColour: %w", err)
+	}
+	return oldValue.Colour, nil
+}
+
+// ClearColour clears the value of the "colour" field.
+func (m *ShopMutation) ClearColour() {
+	m.colour = nil
+	m.clearedFields[shop.FieldColour] = struct{}{}
+}
+
+// ColourCleared returns if the "colour" field was cleared in this mutation.
+func (m *ShopMutation) ColourCleared() bool {
+	_, ok := m.clearedFields[shop.FieldColour]
+	return ok
+}
+
+// ResetColour resets all changes to the "colour" field.
+func (m *ShopMutation) ResetColour() {
+	m.colour = nil
+	delete(m.clearedFields, shop.FieldColour)
+}
+
+// SetContactEmail sets the "contact_email" field.
+func (m *ShopMutation) SetContactEmail(s string) {
+	m.contact_email = &s
+}
+
+// ContactEmail returns the value of the "contact_email" field in the mutation.
+func (m *ShopMutation) ContactEmail() (r string, exists bool) {
+	v := m.contact_email
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContactEmail returns the old "contact_email" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldContactEmail(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContactEmail is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContactEmail requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContactEmail: %w", err)
+	}
+	return oldValue.ContactEmail, nil
+}
+
+// ClearContactEmail clears the value of the "contact_email" field.
+func (m *ShopMutation) ClearContactEmail() {
+	m.contact_email = nil
+	m.clearedFields[shop.FieldContactEmail] = struct{}{}
+}
+
+// ContactEmailCleared returns if the "contact_email" field was cleared in this mutation.
+func (m *ShopMutation) ContactEmailCleared() bool {
+	_, ok := m.clearedFields[shop.FieldContactEmail]
+	return ok
+}
+
+// ResetContactEmail resets all changes to the "contact_email" field.
+func (m *ShopMutation) ResetContactEmail() {
+	m.contact_email = nil
+	delete(m.clearedFields, shop.FieldContactEmail)
+}
+
+// SetContactPhone sets the "contact_phone" field.
+func (m *ShopMutation) SetContactPhone(s string) {
+	m.contact_phone = &s
+}
+
+// ContactPhone returns the value of the "contact_phone" field in the mutation.
+func (m *ShopMutation) ContactPhone() (r string, exists bool) {
+	v := m.contact_phone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContactPhone returns the old "contact_phone" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldContactPhone(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContactPhone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContactPhone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContactPhone: %w", err)
+	}
+	return oldValue.ContactPhone, nil
+}
+
+// ClearContactPhone clears the value of the "contact_phone" field.
+func (m *ShopMutation) ClearContactPhone() {
+	m.contact_phone = nil
+	m.clearedFields[shop.FieldContactPhone] = struct{}{}
+}
+
+// ContactPhoneCleared returns if the "contact_phone" field was cleared in this mutation.
+func (m *ShopMutation) ContactPhoneCleared() bool {
+	_, ok := m.clearedFields[shop.FieldContactPhone]
+	return ok
+}
+
+// ResetContactPhone resets all changes to the "contact_phone" field.
+func (m *ShopMutation) ResetContactPhone() {
+	m.contact_phone = nil
+	delete(m.clearedFields, shop.FieldContactPhone)
+}
+
+// SetContactAddress sets the "contact_address" field.
+func (m *ShopMutation) SetContactAddress(s string) {
+	m.contact_address = &s
+}
+
+// ContactAddress returns the value of the "contact_address" field in the mutation.
+func (m *ShopMutation) ContactAddress() (r string, exists bool) {
+	v := m.contact_address
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContactAddress returns the old "contact_address" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldContactAddress(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContactAddress is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContactAddress requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContactAddress: %w", err)
+	}
+	return oldValue.ContactAddress, nil
+}
+
+// ClearContactAddress clears the value of the "contact_address" field.
+func (m *ShopMutation) ClearContactAddress() {
+	m.contact_address = nil
+	m.clearedFields[shop.FieldContactAddress] = struct{}{}
+}
+
+// ContactAddressCleared returns if the "contact_address" field was cleared in this mutation.
+func (m *ShopMutation) ContactAddressCleared() bool {
+	_, ok := m.clearedFields[shop.FieldContactAddress]
+	return ok
+}
+
+// ResetContactAddress resets all changes to the "contact_address" field.
+func (m *ShopMutation) ResetContactAddress() {
+	m.contact_address = nil
+	delete(m.clearedFields, shop.FieldContactAddress)
+}
+
+// SetTermsURL sets the "terms_url" field.
+func (m *ShopMutation) SetTermsURL(s string) {
+	m.terms_url = &s
+}
+
+// TermsURL returns the value of the "terms_url" field in the mutation.
+func (m *ShopMutation) TermsURL() (r string, exists bool) {
+	v := m.terms_url
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTermsURL returns the old "terms_url" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldTermsURL(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTermsURL is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTermsURL requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTermsURL: %w", err)
+	}
+	return oldValue.TermsURL, nil
+}
+
+// ClearTermsURL clears the value of the "terms_url" field.
+func (m *ShopMutation) ClearTermsURL() {
+	m.terms_url = nil
+	m.clearedFields[shop.FieldTermsURL] = struct{}{}
+}
+
+// TermsURLCleared returns if the "terms_url" field was cleared in this mutation.
+func (m *ShopMutation) TermsURLCleared() bool {
+	_, ok := m.clearedFields[shop.FieldTermsURL]
+	return ok
+}
+
+// ResetTermsURL resets all changes to the "terms_url" field.
+func (m *ShopMutation) ResetTermsURL() {
+	m.terms_url = nil
+	delete(m.clearedFields, shop.FieldTermsURL)
+}
+
+// SetPrivacyURL sets the "privacy_url" field.
+func (m *ShopMutation) SetPrivacyURL(s string) {
+	m.privacy_url = &s
+}
+
+// PrivacyURL returns the value of the "privacy_url" field in the mutation.
+func (m *ShopMutation) PrivacyURL() (r string, exists bool) {
+	v := m.privacy_url
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPrivacyURL returns the old "privacy_url" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldPrivacyURL(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPrivacyURL is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPrivacyURL requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPrivacyURL: %w", err)
+	}
+	return oldValue.PrivacyURL, nil
+}
+
+// ClearPrivacyURL clears the value of the "privacy_url" field.
+func (m *ShopMutation) ClearPrivacyURL() {
+	m.privacy_url = nil
+	m.clearedFields[shop.FieldPrivacyURL] = struct{}{}
+}
+
+// PrivacyURLCleared returns if the "privacy_url" field was cleared in this mutation.
+func (m *ShopMutation) PrivacyURLCleared() bool {
+	_, ok := m.clearedFields[shop.FieldPrivacyURL]
+	return ok
+}
+
+// ResetPrivacyURL resets all changes to the "privacy_url" field.
+func (m *ShopMutation) ResetPrivacyURL() {
+	m.privacy_url = nil
+	delete(m.clearedFields, shop.FieldPrivacyURL)
+}
+
+// SetLogoID sets the "logo_id" field.
+func (m *ShopMutation) SetLogoID(i int64) {
+	m.logo_id = &i
+	m.addlogo_id = nil
+}
+
+// LogoID returns the value of the "logo_id" field in the mutation.
+func (m *ShopMutation) LogoID() (r int64, exists bool) {
+	v := m.logo_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLogoID returns the old "logo_id" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldLogoID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLogoID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLogoID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLogoID: %w", err)
+	}
+	return oldValue.LogoID, nil
+}
+
+// AddLogoID adds i to the "logo_id" field.
+func (m *ShopMutation) AddLogoID(i int64) {
+	if m.addlogo_id != nil {
+		*m.addlogo_id += i
+	} else {
+		m.addlogo_id = &i
+	}
+}
+
+// AddedLogoID returns the value that was added to the "logo_id" field in this mutation.
+func (m *ShopMutation) AddedLogoID() (r int64, exists bool) {
+	v := m.addlogo_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearLogoID clears the value of the "logo_id" field.
+func (m *ShopMutation) ClearLogoID() {
+	m.logo_id = nil
+	m.addlogo_id = nil
+	m.clearedFields[shop.FieldLogoID] = struct{}{}
+}
+
+// LogoIDCleared returns if the "logo_id" field was cleared in this mutation.
+func (m *ShopMutation) LogoIDCleared() bool {
+	_, ok := m.clearedFields[shop.FieldLogoID]
+	return ok
+}
+
+// ResetLogoID resets all changes to the "logo_id" field.
+func (m *ShopMutation) ResetLogoID() {
+	m.logo_id = nil
+	m.addlogo_id = nil
+	delete(m.clearedFields, shop.FieldLogoID)
+}
+
+// SetLanguage sets the "language" field.
+func (m *ShopMutation) SetLanguage(s string) {
+	m.language = &s
+}
+
+// Language returns the value of the "language" field in the mutation.
+func (m *ShopMutation) Language() (r string, exists bool) {
+	v := m.language
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLanguage returns the old "language" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldLanguage(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLanguage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLanguage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLanguage: %w", err)
+	}
+	return oldValue.Language, nil
+}
+
+// ResetLanguage resets all changes to the "language" field.
+func (m *ShopMutation) ResetLanguage() {
+	m.language = nil
+}
+
+// SetEmailSignIn sets the "email_sign_in" field.
+func (m *ShopMutation) SetEmailSignIn(b bool) {
+	m.email_sign_in = &b
+}
+
+// EmailSignIn returns the value of the "email_sign_in" field in the mutation.
+func (m *ShopMutation) EmailSignIn() (r bool, exists bool) {
+	v := m.email_sign_in
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEmailSignIn returns the old "email_sign_in" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldEmailSignIn(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEmailSignIn is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEmailSignIn requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEmailSignIn: %w", err)
+	}
+	return oldValue.EmailSignIn, nil
+}
+
+// ResetEmailSignIn resets all changes to the "email_sign_in" field.
+func (m *ShopMutation) ResetEmailSignIn() {
+	m.email_sign_in = nil
+}
+
+// SetEmailNotices sets the "email_notices" field.
+func (m *ShopMutation) SetEmailNotices(b bool) {
+	m.email_notices = &b
+}
+
+// EmailNotices returns the value of the "email_notices" field in the mutation.
+func (m *ShopMutation) EmailNotices() (r bool, exists bool) {
+	v := m.email_notices
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEmailNotices returns the old "email_notices" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldEmailNotices(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEmailNotices is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEmailNotices requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEmailNotices: %w", err)
+	}
+	return oldValue.EmailNotices, nil
+}
+
+// ResetEmailNotices resets all changes to the "email_notices" field.
+func (m *ShopMutation) ResetEmailNotices() {
+	m.email_notices = nil
+}
+
+// SetHomePage sets the "home_page" field.
+func (m *ShopMutation) SetHomePage(b bool) {
+	m.home_page = &b
+}
+
+// HomePage returns the value of the "home_page" field in the mutation.
+func (m *ShopMutation) HomePage() (r bool, exists bool) {
+	v := m.home_page
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHomePage returns the old "home_page" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldHomePage(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHomePage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHomePage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHomePage: %w", err)
+	}
+	return oldValue.HomePage, nil
+}
+
+// ResetHomePage resets all changes to the "home_page" field.
+func (m *ShopMutation) ResetHomePage() {
+	m.home_page = nil
+}
+
+// SetAllowedDomains sets the "allowed_domains" field.
+func (m *ShopMutation) SetAllowedDomains(s []string) {
+	m.allowed_domains = &s
+	m.appendallowed_domains = nil
+}
+
+// AllowedDomains returns the value of the "allowed_domains" field in the mutation.
+func (m *ShopMutation) AllowedDomains() (r []string, exists bool) {
+	v := m.allowed_domains
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAllowedDomains returns the old "allowed_domains" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldAllowedDomains(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAllowedDomains is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAllowedDomains requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAllowedDomains: %w", err)
+	}
+	return oldValue.AllowedDomains, nil
+}
+
+// AppendAllowedDomains adds s to the "allowed_domains" field.
+func (m *ShopMutation) AppendAllowedDomains(s []string) {
+	m.appendallowed_domains = append(m.appendallowed_domains, s...)
+}
+
+// AppendedAllowedDomains returns the list of values that were appended to the "allowed_domains" field in this mutation.
+func (m *ShopMutation) AppendedAllowedDomains() ([]string, bool) {
+	if len(m.appendallowed_domains) == 0 {
+		return nil, false
+	}
+	return m.appendallowed_domains, true
+}
+
+// ClearAllowedDomains clears the value of the "allowed_domains" field.
+func (m *ShopMutation) ClearAllowedDomains() {
+	m.allowed_domains = nil
+	m.appendallowed_domains = nil
+	m.clearedFields[shop.FieldAllowedDomains] = struct{}{}
+}
+
+// AllowedDomainsCleared returns if the "allowed_domains" field was cleared in this mutation.
+func (m *ShopMutation) AllowedDomainsCleared() bool {
+	_, ok := m.clearedFields[shop.FieldAllowedDomains]
+	return ok
+}
+
+// ResetAllowedDomains resets all changes to the "allowed_domains" field.
+func (m *ShopMutation) ResetAllowedDomains() {
+	m.allowed_domains = nil
+	m.appendallowed_domains = nil
+	delete(m.clearedFields, shop.FieldAllowedDomains)
+}
+
+// SetRefusedDomains sets the "refused_domains" field.
+func (m *ShopMutation) SetRefusedDomains(s []string) {
+	m.refused_domains = &s
+	m.appendrefused_domains = nil
+}
+
+// RefusedDomains returns the value of the "refused_domains" field in the mutation.
+func (m *ShopMutation) RefusedDomains() (r []string, exists bool) {
+	v := m.refused_domains
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefusedDomains returns the old "refused_domains" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldRefusedDomains(ctx context.Context) (v []string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefusedDomains is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefusedDomains requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefusedDomains: %w", err)
+	}
+	return oldValue.RefusedDomains, nil
+}
+
+// AppendRefusedDomains adds s to the "refused_domains" field.
+func (m *ShopMutation) AppendRefusedDomains(s []string) {
+	m.appendrefused_domains = append(m.appendrefused_domains, s...)
+}
+
+// AppendedRefusedDomains returns the list of values that were appended to the "refused_domains" field in this mutation.
+func (m *ShopMutation) AppendedRefusedDomains() ([]string, bool) {
+	if len(m.appendrefused_domains) == 0 {
+		return nil, false
+	}
+	return m.appendrefused_domains, true
+}
+
+// ClearRefusedDomains clears the value of the "refused_domains" field.
+func (m *ShopMutation) ClearRefusedDomains() {
+	m.refused_domains = nil
+	m.appendrefused_domains = nil
+	m.clearedFields[shop.FieldRefusedDomains] = struct{}{}
+}
+
+// RefusedDomainsCleared returns if the "refused_domains" field was cleared in this mutation.
+func (m *ShopMutation) RefusedDomainsCleared() bool {
+	_, ok := m.clearedFields[shop.FieldRefusedDomains]
+	return ok
+}
+
+// ResetRefusedDomains resets all changes to the "refused_domains" field.
+func (m *ShopMutation) ResetRefusedDomains() {
+	m.refused_domains = nil
+	m.appendrefused_domains = nil
+	delete(m.clearedFields, shop.FieldRefusedDomains)
+}
+
+// SetVersion sets the "version" field.
+func (m *ShopMutation) SetVersion(i int) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *ShopMutation) Version() (r int, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the Shop entity.
+// If the Shop object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShopMutation) OldVersion(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *ShopMutation) AddVersion(i int) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *ShopMutation) AddedVersion() (r int, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *ShopMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// Where appends a list predicates to the ShopMutation builder.
+func (m *ShopMutation) Where(ps ...predicate.Shop) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShopMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShopMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Shop, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShopMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShopMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Shop).
+func (m *ShopMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShopMutation) Fields() []string {
+	fields := make([]string, 0, 15)
+	if m.name != nil {
+		fields = append(fields, shop.FieldName)
+	}
+	if m.colour != nil {
+		fields = append(fields, shop.FieldColour)
+	}
+	if m.contact_email != nil {
+		fields = append(fields, shop.FieldContactEmail)
+	}
+	if m.contact_phone != nil {
+		fields = append(fields, shop.FieldContactPhone)
+	}
+	if m.contact_address != nil {
+		fields = append(fields, shop.FieldContactAddress)
+	}
+	if m.terms_url != nil {
+		fields = append(fields, shop.FieldTermsURL)
+	}
+	if m.privacy_url != nil {
+		fields = append(fields, shop.FieldPrivacyURL)
+	}
+	if m.logo_id != nil {
+		fields = append(fields, shop.FieldLogoID)
+	}
+	if m.language != nil {
+		fields = append(fields, shop.FieldLanguage)
+	}
+	if m.email_sign_in != nil {
+		fields = append(fields, shop.FieldEmailSignIn)
+	}
+	if m.email_notices != nil {
+		fields = append(fields, shop.FieldEmailNotices)
+	}
+	if m.home_page != nil {
+		fields = append(fields, shop.FieldHomePage)
+	}
+	if m.allowed_domains != nil {
+		fields = append(fields, shop.FieldAllowedDomains)
+	}
+	if m.refused_domains != nil {
+		fields = append(fields, shop.FieldRefusedDomains)
+	}
+	if m.version != nil {
+		fields = append(fields, shop.FieldVersion)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShopMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shop.FieldName:
+		return m.Name()
+	case shop.FieldColour:
+		return m.Colour()
+	case shop.FieldContactEmail:
+		return m.ContactEmail()
+	case shop.FieldContactPhone:
+		return m.ContactPhone()
+	case shop.FieldContactAddress:
+		return m.ContactAddress()
+	case shop.FieldTermsURL:
+		return m.TermsURL()
+	case shop.FieldPrivacyURL:
+		return m.PrivacyURL()
+	case shop.FieldLogoID:
+		return m.LogoID()
+	case shop.FieldLanguage:
+		return m.Language()
+	case shop.FieldEmailSignIn:
+		return m.EmailSignIn()
+	case shop.FieldEmailNotices:
+		return m.EmailNotices()
+	case shop.FieldHomePage:
+		return m.HomePage()
+	case shop.FieldAllowedDomains:
+		return m.AllowedDomains()
+	case shop.FieldRefusedDomains:
+		return m.RefusedDomains()
+	case shop.FieldVersion:
+		return m.Version()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShopMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shop.FieldName:
+		return m.OldName(ctx)
+	case shop.FieldColour:
+		return m.OldColour(ctx)
+	case shop.FieldContactEmail:
+		return m.OldContactEmail(ctx)
+	case shop.FieldContactPhone:
+		return m.OldContactPhone(ctx)
+	case shop.FieldContactAddress:
+		return m.OldContactAddress(ctx)
+	case shop.FieldTermsURL:
+		return m.OldTermsURL(ctx)
+	case shop.FieldPrivacyURL:
+		return m.OldPrivacyURL(ctx)
+	case shop.FieldLogoID:
+		return m.OldLogoID(ctx)
+	case shop.FieldLanguage:
+		return m.OldLanguage(ctx)
+	case shop.FieldEmailSignIn:
+		return m.OldEmailSignIn(ctx)
+	case shop.FieldEmailNotices:
+		return m.OldEmailNotices(ctx)
+	case shop.FieldHomePage:
+		return m.OldHomePage(ctx)
+	case shop.FieldAllowedDomains:
+		return m.OldAllowedDomains(ctx)
+	case shop.FieldRefusedDomains:
+		return m.OldRefusedDomains(ctx)
+	case shop.FieldVersion:
+		return m.OldVersion(ctx)
+	}
+	return nil, fmt.Errorf("unknown Shop field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shop.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case shop.FieldColour:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetColour(v)
+		return nil
+	case shop.FieldContactEmail:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContactEmail(v)
+		return nil
+	case shop.FieldContactPhone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContactPhone(v)
+		return nil
+	case shop.FieldContactAddress:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContactAddress(v)
+		return nil
+	case shop.FieldTermsURL:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTermsURL(v)
+		return nil
+	case shop.FieldPrivacyURL:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPrivacyURL(v)
+		return nil
+	case shop.FieldLogoID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLogoID(v)
+		return nil
+	case shop.FieldLanguage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLanguage(v)
+		return nil
+	case shop.FieldEmailSignIn:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEmailSignIn(v)
+		return nil
+	case shop.FieldEmailNotices:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEmailNotices(v)
+		return nil
+	case shop.FieldHomePage:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHomePage(v)
+		return nil
+	case shop.FieldAllowedDomains:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAllowedDomains(v)
+		return nil
+	case shop.FieldRefusedDomains:
+		v, ok := value.([]string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefusedDomains(v)
+		return nil
+	case shop.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Shop field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShopMutation) AddedFields() []string {
+	var fields []string
+	if m.addlogo_id != nil {
+		fields = append(fields, shop.FieldLogoID)
+	}
+	if m.addversion != nil {
+		fields = append(fields, shop.FieldVersion)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShopMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shop.FieldLogoID:
+		return m.AddedLogoID()
+	case shop.FieldVersion:
+		return m.AddedVersion()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShopMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shop.FieldLogoID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLogoID(v)
+		return nil
+	case shop.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Shop numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShopMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(shop.FieldColour) {
+		fields = append(fields, shop.FieldColour)
+	}
+	if m.FieldCleared(shop.FieldContactEmail) {
+		fields = append(fields, shop.FieldContactEmail)
+	}
+	if m.FieldCleared(shop.FieldContactPhone) {
+		fields = append(fields, shop.FieldContactPhone)
+	}
+	if m.FieldCleared(shop.FieldContactAddress) {
+		fields = append(fields, shop.FieldContactAddress)
+	}
+	if m.FieldCleared(shop.FieldTermsURL) {
+		fields = append(fields, shop.FieldTermsURL)
+	}
+	if m.FieldCleared(shop.FieldPrivacyURL) {
+		fields = append(fields, shop.FieldPrivacyURL)
+	}
+	if m.FieldCleared(shop.FieldLogoID) {
+		fields = append(fields, shop.FieldLogoID)
+	}
+	if m.FieldCleared(shop.FieldAllowedDomains) {
+		fields = append(fields, shop.FieldAllowedDomains)
+	}
+	if m.FieldCleared(shop.FieldRefusedDomains) {
+		fields = append(fields, shop.FieldRefusedDomains)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShopMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShopMutation) ClearField(name string) error {
+	switch name {
+	case shop.FieldColour:
+		m.ClearColour()
+		return nil
+	case shop.FieldContactEmail:
+		m.ClearContactEmail()
+		return nil
+	case shop.FieldContactPhone:
+		m.ClearContactPhone()
+		return nil
+	case shop.FieldContactAddress:
+		m.ClearContactAddress()
+		return nil
+	case shop.FieldTermsURL:
+		m.ClearTermsURL()
+		return nil
+	case shop.FieldPrivacyURL:
+		m.ClearPrivacyURL()
+		return nil
+	case shop.FieldLogoID:
+		m.ClearLogoID()
+		return nil
+	case shop.FieldAllowedDomains:
+		m.ClearAllowedDomains()
+		return nil
+	case shop.FieldRefusedDomains:
+		m.ClearRefusedDomains()
+		return nil
+	}
+	return fmt.Errorf("unknown Shop nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShopMutation) ResetField(name string) error {
+	switch name {
+	case shop.FieldName:
+		m.ResetName()
+		return nil
+	case shop.FieldColour:
+		m.ResetColour()
+		return nil
+	case shop.FieldContactEmail:
+		m.ResetContactEmail()
+		return nil
+	case shop.FieldContactPhone:
+		m.ResetContactPhone()
+		return nil
+	case shop.FieldContactAddress:
+		m.ResetContactAddress()
+		return nil
+	case shop.FieldTermsURL:
+		m.ResetTermsURL()
+		return nil
+	case shop.FieldPrivacyURL:
+		m.ResetPrivacyURL()
+		return nil
+	case shop.FieldLogoID:
+		m.ResetLogoID()
+		return nil
+	case shop.FieldLanguage:
+		m.ResetLanguage()
+		return nil
+	case shop.FieldEmailSignIn:
+		m.ResetEmailSignIn()
+		return nil
+	case shop.FieldEmailNotices:
+		m.ResetEmailNotices()
+		return nil
+	case shop.FieldHomePage:
+		m.ResetHomePage()
+		return nil
+	case shop.FieldAllowedDomains:
+		m.ResetAllowedDomains()
+		return nil
+	case shop.FieldRefusedDomains:
+		m.ResetRefusedDomains()
+		return nil
+	case shop.FieldVersion:
+		m.ResetVersion()
+		return nil
+	}
+	return fmt.Errorf("unknown Shop field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShopMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShopMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShopMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShopMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShopMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShopMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShopMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Shop unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShopMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Shop edge %s", name)
+}
+
+// SignInCodeMutation represents an operation that mutates the SignInCode nodes in the graph.
+type SignInCodeMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *int64
+	request_hash   *string
+	email          *string
+	mailbox        *string
+	code           *string
+	challenge      *string
+	mails          *int
+	addmails       *int
+	wrong_tries    *int
+	addwrong_tries *int
+	created_at     *time.Time
+	used_at        *time.Time
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*SignInCode, error)
+	predicates     []predicate.SignInCode
+}
+
+var _ ent.Mutation = (*SignInCodeMutation)(nil)
+
+// signincodeOption allows management of the mutation configuration using functional options.
+type signincodeOption func(*SignInCodeMutation)
+
+// newSignInCodeMutation creates new mutation for the SignInCode entity.
+func newSignInCodeMutation(c config, op Op, opts ...signincodeOption) *SignInCodeMutation {
+	m := &SignInCodeMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSignInCode,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSignInCodeID sets the ID field of the mutation.
+func withSignInCodeID(id int64) signincodeOption {
+	return func(m *SignInCodeMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *SignInCode
+		)
+		m.oldValue = func(ctx context.Context) (*SignInCode, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().SignInCode.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSignInCode sets the old SignInCode of the mutation.
+func withSignInCode(node *SignInCode) signincodeOption {
+	return func(m *SignInCodeMutation) {
+		m.oldValue = func(context.Context) (*SignInCode, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SignInCodeMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SignInCodeMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SignInCodeMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SignInCodeMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().SignInCode.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetRequestHash sets the "request_hash" field.
+func (m *SignInCodeMutation) SetRequestHash(s string) {
+	m.request_hash = &s
+}
+
+// RequestHash returns the value of the "request_hash" field in the mutation.
+func (m *SignInCodeMutation) RequestHash() (r string, exists bool) {
+	v := m.request_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRequestHash returns the old "request_hash" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldRequestHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRequestHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRequestHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRequestHash: %w", err)
+	}
+	return oldValue.RequestHash, nil
+}
+
+// ResetRequestHash resets all changes to the "request_hash" field.
+func (m *SignInCodeMutation) ResetRequestHash() {
+	m.request_hash = nil
+}
+
+// SetEmail sets the "email" field.
+func (m *SignInCodeMutation) SetEmail(s string) {
+	m.email = &s
+}
+
+// Email returns the value of the "email" field in the mutation.
+func (m *SignInCodeMutation) Email() (r string, exists bool) {
+	v := m.email
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEmail returns the old "email" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldEmail(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEmail is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEmail requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEmail: %w", err)
+	}
+	return oldValue.Email, nil
+}
+
+// ResetEmail resets all changes to the "email" field.
+func (m *SignInCodeMutation) ResetEmail() {
+	m.email = nil
+}
+
+// SetMailbox sets the "mailbox" field.
+func (m *SignInCodeMutation) SetMailbox(s string) {
+	m.mailbox = &s
+}
+
+// Mailbox returns the value of the "mailbox" field in the mutation.
+func (m *SignInCodeMutation) Mailbox() (r string, exists bool) {
+	v := m.mailbox
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMailbox returns the old "mailbox" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldMailbox(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMailbox is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMailbox requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMailbox: %w", err)
+	}
+	return oldValue.Mailbox, nil
+}
+
+// ResetMailbox resets all changes to the "mailbox" field.
+func (m *SignInCodeMutation) ResetMailbox() {
+	m.mailbox = nil
+}
+
+// SetCode sets the "code" field.
+func (m *SignInCodeMutation) SetCode(s string) {
+	m.code = &s
+}
+
+// Code returns the value of the "code" field in the mutation.
+func (m *SignInCodeMutation) Code() (r string, exists bool) {
+	v := m.code
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCode returns the old "code" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldCode(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCode is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCode requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCode: %w", err)
+	}
+	return oldValue.Code, nil
+}
+
+// ResetCode resets all changes to the "code" field.
+func (m *SignInCodeMutation) ResetCode() {
+	m.code = nil
+}
+
+// SetChallenge sets the "challenge" field.
+func (m *SignInCodeMutation) SetChallenge(s string) {
+	m.challenge = &s
+}
+
+// Challenge returns the value of the "challenge" field in the mutation.
+func (m *SignInCodeMutation) Challenge() (r string, exists bool) {
+	v := m.challenge
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChallenge returns the old "challenge" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldChallenge(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChallenge is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChallenge requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChallenge: %w", err)
+	}
+	return oldValue.Challenge, nil
+}
+
+// ClearChallenge clears the value of the "challenge" field.
+func (m *SignInCodeMutation) ClearChallenge() {
+	m.challenge = nil
+	m.clearedFields[signincode.FieldChallenge] = struct{}{}
+}
+
+// ChallengeCleared returns if the "challenge" field was cleared in this mutation.
+func (m *SignInCodeMutation) ChallengeCleared() bool {
+	_, ok := m.clearedFields[signincode.FieldChallenge]
+	return ok
+}
+
+// ResetChallenge resets all changes to the "challenge" field.
+func (m *SignInCodeMutation) ResetChallenge() {
+	m.challenge = nil
+	delete(m.clearedFields, signincode.FieldChallenge)
+}
+
+// SetMails sets the "mails" field.
+func (m *SignInCodeMutation) SetMails(i int) {
+	m.mails = &i
+	m.addmails = nil
+}
+
+// Mails returns the value of the "mails" field in the mutation.
+func (m *SignInCodeMutation) Mails() (r int, exists bool) {
+	v := m.mails
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMails returns the old "mails" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldMails(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMails is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMails requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMails: %w", err)
+	}
+	return oldValue.Mails, nil
+}
+
+// AddMails adds i to the "mails" field.
+func (m *SignInCodeMutation) AddMails(i int) {
+	if m.addmails != nil {
+		*m.addmails += i
+	} else {
+		m.addmails = &i
+	}
+}
+
+// AddedMails returns the value that was added to the "mails" field in this mutation.
+func (m *SignInCodeMutation) AddedMails() (r int, exists bool) {
+	v := m.addmails
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMails resets all changes to the "mails" field.
+func (m *SignInCodeMutation) ResetMails() {
+	m.mails = nil
+	m.addmails = nil
+}
+
+// SetWrongTries sets the "wrong_tries" field.
+func (m *SignInCodeMutation) SetWrongTries(i int) {
+	m.wrong_tries = &i
+	m.addwrong_tries = nil
+}
+
+// WrongTries returns the value of the "wrong_tries" field in the mutation.
+func (m *SignInCodeMutation) WrongTries() (r int, exists bool) {
+	v := m.wrong_tries
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWrongTries returns the old "wrong_tries" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldWrongTries(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWrongTries is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWrongTries requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWrongTries: %w", err)
+	}
+	return oldValue.WrongTries, nil
+}
+
+// AddWrongTries adds i to the "wrong_tries" field.
+func (m *SignInCodeMutation) AddWrongTries(i int) {
+	if m.addwrong_tries != nil {
+		*m.addwrong_tries += i
+	} else {
+		m.addwrong_tries = &i
+	}
+}
+
+// AddedWrongTries returns the value that was added to the "wrong_tries" field in this mutation.
+func (m *SignInCodeMutation) AddedWrongTries() (r int, exists bool) {
+	v := m.addwrong_tries
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetWrongTries resets all changes to the "wrong_tries" field.
+func (m *SignInCodeMutation) ResetWrongTries() {
+	m.wrong_tries = nil
+	m.addwrong_tries = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *SignInCodeMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *SignInCodeMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *SignInCodeMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// SetUsedAt sets the "used_at" field.
+func (m *SignInCodeMutation) SetUsedAt(t time.Time) {
+	m.used_at = &t
+}
+
+// UsedAt returns the value of the "used_at" field in the mutation.
+func (m *SignInCodeMutation) UsedAt() (r time.Time, exists bool) {
+	v := m.used_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUsedAt returns the old "used_at" field's value of the SignInCode entity.
+// If the SignInCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SignInCodeMutation) OldUsedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUsedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUsedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUsedAt: %w", err)
+	}
+	return oldValue.UsedAt, nil
+}
+
+// ClearUsedAt clears the value of the "used_at" field.
+func (m *SignInCodeMutation) ClearUsedAt() {
+	m.used_at = nil
+	m.clearedFields[signincode.FieldUsedAt] = struct{}{}
+}
+
+// UsedAtCleared returns if the "used_at" field was cleared in this mutation.
+func (m *SignInCodeMutation) UsedAtCleared() bool {
+	_, ok := m.clearedFields[signincode.FieldUsedAt]
+	return ok
+}
+
+// ResetUsedAt resets all changes to the "used_at" field.
+func (m *SignInCodeMutation) ResetUsedAt() {
+	m.used_at = nil
+	delete(m.clearedFields, signincode.FieldUsedAt)
+}
+
+// Where appends a list predicates to the SignInCodeMutation builder.
+func (m *SignInCodeMutation) Where(ps ...predicate.SignInCode) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SignInCodeMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SignInCodeMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.SignInCode, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SignInCodeMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SignInCodeMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (SignInCode).
+func (m *SignInCodeMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SignInCodeMutation) Fields() []string {
+	fields := make([]string, 0, 9)
+	if m.request_hash != nil {
+		fields = append(fields, signincode.FieldRequestHash)
+	}
+	if m.email != nil {
+		fields = append(fields, signincode.FieldEmail)
+	}
+	if m.mailbox != nil {
+		fields = append(fields, signincode.FieldMailbox)
+	}
+	if m.code != nil {
+		fields = append(fields, signincode.FieldCode)
+	}
+	if m.challenge != nil {
+		fields = append(fields, signincode.FieldChallenge)
+	}
+	if m.mails != nil {
+		fields = append(fields, signincode.FieldMails)
+	}
+	if m.wrong_tries != nil {
+		fields = append(fields, signincode.FieldWrongTries)
+	}
+	if m.created_at != nil {
+		fields = append(fields, signincode.FieldCreatedAt)
+	}
+	if m.used_at != nil {
+		fields = append(fields, signincode.FieldUsedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SignInCodeMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case signincode.FieldRequestHash:
+		return m.RequestHash()
+	case signincode.FieldEmail:
+		return m.Email()
+	case signincode.FieldMailbox:
+		return m.Mailbox()
+	case signincode.FieldCode:
+		return m.Code()
+	case signincode.FieldChallenge:
+		return m.Challenge()
+	case signincode.FieldMails:
+		return m.Mails()
+	case signincode.FieldWrongTries:
+		return m.WrongTries()
+	case signincode.FieldCreatedAt:
+		return m.CreatedAt()
+	case signincode.FieldUsedAt:
+		return m.UsedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SignInCodeMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case signincode.FieldRequestHash:
+		return m.OldRequestHash(ctx)
+	case signincode.FieldEmail:
+		return m.OldEmail(ctx)
+	case signincode.FieldMailbox:
+		return m.OldMailbox(ctx)
+	case signincode.FieldCode:
+		return m.OldCode(ctx)
+	case signincode.FieldChallenge:
+		return m.OldChallenge(ctx)
+	case signincode.FieldMails:
+		return m.OldMails(ctx)
+	case signincode.FieldWrongTries:
+		return m.OldWrongTries(ctx)
+	case signincode.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case signincode.FieldUsedAt:
+		return m.OldUsedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown SignInCode field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SignInCodeMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case signincode.FieldRequestHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequestHash(v)
+		return nil
+	case signincode.FieldEmail:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEmail(v)
+		return nil
+	case signincode.FieldMailbox:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMailbox(v)
+		return nil
+	case signincode.FieldCode:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCode(v)
+		return nil
+	case signincode.FieldChallenge:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChallenge(v)
+		return nil
+	case signincode.FieldMails:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMails(v)
+		return nil
+	case signincode.FieldWrongTries:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWrongTries(v)
+		return nil
+	case signincode.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case signincode.FieldUsedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUsedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SignInCode field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SignInCodeMutation) AddedFields() []string {
+	var fields []string
+	if m.addmails != nil {
+		fields = append(fields, signincode.FieldMails)
+	}
+	if m.addwrong_tries != nil {
+		fields = append(fields, signincode.FieldWrongTries)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SignInCodeMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case signincode.FieldMails:
+		return m.AddedMails()
+	case signincode.FieldWrongTries:
+		return m.AddedWrongTries()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SignInCodeMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case signincode.FieldMails:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMails(v)
+		return nil
+	case signincode.FieldWrongTries:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddWrongTries(v)
+		return nil
+	}
+	return fmt.Errorf("unknown SignInCode numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SignInCodeMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(signincode.FieldChallenge) {
+		fields = append(fields, signincode.FieldChallenge)
+	}
+	if m.FieldCleared(signincode.FieldUsedAt) {
+		fields = append(fields, signincode.FieldUsedAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SignInCodeMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SignInCodeMutation) ClearField(name string) error {
+	switch name {
+	case signincode.FieldChallenge:
+		m.ClearChallenge()
+		return nil
+	case signincode.FieldUsedAt:
+		m.ClearUsedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown SignInCode nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SignInCodeMutation) ResetField(name string) error {
+	switch name {
+	case signincode.FieldRequestHash:
+		m.ResetRequestHash()
+		return nil
+	case signincode.FieldEmail:
+		m.ResetEmail()
+		return nil
+	case signincode.FieldMailbox:
+		m.ResetMailbox()
+		return nil
+	case signincode.FieldCode:
+		m.ResetCode()
+		return nil
+	case signincode.FieldChallenge:
+		m.ResetChallenge()
+		return nil
+	case signincode.FieldMails:
+		m.ResetMails()
+		return nil
+	case signincode.FieldWrongTries:
+		m.ResetWrongTries()
+		return nil
+	case signincode.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case signincode.FieldUsedAt:
+		m.ResetUsedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown SignInCode field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SignInCodeMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SignInCodeMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SignInCodeMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SignInCodeMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SignInCodeMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SignInCodeMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SignInCodeMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown SignInCode unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SignInCodeMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown SignInCode edge %s", name)
 }
 
 // StockAdjustmentMutation represents an operation that mutates the StockAdjustment nodes in the graph.
@@ -17642,6 +22177,8 @@ type VoucherMutation struct {
 	addmerchant_group_id *int64
 	title                *string
 	description          *string
+	picture_id           *int64
+	addpicture_id        *int64
 	price_minor          *int64
 	addprice_minor       *int64
 	currency             *string
@@ -18337,6 +22874,76 @@ func (m *VoucherMutation) OldDescription(ctx context.Context) (v string, err err
 // ResetDescription resets all changes to the "description" field.
 func (m *VoucherMutation) ResetDescription() {
 	m.description = nil
+}
+
+// SetPictureID sets the "picture_id" field.
+func (m *VoucherMutation) SetPictureID(i int64) {
+	m.picture_id = &i
+	m.addpicture_id = nil
+}
+
+// PictureID returns the value of the "picture_id" field in the mutation.
+func (m *VoucherMutation) PictureID() (r int64, exists bool) {
+	v := m.picture_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPictureID returns the old "picture_id" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldPictureID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPictureID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPictureID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPictureID: %w", err)
+	}
+	return oldValue.PictureID, nil
+}
+
+// AddPictureID adds i to the "picture_id" field.
+func (m *VoucherMutation) AddPictureID(i int64) {
+	if m.addpicture_id != nil {
+		*m.addpicture_id += i
+	} else {
+		m.addpicture_id = &i
+	}
+}
+
+// AddedPictureID returns the value that was added to the "picture_id" field in this mutation.
+func (m *VoucherMutation) AddedPictureID() (r int64, exists bool) {
+	v := m.addpicture_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (m *VoucherMutation) ClearPictureID() {
+	m.picture_id = nil
+	m.addpicture_id = nil
+	m.clearedFields[voucher.FieldPictureID] = struct{}{}
+}
+
+// PictureIDCleared returns if the "picture_id" field was cleared in this mutation.
+func (m *VoucherMutation) PictureIDCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldPictureID]
+	return ok
+}
+
+// ResetPictureID resets all changes to the "picture_id" field.
+func (m *VoucherMutation) ResetPictureID() {
+	m.picture_id = nil
+	m.addpicture_id = nil
+	delete(m.clearedFields, voucher.FieldPictureID)
 }
 
 // SetPriceMinor sets the "price_minor" field.
@@ -20012,7 +24619,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 43)
+	fields := make([]string, 0, 44)
 	if m.phase != nil {
 		fields = append(fields, voucher.FieldPhase)
 	}
@@ -20051,6 +24658,9 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.description != nil {
 		fields = append(fields, voucher.FieldDescription)
+	}
+	if m.picture_id != nil {
+		fields = append(fields, voucher.FieldPictureID)
 	}
 	if m.price_minor != nil {
 		fields = append(fields, voucher.FieldPriceMinor)
@@ -20176,6 +24786,8 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.Title()
 	case voucher.FieldDescription:
 		return m.Description()
+	case voucher.FieldPictureID:
+		return m.PictureID()
 	case voucher.FieldPriceMinor:
 		return m.PriceMinor()
 	case voucher.FieldCurrency:
@@ -20271,6 +24883,8 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldTitle(ctx)
 	case voucher.FieldDescription:
 		return m.OldDescription(ctx)
+	case voucher.FieldPictureID:
+		return m.OldPictureID(ctx)
 	case voucher.FieldPriceMinor:
 		return m.OldPriceMinor(ctx)
 	case voucher.FieldCurrency:
@@ -20430,6 +25044,13 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetDescription(v)
+		return nil
+	case voucher.FieldPictureID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPictureID(v)
 		return nil
 	case voucher.FieldPriceMinor:
 		v, ok := value.(int64)
@@ -20652,6 +25273,9 @@ func (m *VoucherMutation) AddedFields() []string {
 	if m.addmerchant_group_id != nil {
 		fields = append(fields, voucher.FieldMerchantGroupID)
 	}
+	if m.addpicture_id != nil {
+		fields = append(fields, voucher.FieldPictureID)
+	}
 	if m.addprice_minor != nil {
 		fields = append(fields, voucher.FieldPriceMinor)
 	}
@@ -20716,6 +25340,8 @@ func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case voucher.FieldMerchantGroupID:
 		return m.AddedMerchantGroupID()
+	case voucher.FieldPictureID:
+		return m.AddedPictureID()
 	case voucher.FieldPriceMinor:
 		return m.AddedPriceMinor()
 	case voucher.FieldFaceMinor:
@@ -20767,6 +25393,13 @@ func (m *VoucherMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddMerchantGroupID(v)
+		return nil
+	case voucher.FieldPictureID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPictureID(v)
 		return nil
 	case voucher.FieldPriceMinor:
 		v, ok := value.(int64)
@@ -20914,6 +25547,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldMerchantGroupID) {
 		fields = append(fields, voucher.FieldMerchantGroupID)
 	}
+	if m.FieldCleared(voucher.FieldPictureID) {
+		fields = append(fields, voucher.FieldPictureID)
+	}
 	if m.FieldCleared(voucher.FieldFaceMinor) {
 		fields = append(fields, voucher.FieldFaceMinor)
 	}
@@ -20972,6 +25608,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldMerchantGroupID:
 		m.ClearMerchantGroupID()
+		return nil
+	case voucher.FieldPictureID:
+		m.ClearPictureID()
 		return nil
 	case voucher.FieldFaceMinor:
 		m.ClearFaceMinor()
@@ -21052,6 +25691,9 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldDescription:
 		m.ResetDescription()
+		return nil
+	case voucher.FieldPictureID:
+		m.ResetPictureID()
 		return nil
 	case voucher.FieldPriceMinor:
 		m.ResetPriceMinor()

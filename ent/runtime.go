@@ -8,6 +8,7 @@ import (
 	"doorbuster/ent/merchant"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/schema"
+	"doorbuster/ent/shop"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
 )
@@ -29,7 +30,7 @@ func init() {
 	campaignFields := schema.Campaign{}.Fields()
 	_ = campaignFields
 	// campaignDescVersion is the schema descriptor for version field.
-	campaignDescVersion := campaignFields[6].Descriptor()
+	campaignDescVersion := campaignFields[7].Descriptor()
 	// campaign.DefaultVersion holds the default value on creation for the version field.
 	campaign.DefaultVersion = campaignDescVersion.Default.(int)
 	merchantFields := schema.Merchant{}.Fields()
@@ -48,6 +49,32 @@ func init() {
 	paymentDescVoidedID := paymentFields[13].Descriptor()
 	// payment.DefaultVoidedID holds the default value on creation for the voided_id field.
 	payment.DefaultVoidedID = paymentDescVoidedID.Default.(int64)
+	shopFields := schema.Shop{}.Fields()
+	_ = shopFields
+	// shopDescName is the schema descriptor for name field.
+	shopDescName := shopFields[0].Descriptor()
+	// shop.DefaultName holds the default value on creation for the name field.
+	shop.DefaultName = shopDescName.Default.(string)
+	// shopDescLanguage is the schema descriptor for language field.
+	shopDescLanguage := shopFields[8].Descriptor()
+	// shop.DefaultLanguage holds the default value on creation for the language field.
+	shop.DefaultLanguage = shopDescLanguage.Default.(string)
+	// shopDescEmailSignIn is the schema descriptor for email_sign_in field.
+	shopDescEmailSignIn := shopFields[9].Descriptor()
+	// shop.DefaultEmailSignIn holds the default value on creation for the email_sign_in field.
+	shop.DefaultEmailSignIn = shopDescEmailSignIn.Default.(bool)
+	// shopDescEmailNotices is the schema descriptor for email_notices field.
+	shopDescEmailNotices := shopFields[10].Descriptor()
+	// shop.DefaultEmailNotices holds the default value on creation for the email_notices field.
+	shop.DefaultEmailNotices = shopDescEmailNotices.Default.(bool)
+	// shopDescHomePage is the schema descriptor for home_page field.
+	shopDescHomePage := shopFields[11].Descriptor()
+	// shop.DefaultHomePage holds the default value on creation for the home_page field.
+	shop.DefaultHomePage = shopDescHomePage.Default.(bool)
+	// shopDescVersion is the schema descriptor for version field.
+	shopDescVersion := shopFields[14].Descriptor()
+	// shop.DefaultVersion holds the default value on creation for the version field.
+	shop.DefaultVersion = shopDescVersion.Default.(int)
 	uploadFields := schema.Upload{}.Fields()
 	_ = uploadFields
 	// uploadDescDone is the schema descriptor for done field.
@@ -57,51 +84,51 @@ func init() {
 	voucherFields := schema.Voucher{}.Fields()
 	_ = voucherFields
 	// voucherDescVersion is the schema descriptor for version field.
-	voucherDescVersion := voucherFields[15].Descriptor()
+	voucherDescVersion := voucherFields[16].Descriptor()
 	// voucher.DefaultVersion holds the default value on creation for the version field.
 	voucher.DefaultVersion = voucherDescVersion.Default.(int)
 	// voucherDescRevision is the schema descriptor for revision field.
-	voucherDescRevision := voucherFields[16].Descriptor()
+	voucherDescRevision := voucherFields[17].Descriptor()
 	// voucher.DefaultRevision holds the default value on creation for the revision field.
 	voucher.DefaultRevision = voucherDescRevision.Default.(int64)
 	// voucherDescPending is the schema descriptor for pending field.
-	voucherDescPending := voucherFields[20].Descriptor()
+	voucherDescPending := voucherFields[21].Descriptor()
 	// voucher.DefaultPending holds the default value on creation for the pending field.
 	voucher.DefaultPending = voucherDescPending.Default.(int)
 	// voucherDescConfirmed is the schema descriptor for confirmed field.
-	voucherDescConfirmed := voucherFields[21].Descriptor()
+	voucherDescConfirmed := voucherFields[22].Descriptor()
 	// voucher.DefaultConfirmed holds the default value on creation for the confirmed field.
 	voucher.DefaultConfirmed = voucherDescConfirmed.Default.(int)
 	// voucherDescRedeemed is the schema descriptor for redeemed field.
-	voucherDescRedeemed := voucherFields[22].Descriptor()
+	voucherDescRedeemed := voucherFields[23].Descriptor()
 	// voucher.DefaultRedeemed holds the default value on creation for the redeemed field.
 	voucher.DefaultRedeemed = voucherDescRedeemed.Default.(int)
 	// voucherDescCancelled is the schema descriptor for cancelled field.
-	voucherDescCancelled := voucherFields[23].Descriptor()
+	voucherDescCancelled := voucherFields[24].Descriptor()
 	// voucher.DefaultCancelled holds the default value on creation for the cancelled field.
 	voucher.DefaultCancelled = voucherDescCancelled.Default.(int)
 	// voucherDescExpired is the schema descriptor for expired field.
-	voucherDescExpired := voucherFields[24].Descriptor()
+	voucherDescExpired := voucherFields[25].Descriptor()
 	// voucher.DefaultExpired holds the default value on creation for the expired field.
 	voucher.DefaultExpired = voucherDescExpired.Default.(int)
 	// voucherDescEntered is the schema descriptor for entered field.
-	voucherDescEntered := voucherFields[30].Descriptor()
+	voucherDescEntered := voucherFields[31].Descriptor()
 	// voucher.DefaultEntered holds the default value on creation for the entered field.
 	voucher.DefaultEntered = voucherDescEntered.Default.(int)
 	// voucherDescWaiting is the schema descriptor for waiting field.
-	voucherDescWaiting := voucherFields[31].Descriptor()
+	voucherDescWaiting := voucherFields[32].Descriptor()
 	// voucher.DefaultWaiting holds the default value on creation for the waiting field.
 	voucher.DefaultWaiting = voucherDescWaiting.Default.(int)
 	// voucherDescQueueHead is the schema descriptor for queue_head field.
-	voucherDescQueueHead := voucherFields[32].Descriptor()
+	voucherDescQueueHead := voucherFields[33].Descriptor()
 	// voucher.DefaultQueueHead holds the default value on creation for the queue_head field.
 	voucher.DefaultQueueHead = voucherDescQueueHead.Default.(int)
 	// voucherDescQueueTail is the schema descriptor for queue_tail field.
-	voucherDescQueueTail := voucherFields[33].Descriptor()
+	voucherDescQueueTail := voucherFields[34].Descriptor()
 	// voucher.DefaultQueueTail holds the default value on creation for the queue_tail field.
 	voucher.DefaultQueueTail = voucherDescQueueTail.Default.(int)
 	// voucherDescDrawn is the schema descriptor for drawn field.
-	voucherDescDrawn := voucherFields[34].Descriptor()
+	voucherDescDrawn := voucherFields[35].Descriptor()
 	// voucher.DefaultDrawn holds the default value on creation for the drawn field.
 	voucher.DefaultDrawn = voucherDescDrawn.Default.(bool)
 }

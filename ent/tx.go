@@ -20,6 +20,8 @@ type Tx struct {
 	Account *AccountClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
+	// BuyerSession is the client for interacting with the BuyerSession builders.
+	BuyerSession *BuyerSessionClient
 	// Campaign is the client for interacting with the Campaign builders.
 	Campaign *CampaignClient
 	// CampaignSave is the client for interacting with the CampaignSave builders.
@@ -32,6 +34,8 @@ type Tx struct {
 	Invite *InviteClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// Mailbox is the client for interacting with the Mailbox builders.
+	Mailbox *MailboxClient
 	// Membership is the client for interacting with the Membership builders.
 	Membership *MembershipClient
 	// Merchant is the client for interacting with the Merchant builders.
@@ -42,14 +46,22 @@ type Tx struct {
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// Picture is the client for interacting with the Picture builders.
+	Picture *PictureClient
 	// PoolCode is the client for interacting with the PoolCode builders.
 	PoolCode *PoolCodeClient
+	// ReminderCursor is the client for interacting with the ReminderCursor builders.
+	ReminderCursor *ReminderCursorClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// SettlementLine is the client for interacting with the SettlementLine builders.
 	SettlementLine *SettlementLineClient
+	// Shop is the client for interacting with the Shop builders.
+	Shop *ShopClient
+	// SignInCode is the client for interacting with the SignInCode builders.
+	SignInCode *SignInCodeClient
 	// StockAdjustment is the client for interacting with the StockAdjustment builders.
 	StockAdjustment *StockAdjustmentClient
 	// Tally is the client for interacting with the Tally builders.
@@ -194,21 +206,27 @@ func (tx *Tx) init() {
 	tx.APIKey = NewAPIKeyClient(tx.config)
 	tx.Account = NewAccountClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
+	tx.BuyerSession = NewBuyerSessionClient(tx.config)
 	tx.Campaign = NewCampaignClient(tx.config)
 	tx.CampaignSave = NewCampaignSaveClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
 	tx.Link = NewLinkClient(tx.config)
+	tx.Mailbox = NewMailboxClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
 	tx.Merchant = NewMerchantClient(tx.config)
 	tx.MerchantGroup = NewMerchantGroupClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.Payment = NewPaymentClient(tx.config)
+	tx.Picture = NewPictureClient(tx.config)
 	tx.PoolCode = NewPoolCodeClient(tx.config)
+	tx.ReminderCursor = NewReminderCursorClient(tx.config)
 	tx.Secret = NewSecretClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.SettlementLine = NewSettlementLineClient(tx.config)
+	tx.Shop = NewShopClient(tx.config)
+	tx.SignInCode = NewSignInCodeClient(tx.config)
 	tx.StockAdjustment = NewStockAdjustmentClient(tx.config)
 	tx.Tally = NewTallyClient(tx.config)
 	tx.Upload = NewUploadClient(tx.config)

@@ -47,6 +47,8 @@ type Voucher struct {
 	Title string `json:"title,omitempty"`
 	// Description holds the value of the "description" field.
 	Description string `json:"description,omitempty"`
+	// PictureID holds the value of the "picture_id" field.
+	PictureID *int64 `json:"picture_id,omitempty"`
 	// PriceMinor holds the value of the "price_minor" field.
 	PriceMinor int64 `json:"price_minor,omitempty"`
 	// Currency holds the value of the "currency" field.
@@ -155,7 +157,7 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case voucher.FieldWaitingList, voucher.FieldInvitedOnly, voucher.FieldDrawn:
 			values[i] = new(sql.NullBool)
-		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldMerchantGroupID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
+		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldMerchantGroupID, voucher.FieldPictureID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
 			values[i] = new(sql.NullInt64)
 		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldTerms, voucher.FieldCodeSource:
 			values[i] = new(sql.NullString)
@@ -262,6 +264,13 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field description", values[i])
 			} else if value.Valid {
 				_m.Description = value.String
+			}
+		case voucher.FieldPictureID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field picture_id", values[i])
+			} else if value.Valid {
+				_m.PictureID = new(int64)
+				*_m.PictureID = value.Int64
 			}
 		case voucher.FieldPriceMinor:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -544,6 +553,11 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("description=")
 	builder.WriteString(_m.Description)
+	builder.WriteString(", ")
+	if v := _m.PictureID; v != nil {
+		builder.WriteString("picture_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteString(", ")
 	builder.WriteString("price_minor=")
 	builder.WriteString(fmt.Sprintf("%v", _m.PriceMinor))

@@ -125,6 +125,20 @@ func (_c *VoucherCreate) SetDescription(v string) *VoucherCreate {
 	return _c
 }
 
+// SetPictureID sets the "picture_id" field.
+func (_c *VoucherCreate) SetPictureID(v int64) *VoucherCreate {
+	_c.mutation.SetPictureID(v)
+	return _c
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillablePictureID(v *int64) *VoucherCreate {
+	if v != nil {
+		_c.SetPictureID(*v)
+	}
+	return _c
+}
+
 // SetPriceMinor sets the "price_minor" field.
 func (_c *VoucherCreate) SetPriceMinor(v int64) *VoucherCreate {
 	_c.mutation.SetPriceMinor(v)
@@ -749,6 +763,10 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Description(); ok {
 		_spec.SetField(voucher.FieldDescription, field.TypeString, value)
 		_node.Description = value
+	}
+	if value, ok := _c.mutation.PictureID(); ok {
+		_spec.SetField(voucher.FieldPictureID, field.TypeInt64, value)
+		_node.PictureID = &value
 	}
 	if value, ok := _c.mutation.PriceMinor(); ok {
 		_spec.SetField(voucher.FieldPriceMinor, field.TypeInt64, value)

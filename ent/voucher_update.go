@@ -237,6 +237,33 @@ func (_u *VoucherUpdate) SetNillableDescription(v *string) *VoucherUpdate {
 	return _u
 }
 
+// SetPictureID sets the "picture_id" field.
+func (_u *VoucherUpdate) SetPictureID(v int64) *VoucherUpdate {
+	_u.mutation.ResetPictureID()
+	_u.mutation.SetPictureID(v)
+	return _u
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillablePictureID(v *int64) *VoucherUpdate {
+	if v != nil {
+		_u.SetPictureID(*v)
+	}
+	return _u
+}
+
+// AddPictureID adds value to the "picture_id" field.
+func (_u *VoucherUpdate) AddPictureID(v int64) *VoucherUpdate {
+	_u.mutation.AddPictureID(v)
+	return _u
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (_u *VoucherUpdate) ClearPictureID() *VoucherUpdate {
+	_u.mutation.ClearPictureID()
+	return _u
+}
+
 // SetPriceMinor sets the "price_minor" field.
 func (_u *VoucherUpdate) SetPriceMinor(v int64) *VoucherUpdate {
 	_u.mutation.ResetPriceMinor()
@@ -981,6 +1008,15 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Description(); ok {
 		_spec.SetField(voucher.FieldDescription, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.PictureID(); ok {
+		_spec.SetField(voucher.FieldPictureID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPictureID(); ok {
+		_spec.AddField(voucher.FieldPictureID, field.TypeInt64, value)
+	}
+	if _u.mutation.PictureIDCleared() {
+		_spec.ClearField(voucher.FieldPictureID, field.TypeInt64)
+	}
 	if value, ok := _u.mutation.PriceMinor(); ok {
 		_spec.SetField(voucher.FieldPriceMinor, field.TypeInt64, value)
 	}
@@ -1440,6 +1476,33 @@ func (_u *VoucherUpdateOne) SetNillableDescription(v *string) *VoucherUpdateOne 
 	if v != nil {
 		_u.SetDescription(*v)
 	}
+	return _u
+}
+
+// SetPictureID sets the "picture_id" field.
+func (_u *VoucherUpdateOne) SetPictureID(v int64) *VoucherUpdateOne {
+	_u.mutation.ResetPictureID()
+	_u.mutation.SetPictureID(v)
+	return _u
+}
+
+// SetNillablePictureID sets the "picture_id" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillablePictureID(v *int64) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetPictureID(*v)
+	}
+	return _u
+}
+
+// AddPictureID adds value to the "picture_id" field.
+func (_u *VoucherUpdateOne) AddPictureID(v int64) *VoucherUpdateOne {
+	_u.mutation.AddPictureID(v)
+	return _u
+}
+
+// ClearPictureID clears the value of the "picture_id" field.
+func (_u *VoucherUpdateOne) ClearPictureID() *VoucherUpdateOne {
+	_u.mutation.ClearPictureID()
 	return _u
 }
 
@@ -2216,6 +2279,15 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.Description(); ok {
 		_spec.SetField(voucher.FieldDescription, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.PictureID(); ok {
+		_spec.SetField(voucher.FieldPictureID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPictureID(); ok {
+		_spec.AddField(voucher.FieldPictureID, field.TypeInt64, value)
+	}
+	if _u.mutation.PictureIDCleared() {
+		_spec.ClearField(voucher.FieldPictureID, field.TypeInt64)
 	}
 	if value, ok := _u.mutation.PriceMinor(); ok {
 		_spec.SetField(voucher.FieldPriceMinor, field.TypeInt64, value)

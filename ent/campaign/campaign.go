@@ -42,6 +42,8 @@ const (
 	FieldTimeZone = "time_zone"
 	// FieldCheckoutURL holds the string denoting the checkout_url field in the database.
 	FieldCheckoutURL = "checkout_url"
+	// FieldPictureID holds the string denoting the picture_id field in the database.
+	FieldPictureID = "picture_id"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -71,6 +73,7 @@ var Columns = []string{
 	FieldDescription,
 	FieldTimeZone,
 	FieldCheckoutURL,
+	FieldPictureID,
 	FieldVersion,
 	FieldCreatedAt,
 	FieldPublishedAt,
@@ -183,6 +186,11 @@ func ByTimeZone(opts ...sql.OrderTermOption) OrderOption {
 // ByCheckoutURL orders the results by the checkout_url field.
 func ByCheckoutURL(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCheckoutURL, opts...).ToFunc()
+}
+
+// ByPictureID orders the results by the picture_id field.
+func ByPictureID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPictureID, opts...).ToFunc()
 }
 
 // ByVersion orders the results by the version field.

@@ -115,6 +115,11 @@ func CheckoutURL(v string) predicate.Campaign {
 	return predicate.Campaign(sql.FieldEQ(FieldCheckoutURL, v))
 }
 
+// PictureID applies equality check predicate on the "picture_id" field. It's identical to PictureIDEQ.
+func PictureID(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPictureID, v))
+}
+
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
 func Version(v int) predicate.Campaign {
 	return predicate.Campaign(sql.FieldEQ(FieldVersion, v))
@@ -803,6 +808,56 @@ func CheckoutURLEqualFold(v string) predicate.Campaign {
 // CheckoutURLContainsFold applies the ContainsFold predicate on the "checkout_url" field.
 func CheckoutURLContainsFold(v string) predicate.Campaign {
 	return predicate.Campaign(sql.FieldContainsFold(FieldCheckoutURL, v))
+}
+
+// PictureIDEQ applies the EQ predicate on the "picture_id" field.
+func PictureIDEQ(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPictureID, v))
+}
+
+// PictureIDNEQ applies the NEQ predicate on the "picture_id" field.
+func PictureIDNEQ(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNEQ(FieldPictureID, v))
+}
+
+// PictureIDIn applies the In predicate on the "picture_id" field.
+func PictureIDIn(vs ...int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldIn(FieldPictureID, vs...))
+}
+
+// PictureIDNotIn applies the NotIn predicate on the "picture_id" field.
+func PictureIDNotIn(vs ...int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotIn(FieldPictureID, vs...))
+}
+
+// PictureIDGT applies the GT predicate on the "picture_id" field.
+func PictureIDGT(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGT(FieldPictureID, v))
+}
+
+// PictureIDGTE applies the GTE predicate on the "picture_id" field.
+func PictureIDGTE(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGTE(FieldPictureID, v))
+}
+
+// PictureIDLT applies the LT predicate on the "picture_id" field.
+func PictureIDLT(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLT(FieldPictureID, v))
+}
+
+// PictureIDLTE applies the LTE predicate on the "picture_id" field.
+func PictureIDLTE(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLTE(FieldPictureID, v))
+}
+
+// PictureIDIsNil applies the IsNil predicate on the "picture_id" field.
+func PictureIDIsNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldIsNull(FieldPictureID))
+}
+
+// PictureIDNotNil applies the NotNil predicate on the "picture_id" field.
+func PictureIDNotNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotNull(FieldPictureID))
 }
 
 // VersionEQ applies the EQ predicate on the "version" field.

@@ -114,6 +114,41 @@ var (
 			},
 		},
 	}
+	// BuyerSessionsColumns holds the columns for the "buyer_sessions" table.
+	BuyerSessionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "hash", Type: field.TypeString, Unique: true},
+		{Name: "buyer_id", Type: field.TypeString},
+		{Name: "created_at", Type: field.TypeTime},
+		{Name: "expires_at", Type: field.TypeTime},
+		{Name: "ended_at", Type: field.TypeTime, Nullable: true},
+	}
+	// BuyerSessionsTable holds the schema information for the "buyer_sessions" table.
+	BuyerSessionsTable = &schema.Table{
+		Name:       "buyer_sessions",
+		Columns:    BuyerSessionsColumns,
+		PrimaryKey: []*schema.Column{BuyerSessionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "buyersession_buyer_id",
+				Unique:  false,
+				Columns: []*schema.Column{BuyerSessionsColumns[2]},
+			},
+			{
+				Name:    "buyersession_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{BuyerSessionsColumns[4]},
+			},
+			{
+				Name:    "buyersession_ended_at",
+				Unique:  false,
+				Columns: []*schema.Column{BuyerSessionsColumns[5]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "ended_at IS NOT NULL",
+				},
+			},
+		},
+	}
 	// CampaignsColumns holds the columns for the "campaigns" table.
 	CampaignsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -131,6 +166,7 @@ var (
 		{Name: "description", Type: field.TypeString},
 		{Name: "time_zone", Type: field.TypeString},
 		{Name: "checkout_url", Type: field.TypeString, Nullable: true},
+		{Name: "picture_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "published_at", Type: field.TypeTime, Nullable: true},
@@ -287,6 +323,29 @@ var (
 		Name:       "links",
 		Columns:    LinksColumns,
 		PrimaryKey: []*schema.Column{LinksColumns[0]},
+	}
+	// MailboxesColumns holds the columns for the "mailboxes" table.
+	MailboxesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "address", Type: field.TypeString, Unique: true},
+		{Name: "language", Type: field.TypeString, Nullable: true},
+		{Name: "asked_at", Type: field.TypeTime},
+	}
+	// MailboxesTable holds the schema information for the "mailboxes" table.
+	MailboxesTable = &schema.Table{
+		Name:       "mailboxes",
+		Columns:    MailboxesColumns,
+		PrimaryKey: []*schema.Column{MailboxesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "mailbox_asked_at",
+				Unique:  false,
+				Columns: []*schema.Column{MailboxesColumns[3]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "language IS NULL",
+				},
+			},
+		},
 	}
 	// MembershipsColumns holds the columns for the "memberships" table.
 	MembershipsColumns = []*schema.Column{
@@ -501,6 +560,22 @@ var (
 			},
 		},
 	}
+	// PicturesColumns holds the columns for the "pictures" table.
+	PicturesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "hash", Type: field.TypeString, Unique: true},
+		{Name: "content_type", Type: field.TypeString},
+		{Name: "width", Type: field.TypeInt},
+		{Name: "height", Type: field.TypeInt},
+		{Name: "data", Type: field.TypeBytes},
+		{Name: "created_at", Type: field.TypeTime},
+	}
+	// PicturesTable holds the schema information for the "pictures" table.
+	PicturesTable = &schema.Table{
+		Name:       "pictures",
+		Columns:    PicturesColumns,
+		PrimaryKey: []*schema.Column{PicturesColumns[0]},
+	}
 	// PoolCodesColumns holds the columns for the "pool_codes" table.
 	PoolCodesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -525,6 +600,19 @@ var (
 				},
 			},
 		},
+	}
+	// ReminderCursorsColumns holds the columns for the "reminder_cursors" table.
+	ReminderCursorsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "voucher_id", Type: field.TypeInt64, Unique: true},
+		{Name: "lapses_at", Type: field.TypeTime},
+		{Name: "order_id", Type: field.TypeInt64},
+	}
+	// ReminderCursorsTable holds the schema information for the "reminder_cursors" table.
+	ReminderCursorsTable = &schema.Table{
+		Name:       "reminder_cursors",
+		Columns:    ReminderCursorsColumns,
+		PrimaryKey: []*schema.Column{ReminderCursorsColumns[0]},
 	}
 	// SecretsColumns holds the columns for the "secrets" table.
 	SecretsColumns = []*schema.Column{
@@ -583,6 +671,62 @@ var (
 				Name:    "settlementline_order_id",
 				Unique:  false,
 				Columns: []*schema.Column{SettlementLinesColumns[4]},
+			},
+		},
+	}
+	// ShopColumns holds the columns for the "shop" table.
+	ShopColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString, Default: ""},
+		{Name: "colour", Type: field.TypeString, Nullable: true},
+		{Name: "contact_email", Type: field.TypeString, Nullable: true},
+		{Name: "contact_phone", Type: field.TypeString, Nullable: true},
+		{Name: "contact_address", Type: field.TypeString, Nullable: true},
+		{Name: "terms_url", Type: field.TypeString, Nullable: true},
+		{Name: "privacy_url", Type: field.TypeString, Nullable: true},
+		{Name: "logo_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "language", Type: field.TypeString, Default: "en"},
+		{Name: "email_sign_in", Type: field.TypeBool, Default: false},
+		{Name: "email_notices", Type: field.TypeBool, Default: false},
+		{Name: "home_page", Type: field.TypeBool, Default: false},
+		{Name: "allowed_domains", Type: field.TypeJSON, Nullable: true},
+		{Name: "refused_domains", Type: field.TypeJSON, Nullable: true},
+		{Name: "version", Type: field.TypeInt, Default: 1},
+	}
+	// ShopTable holds the schema information for the "shop" table.
+	ShopTable = &schema.Table{
+		Name:       "shop",
+		Columns:    ShopColumns,
+		PrimaryKey: []*schema.Column{ShopColumns[0]},
+	}
+	// SignInCodesColumns holds the columns for the "sign_in_codes" table.
+	SignInCodesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "request_hash", Type: field.TypeString, Unique: true},
+		{Name: "email", Type: field.TypeString},
+		{Name: "mailbox", Type: field.TypeString},
+		{Name: "code", Type: field.TypeString},
+		{Name: "challenge", Type: field.TypeString, Unique: true, Nullable: true},
+		{Name: "mails", Type: field.TypeInt},
+		{Name: "wrong_tries", Type: field.TypeInt},
+		{Name: "created_at", Type: field.TypeTime},
+		{Name: "used_at", Type: field.TypeTime, Nullable: true},
+	}
+	// SignInCodesTable holds the schema information for the "sign_in_codes" table.
+	SignInCodesTable = &schema.Table{
+		Name:       "sign_in_codes",
+		Columns:    SignInCodesColumns,
+		PrimaryKey: []*schema.Column{SignInCodesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "signincode_mailbox",
+				Unique:  false,
+				Columns: []*schema.Column{SignInCodesColumns[3]},
+			},
+			{
+				Name:    "signincode_created_at",
+				Unique:  false,
+				Columns: []*schema.Column{SignInCodesColumns[8]},
 			},
 		},
 	}
@@ -679,6 +823,7 @@ var (
 		{Name: "merchant_group_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "title", Type: field.TypeString},
 		{Name: "description", Type: field.TypeString},
+		{Name: "picture_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "price_minor", Type: field.TypeInt64},
 		{Name: "currency", Type: field.TypeString},
 		{Name: "face_minor", Type: field.TypeInt64, Nullable: true},
@@ -720,13 +865,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_campaigns_campaign",
-				Columns:    []*schema.Column{VouchersColumns[42]},
+				Columns:    []*schema.Column{VouchersColumns[43]},
 				RefColumns: []*schema.Column{CampaignsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "vouchers_merchants_merchant",
-				Columns:    []*schema.Column{VouchersColumns[43]},
+				Columns:    []*schema.Column{VouchersColumns[44]},
 				RefColumns: []*schema.Column{MerchantsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -735,7 +880,7 @@ var (
 			{
 				Name:    "voucher_campaign_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[42]},
+				Columns: []*schema.Column{VouchersColumns[43]},
 			},
 		},
 	}
@@ -764,21 +909,27 @@ var (
 		APIKeysTable,
 		AccountsTable,
 		AuditEntriesTable,
+		BuyerSessionsTable,
 		CampaignsTable,
 		CampaignSavesTable,
 		DeliveriesTable,
 		EntriesTable,
 		InvitesTable,
 		LinksTable,
+		MailboxesTable,
 		MembershipsTable,
 		MerchantsTable,
 		MerchantGroupsTable,
 		OrdersTable,
 		PaymentsTable,
+		PicturesTable,
 		PoolCodesTable,
+		ReminderCursorsTable,
 		SecretsTable,
 		SessionsTable,
 		SettlementLinesTable,
+		ShopTable,
+		SignInCodesTable,
 		StockAdjustmentsTable,
 		TalliesTable,
 		UploadsTable,
@@ -797,6 +948,9 @@ func init() {
 	OrdersTable.Annotation.Checks = map[string]string{
 		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",
 		"orders_slot_in_range":   "slot >= 1 AND slot <= 1000",
+	}
+	ShopTable.Annotation = &entsql.Annotation{
+		Table: "shop",
 	}
 	StockAdjustmentsTable.ForeignKeys[0].RefTable = VouchersTable
 	VouchersTable.ForeignKeys[0].RefTable = CampaignsTable

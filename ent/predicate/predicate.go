@@ -15,6 +15,9 @@ type Account func(*sql.Selector)
 // AuditEntry is the predicate function for auditentry builders.
 type AuditEntry func(*sql.Selector)
 
+// BuyerSession is the predicate function for buyersession builders.
+type BuyerSession func(*sql.Selector)
+
 // Campaign is the predicate function for campaign builders.
 type Campaign func(*sql.Selector)
 
@@ -33,6 +36,9 @@ type Invite func(*sql.Selector)
 // Link is the predicate function for link builders.
 type Link func(*sql.Selector)
 
+// Mailbox is the predicate function for mailbox builders.
+type Mailbox func(*sql.Selector)
+
 // Membership is the predicate function for membership builders.
 type Membership func(*sql.Selector)
 
@@ -48,8 +54,14 @@ type Order func(*sql.Selector)
 // Payment is the predicate function for payment builders.
 type Payment func(*sql.Selector)
 
+// Picture is the predicate function for picture builders.
+type Picture func(*sql.Selector)
+
 // PoolCode is the predicate function for poolcode builders.
 type PoolCode func(*sql.Selector)
+
+// ReminderCursor is the predicate function for remindercursor builders.
+type ReminderCursor func(*sql.Selector)
 
 // Secret is the predicate function for secret builders.
 type Secret func(*sql.Selector)
@@ -59,6 +71,12 @@ type Session func(*sql.Selector)
 
 // SettlementLine is the predicate function for settlementline builders.
 type SettlementLine func(*sql.Selector)
+
+// Shop is the predicate function for shop builders.
+type Shop func(*sql.Selector)
+
+// SignInCode is the predicate function for signincode builders.
+type SignInCode func(*sql.Selector)
 
 // StockAdjustment is the predicate function for stockadjustment builders.
 type StockAdjustment func(*sql.Selector)

@@ -41,6 +41,7 @@ func (Campaign) Fields() []ent.Field {
 		field.String("description"),
 		field.String("time_zone"),
 		field.String("checkout_url").Optional().Nillable(),
+		field.Int64("picture_id").Optional().Nillable(),
 		field.Int("version").Default(1),
 		field.Time("created_at"),
 		field.Time("published_at").Optional().Nillable(),

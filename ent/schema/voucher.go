@@ -22,6 +22,7 @@ func (Voucher) Fields() []ent.Field {
 		field.Int64("merchant_group_id").Optional().Nillable(),
 		field.String("title"),
 		field.String("description"),
+		field.Int64("picture_id").Optional().Nillable(),
 		field.Int64("price_minor"),
 		field.String("currency"),
 		field.Int64("face_minor").Optional().Nillable(),

@@ -41,6 +41,8 @@ const (
 	FieldTitle = "title"
 	// FieldDescription holds the string denoting the description field in the database.
 	FieldDescription = "description"
+	// FieldPictureID holds the string denoting the picture_id field in the database.
+	FieldPictureID = "picture_id"
 	// FieldPriceMinor holds the string denoting the price_minor field in the database.
 	FieldPriceMinor = "price_minor"
 	// FieldCurrency holds the string denoting the currency field in the database.
@@ -139,6 +141,7 @@ var Columns = []string{
 	FieldMerchantGroupID,
 	FieldTitle,
 	FieldDescription,
+	FieldPictureID,
 	FieldPriceMinor,
 	FieldCurrency,
 	FieldFaceMinor,
@@ -304,6 +307,11 @@ func ByTitle(opts ...sql.OrderTermOption) OrderOption {
 // ByDescription orders the results by the description field.
 func ByDescription(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDescription, opts...).ToFunc()
+}
+
+// ByPictureID orders the results by the picture_id field.
+func ByPictureID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPictureID, opts...).ToFunc()
 }
 
 // ByPriceMinor orders the results by the price_minor field.

@@ -111,6 +111,11 @@ func Description(v string) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldDescription, v))
 }
 
+// PictureID applies equality check predicate on the "picture_id" field. It's identical to PictureIDEQ.
+func PictureID(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldPictureID, v))
+}
+
 // PriceMinor applies equality check predicate on the "price_minor" field. It's identical to PriceMinorEQ.
 func PriceMinor(v int64) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldPriceMinor, v))
@@ -739,6 +744,56 @@ func DescriptionEqualFold(v string) predicate.Voucher {
 // DescriptionContainsFold applies the ContainsFold predicate on the "description" field.
 func DescriptionContainsFold(v string) predicate.Voucher {
 	return predicate.Voucher(sql.FieldContainsFold(FieldDescription, v))
+}
+
+// PictureIDEQ applies the EQ predicate on the "picture_id" field.
+func PictureIDEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldPictureID, v))
+}
+
+// PictureIDNEQ applies the NEQ predicate on the "picture_id" field.
+func PictureIDNEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldPictureID, v))
+}
+
+// PictureIDIn applies the In predicate on the "picture_id" field.
+func PictureIDIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldPictureID, vs...))
+}
+
+// PictureIDNotIn applies the NotIn predicate on the "picture_id" field.
+func PictureIDNotIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldPictureID, vs...))
+}
+
+// PictureIDGT applies the GT predicate on the "picture_id" field.
+func PictureIDGT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldPictureID, v))
+}
+
+// PictureIDGTE applies the GTE predicate on the "picture_id" field.
+func PictureIDGTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldPictureID, v))
+}
+
+// PictureIDLT applies the LT predicate on the "picture_id" field.
+func PictureIDLT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldPictureID, v))
+}
+
+// PictureIDLTE applies the LTE predicate on the "picture_id" field.
+func PictureIDLTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldPictureID, v))
+}
+
+// PictureIDIsNil applies the IsNil predicate on the "picture_id" field.
+func PictureIDIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldPictureID))
+}
+
+// PictureIDNotNil applies the NotNil predicate on the "picture_id" field.
+func PictureIDNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldPictureID))
 }
 
 // PriceMinorEQ applies the EQ predicate on the "price_minor" field.
