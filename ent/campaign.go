@@ -4,6 +4,7 @@ package ent
 
 import (
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/series"
 	"doorbuster/internal/domain"
 	"fmt"
 	"strings"
@@ -48,6 +49,10 @@ type Campaign struct {
 	CheckoutURL *string `json:"checkout_url,omitempty"`
 	// PictureID holds the value of the "picture_id" field.
 	PictureID *int64 `json:"picture_id,omitempty"`
+	// SeriesID holds the value of the "series_id" field.
+	SeriesID *int64 `json:"series_id,omitempty"`
+	// Over all of its vouchers.
+	PerBuyerLimit *int `json:"per_buyer_limit,omitempty"`
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -56,7 +61,30 @@ type Campaign struct {
 	PublishedAt *time.Time `json:"published_at,omitempty"`
 	// When staff ended it.
 	EndedEarlyAt *time.Time `json:"ended_early_at,omitempty"`
+	// Edges holds the relations/edges for other nodes in the graph.
+	// The values are being populated by the CampaignQuery when eager-loading is set.
+	Edges        CampaignEdges `json:"edges"`
 	selectValues sql.SelectValues
+}
+
+// CampaignEdges holds the relations/edges for other nodes in the graph.
+type CampaignEdges struct {
+	// Series holds the value of the series edge.
+	Series *Series `json:"series,omitempty"`
+	// loadedTypes holds the information for reporting if a
+	// type was loaded (or requested) in eager-loading or not.
+	loadedTypes [1]bool
+}
+
+// SeriesOrErr returns the Series value or an error if the edge
+// was not loaded in eager-loading, or loaded but was not found.
+func (e CampaignEdges) SeriesOrErr() (*Series, error) {
+	if e.Series != nil {
+		return e.Series, nil
+	} else if e.loadedTypes[0] {
+		return nil, &NotFoundError{label: series.Label}
+	}
+	return nil, &NotLoadedError{edge: "series"}
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -68,7 +96,7 @@ func (*Campaign) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case campaign.FieldWaitingList, campaign.FieldInvitedOnly:
 			values[i] = new(sql.NullBool)
-		case campaign.FieldID, campaign.FieldPictureID, campaign.FieldVersion:
+		case campaign.FieldID, campaign.FieldPictureID, campaign.FieldSeriesID, campaign.FieldPerBuyerLimit, campaign.FieldVersion:
 			values[i] = new(sql.NullInt64)
 		case campaign.FieldPhase, campaign.FieldAllocation, campaign.FieldExternalID, campaign.FieldName, campaign.FieldSearchName, campaign.FieldDescription, campaign.FieldTimeZone, campaign.FieldCheckoutURL:
 			values[i] = new(sql.NullString)
@@ -189,6 +217,20 @@ func (_m *Campaign) assignValues(columns []string, values []any) error {
 				_m.PictureID = new(int64)
 				*_m.PictureID = value.Int64
 			}
+		case campaign.FieldSeriesID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field series_id", values[i])
+			} else if value.Valid {
+				_m.SeriesID = new(int64)
+				*_m.SeriesID = value.Int64
+			}
+		case campaign.FieldPerBuyerLimit:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field per_buyer_limit", values[i])
+			} else if value.Valid {
+				_m.PerBuyerLimit = new(int)
+				*_m.PerBuyerLimit = int(value.Int64)
+			}
 		case campaign.FieldVersion:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field version", values[i])
@@ -226,6 +268,11 @@ func (_m *Campaign) assignValues(columns []string, values []any) error {
 // This includes values selected through modifiers, order, etc.
 func (_m *Campaign) Value(name string) (ent.Value, error) {
 	return _m.selectValues.Get(name)
+}
+
+// QuerySeries queries the "series" edge of the Campaign entity.
+func (_m *Campaign) QuerySeries() *SeriesQuery {
+	return NewCampaignClient(_m.config).QuerySeries(_m)
 }
 
 // Update returns a builder for updating this Campaign.
@@ -300,6 +347,16 @@ func (_m *Campaign) String() string {
 	builder.WriteString(", ")
 	if v := _m.PictureID; v != nil {
 		builder.WriteString("picture_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.SeriesID; v != nil {
+		builder.WriteString("series_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.PerBuyerLimit; v != nil {
+		builder.WriteString("per_buyer_limit=")
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
 	builder.WriteString(", ")

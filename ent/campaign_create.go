@@ -5,6 +5,7 @@ package ent
 import (
 	"context"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/series"
 	"doorbuster/internal/domain"
 	"errors"
 	"fmt"
@@ -143,6 +144,34 @@ func (_c *CampaignCreate) SetNillablePictureID(v *int64) *CampaignCreate {
 	return _c
 }
 
+// SetSeriesID sets the "series_id" field.
+func (_c *CampaignCreate) SetSeriesID(v int64) *CampaignCreate {
+	_c.mutation.SetSeriesID(v)
+	return _c
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_c *CampaignCreate) SetNillableSeriesID(v *int64) *CampaignCreate {
+	if v != nil {
+		_c.SetSeriesID(*v)
+	}
+	return _c
+}
+
+// SetPerBuyerLimit sets the "per_buyer_limit" field.
+func (_c *CampaignCreate) SetPerBuyerLimit(v int) *CampaignCreate {
+	_c.mutation.SetPerBuyerLimit(v)
+	return _c
+}
+
+// SetNillablePerBuyerLimit sets the "per_buyer_limit" field if the given value is not nil.
+func (_c *CampaignCreate) SetNillablePerBuyerLimit(v *int) *CampaignCreate {
+	if v != nil {
+		_c.SetPerBuyerLimit(*v)
+	}
+	return _c
+}
+
 // SetVersion sets the "version" field.
 func (_c *CampaignCreate) SetVersion(v int) *CampaignCreate {
 	_c.mutation.SetVersion(v)
@@ -189,6 +218,11 @@ func (_c *CampaignCreate) SetNillableEndedEarlyAt(v *time.Time) *CampaignCreate 
 		_c.SetEndedEarlyAt(*v)
 	}
 	return _c
+}
+
+// SetSeries sets the "series" edge to the Series entity.
+func (_c *CampaignCreate) SetSeries(v *Series) *CampaignCreate {
+	return _c.SetSeriesID(v.ID)
 }
 
 // Mutation returns the CampaignMutation object of the builder.
@@ -366,6 +400,10 @@ func (_c *CampaignCreate) createSpec() (*Campaign, *sqlgraph.CreateSpec) {
 		_spec.SetField(campaign.FieldPictureID, field.TypeInt64, value)
 		_node.PictureID = &value
 	}
+	if value, ok := _c.mutation.PerBuyerLimit(); ok {
+		_spec.SetField(campaign.FieldPerBuyerLimit, field.TypeInt, value)
+		_node.PerBuyerLimit = &value
+	}
 	if value, ok := _c.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)
 		_node.Version = value
@@ -381,6 +419,23 @@ func (_c *CampaignCreate) createSpec() (*Campaign, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.EndedEarlyAt(); ok {
 		_spec.SetField(campaign.FieldEndedEarlyAt, field.TypeTime, value)
 		_node.EndedEarlyAt = &value
+	}
+	if nodes := _c.mutation.SeriesIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   campaign.SeriesTable,
+			Columns: []string{campaign.SeriesColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(series.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_node.SeriesID = &nodes[0]
+		_spec.Edges = append(_spec.Edges, edge)
 	}
 	return _node, _spec
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/predicate"
+	"doorbuster/ent/series"
 	"fmt"
 	"math"
 
@@ -23,6 +24,7 @@ type CampaignQuery struct {
 	order      []campaign.OrderOption
 	inters     []Interceptor
 	predicates []predicate.Campaign
+	withSeries *SeriesQuery
 	modifiers  []func(*sql.Selector)
 	// intermediate query (i.e. traversal path).
 	sql  *sql.Selector
@@ -58,6 +60,28 @@ func (_q *CampaignQuery) Unique(unique bool) *CampaignQuery {
 func (_q *CampaignQuery) Order(o ...campaign.OrderOption) *CampaignQuery {
 	_q.order = append(_q.order, o...)
 	return _q
+}
+
+// QuerySeries chains the current query on the "series" edge.
+func (_q *CampaignQuery) QuerySeries() *SeriesQuery {
+	query := (&SeriesClient{config: _q.config}).Query()
+	query.path = func(ctx context.Context) (fromU *sql.Selector, err error) {
+		if err := _q.prepareQuery(ctx); err != nil {
+			return nil, err
+		}
+		selector := _q.sqlQuery(ctx)
+		if err := selector.Err(); err != nil {
+			return nil, err
+		}
+		step := sqlgraph.NewStep(
+			sqlgraph.From(campaign.Table, campaign.FieldID, selector),
+			sqlgraph.To(series.Table, series.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, campaign.SeriesTable, campaign.SeriesColumn),
+		)
+		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
+		return fromU, nil
+	}
+	return query
 }
 
 // First returns the first Campaign entity from the query.
@@ -252,11 +276,23 @@ func (_q *CampaignQuery) Clone() *CampaignQuery {
 		order:      append([]campaign.OrderOption{}, _q.order...),
 		inters:     append([]Interceptor{}, _q.inters...),
 		predicates: append([]predicate.Campaign{}, _q.predicates...),
+		withSeries: _q.withSeries.Clone(),
 		// clone intermediate query.
 		sql:       _q.sql.Clone(),
 		path:      _q.path,
 		modifiers: append([]func(*sql.Selector){}, _q.modifiers...),
 	}
+}
+
+// WithSeries tells the query-builder to eager-load the nodes that are connected to
+// the "series" edge. The optional arguments are used to configure the query builder of the edge.
+func (_q *CampaignQuery) WithSeries(opts ...func(*SeriesQuery)) *CampaignQuery {
+	query := (&SeriesClient{config: _q.config}).Query()
+	for _, opt := range opts {
+		opt(query)
+	}
+	_q.withSeries = query
+	return _q
 }
 
 // GroupBy is used to group vertices by one or more fields/columns.
@@ -335,8 +371,11 @@ func (_q *CampaignQuery) prepareQuery(ctx context.Context) error {
 
 func (_q *CampaignQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Campaign, error) {
 	var (
-		nodes = []*Campaign{}
-		_spec = _q.querySpec()
+		nodes       = []*Campaign{}
+		_spec       = _q.querySpec()
+		loadedTypes = [1]bool{
+			_q.withSeries != nil,
+		}
 	)
 	_spec.ScanValues = func(columns []string) ([]any, error) {
 		return (*Campaign).scanValues(nil, columns)
@@ -344,6 +383,7 @@ func (_q *CampaignQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Cam
 	_spec.Assign = func(columns []string, values []any) error {
 		node := &Campaign{config: _q.config}
 		nodes = append(nodes, node)
+		node.Edges.loadedTypes = loadedTypes
 		return node.assignValues(columns, values)
 	}
 	if len(_q.modifiers) > 0 {
@@ -358,7 +398,46 @@ func (_q *CampaignQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Cam
 	if len(nodes) == 0 {
 		return nodes, nil
 	}
+	if query := _q.withSeries; query != nil {
+		if err := _q.loadSeries(ctx, query, nodes, nil,
+			func(n *Campaign, e *Series) { n.Edges.Series = e }); err != nil {
+			return nil, err
+		}
+	}
 	return nodes, nil
+}
+
+func (_q *CampaignQuery) loadSeries(ctx context.Context, query *SeriesQuery, nodes []*Campaign, init func(*Campaign), assign func(*Campaign, *Series)) error {
+	ids := make([]int64, 0, len(nodes))
+	nodeids := make(map[int64][]*Campaign)
+	for i := range nodes {
+		if nodes[i].SeriesID == nil {
+			continue
+		}
+		fk := *nodes[i].SeriesID
+		if _, ok := nodeids[fk]; !ok {
+			ids = append(ids, fk)
+		}
+		nodeids[fk] = append(nodeids[fk], nodes[i])
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	query.Where(series.IDIn(ids...))
+	neighbors, err := query.All(ctx)
+	if err != nil {
+		return err
+	}
+	for _, n := range neighbors {
+		nodes, ok := nodeids[n.ID]
+		if !ok {
+			return fmt.Errorf(`unexpected foreign-key "series_id" returned %v`, n.ID)
+		}
+		for i := range nodes {
+			assign(nodes[i], n)
+		}
+	}
+	return nil
 }
 
 func (_q *CampaignQuery) sqlCount(ctx context.Context) (int, error) {
@@ -388,6 +467,9 @@ func (_q *CampaignQuery) querySpec() *sqlgraph.QuerySpec {
 			if fields[i] != campaign.FieldID {
 				_spec.Node.Columns = append(_spec.Node.Columns, fields[i])
 			}
+		}
+		if _q.withSeries != nil {
+			_spec.Node.AddColumnOnce(campaign.FieldSeriesID)
 		}
 	}
 	if ps := _q.predicates; len(ps) > 0 {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/predicate"
+	"doorbuster/ent/series"
 	"doorbuster/internal/domain"
 	"errors"
 	"fmt"
@@ -269,6 +270,53 @@ func (_u *CampaignUpdate) ClearPictureID() *CampaignUpdate {
 	return _u
 }
 
+// SetSeriesID sets the "series_id" field.
+func (_u *CampaignUpdate) SetSeriesID(v int64) *CampaignUpdate {
+	_u.mutation.SetSeriesID(v)
+	return _u
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_u *CampaignUpdate) SetNillableSeriesID(v *int64) *CampaignUpdate {
+	if v != nil {
+		_u.SetSeriesID(*v)
+	}
+	return _u
+}
+
+// ClearSeriesID clears the value of the "series_id" field.
+func (_u *CampaignUpdate) ClearSeriesID() *CampaignUpdate {
+	_u.mutation.ClearSeriesID()
+	return _u
+}
+
+// SetPerBuyerLimit sets the "per_buyer_limit" field.
+func (_u *CampaignUpdate) SetPerBuyerLimit(v int) *CampaignUpdate {
+	_u.mutation.ResetPerBuyerLimit()
+	_u.mutation.SetPerBuyerLimit(v)
+	return _u
+}
+
+// SetNillablePerBuyerLimit sets the "per_buyer_limit" field if the given value is not nil.
+func (_u *CampaignUpdate) SetNillablePerBuyerLimit(v *int) *CampaignUpdate {
+	if v != nil {
+		_u.SetPerBuyerLimit(*v)
+	}
+	return _u
+}
+
+// AddPerBuyerLimit adds value to the "per_buyer_limit" field.
+func (_u *CampaignUpdate) AddPerBuyerLimit(v int) *CampaignUpdate {
+	_u.mutation.AddPerBuyerLimit(v)
+	return _u
+}
+
+// ClearPerBuyerLimit clears the value of the "per_buyer_limit" field.
+func (_u *CampaignUpdate) ClearPerBuyerLimit() *CampaignUpdate {
+	_u.mutation.ClearPerBuyerLimit()
+	return _u
+}
+
 // SetVersion sets the "version" field.
 func (_u *CampaignUpdate) SetVersion(v int) *CampaignUpdate {
 	_u.mutation.ResetVersion()
@@ -344,9 +392,20 @@ func (_u *CampaignUpdate) ClearEndedEarlyAt() *CampaignUpdate {
 	return _u
 }
 
+// SetSeries sets the "series" edge to the Series entity.
+func (_u *CampaignUpdate) SetSeries(v *Series) *CampaignUpdate {
+	return _u.SetSeriesID(v.ID)
+}
+
 // Mutation returns the CampaignMutation object of the builder.
 func (_u *CampaignUpdate) Mutation() *CampaignMutation {
 	return _u.mutation
+}
+
+// ClearSeries clears the "series" edge to the Series entity.
+func (_u *CampaignUpdate) ClearSeries() *CampaignUpdate {
+	_u.mutation.ClearSeries()
+	return _u
 }
 
 // Save executes the query and returns the number of nodes affected by the update operation.
@@ -472,6 +531,15 @@ func (_u *CampaignUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.PictureIDCleared() {
 		_spec.ClearField(campaign.FieldPictureID, field.TypeInt64)
 	}
+	if value, ok := _u.mutation.PerBuyerLimit(); ok {
+		_spec.SetField(campaign.FieldPerBuyerLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPerBuyerLimit(); ok {
+		_spec.AddField(campaign.FieldPerBuyerLimit, field.TypeInt, value)
+	}
+	if _u.mutation.PerBuyerLimitCleared() {
+		_spec.ClearField(campaign.FieldPerBuyerLimit, field.TypeInt)
+	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)
 	}
@@ -492,6 +560,35 @@ func (_u *CampaignUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.EndedEarlyAtCleared() {
 		_spec.ClearField(campaign.FieldEndedEarlyAt, field.TypeTime)
+	}
+	if _u.mutation.SeriesCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   campaign.SeriesTable,
+			Columns: []string{campaign.SeriesColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(series.FieldID, field.TypeInt64),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.SeriesIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   campaign.SeriesTable,
+			Columns: []string{campaign.SeriesColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(series.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -754,6 +851,53 @@ func (_u *CampaignUpdateOne) ClearPictureID() *CampaignUpdateOne {
 	return _u
 }
 
+// SetSeriesID sets the "series_id" field.
+func (_u *CampaignUpdateOne) SetSeriesID(v int64) *CampaignUpdateOne {
+	_u.mutation.SetSeriesID(v)
+	return _u
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_u *CampaignUpdateOne) SetNillableSeriesID(v *int64) *CampaignUpdateOne {
+	if v != nil {
+		_u.SetSeriesID(*v)
+	}
+	return _u
+}
+
+// ClearSeriesID clears the value of the "series_id" field.
+func (_u *CampaignUpdateOne) ClearSeriesID() *CampaignUpdateOne {
+	_u.mutation.ClearSeriesID()
+	return _u
+}
+
+// SetPerBuyerLimit sets the "per_buyer_limit" field.
+func (_u *CampaignUpdateOne) SetPerBuyerLimit(v int) *CampaignUpdateOne {
+	_u.mutation.ResetPerBuyerLimit()
+	_u.mutation.SetPerBuyerLimit(v)
+	return _u
+}
+
+// SetNillablePerBuyerLimit sets the "per_buyer_limit" field if the given value is not nil.
+func (_u *CampaignUpdateOne) SetNillablePerBuyerLimit(v *int) *CampaignUpdateOne {
+	if v != nil {
+		_u.SetPerBuyerLimit(*v)
+	}
+	return _u
+}
+
+// AddPerBuyerLimit adds value to the "per_buyer_limit" field.
+func (_u *CampaignUpdateOne) AddPerBuyerLimit(v int) *CampaignUpdateOne {
+	_u.mutation.AddPerBuyerLimit(v)
+	return _u
+}
+
+// ClearPerBuyerLimit clears the value of the "per_buyer_limit" field.
+func (_u *CampaignUpdateOne) ClearPerBuyerLimit() *CampaignUpdateOne {
+	_u.mutation.ClearPerBuyerLimit()
+	return _u
+}
+
 // SetVersion sets the "version" field.
 func (_u *CampaignUpdateOne) SetVersion(v int) *CampaignUpdateOne {
 	_u.mutation.ResetVersion()
@@ -829,9 +973,20 @@ func (_u *CampaignUpdateOne) ClearEndedEarlyAt() *CampaignUpdateOne {
 	return _u
 }
 
+// SetSeries sets the "series" edge to the Series entity.
+func (_u *CampaignUpdateOne) SetSeries(v *Series) *CampaignUpdateOne {
+	return _u.SetSeriesID(v.ID)
+}
+
 // Mutation returns the CampaignMutation object of the builder.
 func (_u *CampaignUpdateOne) Mutation() *CampaignMutation {
 	return _u.mutation
+}
+
+// ClearSeries clears the "series" edge to the Series entity.
+func (_u *CampaignUpdateOne) ClearSeries() *CampaignUpdateOne {
+	_u.mutation.ClearSeries()
+	return _u
 }
 
 // Where appends a list predicates to the CampaignUpdate builder.
@@ -987,6 +1142,15 @@ func (_u *CampaignUpdateOne) sqlSave(ctx context.Context) (_node *Campaign, err 
 	if _u.mutation.PictureIDCleared() {
 		_spec.ClearField(campaign.FieldPictureID, field.TypeInt64)
 	}
+	if value, ok := _u.mutation.PerBuyerLimit(); ok {
+		_spec.SetField(campaign.FieldPerBuyerLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPerBuyerLimit(); ok {
+		_spec.AddField(campaign.FieldPerBuyerLimit, field.TypeInt, value)
+	}
+	if _u.mutation.PerBuyerLimitCleared() {
+		_spec.ClearField(campaign.FieldPerBuyerLimit, field.TypeInt)
+	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(campaign.FieldVersion, field.TypeInt, value)
 	}
@@ -1007,6 +1171,35 @@ func (_u *CampaignUpdateOne) sqlSave(ctx context.Context) (_node *Campaign, err 
 	}
 	if _u.mutation.EndedEarlyAtCleared() {
 		_spec.ClearField(campaign.FieldEndedEarlyAt, field.TypeTime)
+	}
+	if _u.mutation.SeriesCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   campaign.SeriesTable,
+			Columns: []string{campaign.SeriesColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(series.FieldID, field.TypeInt64),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.SeriesIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   campaign.SeriesTable,
+			Columns: []string{campaign.SeriesColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(series.FieldID, field.TypeInt64),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Campaign{config: _u.config}

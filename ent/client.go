@@ -20,6 +20,7 @@ import (
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
+	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
@@ -31,6 +32,7 @@ import (
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
+	"doorbuster/ent/series"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
 	"doorbuster/ent/shop"
@@ -72,6 +74,8 @@ type Client struct {
 	Entry *EntryClient
 	// Invite is the client for interacting with the Invite builders.
 	Invite *InviteClient
+	// LimitSlot is the client for interacting with the LimitSlot builders.
+	LimitSlot *LimitSlotClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
 	// Mailbox is the client for interacting with the Mailbox builders.
@@ -94,6 +98,8 @@ type Client struct {
 	ReminderCursor *ReminderCursorClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
+	// Series is the client for interacting with the Series builders.
+	Series *SeriesClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// SettlementLine is the client for interacting with the SettlementLine builders.
@@ -132,6 +138,7 @@ func (c *Client) init() {
 	c.Delivery = NewDeliveryClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
+	c.LimitSlot = NewLimitSlotClient(c.config)
 	c.Link = NewLinkClient(c.config)
 	c.Mailbox = NewMailboxClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
@@ -143,6 +150,7 @@ func (c *Client) init() {
 	c.PoolCode = NewPoolCodeClient(c.config)
 	c.ReminderCursor = NewReminderCursorClient(c.config)
 	c.Secret = NewSecretClient(c.config)
+	c.Series = NewSeriesClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.SettlementLine = NewSettlementLineClient(c.config)
 	c.Shop = NewShopClient(c.config)
@@ -253,6 +261,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
+		LimitSlot:       NewLimitSlotClient(cfg),
 		Link:            NewLinkClient(cfg),
 		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
@@ -264,6 +273,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
 		Secret:          NewSecretClient(cfg),
+		Series:          NewSeriesClient(cfg),
 		Session:         NewSessionClient(cfg),
 		SettlementLine:  NewSettlementLineClient(cfg),
 		Shop:            NewShopClient(cfg),
@@ -301,6 +311,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
+		LimitSlot:       NewLimitSlotClient(cfg),
 		Link:            NewLinkClient(cfg),
 		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
@@ -312,6 +323,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
 		Secret:          NewSecretClient(cfg),
+		Series:          NewSeriesClient(cfg),
 		Session:         NewSessionClient(cfg),
 		SettlementLine:  NewSettlementLineClient(cfg),
 		Shop:            NewShopClient(cfg),
@@ -351,10 +363,10 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
-		c.Delivery, c.Entry, c.Invite, c.Link, c.Mailbox, c.Membership, c.Merchant,
-		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
-		c.Secret, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
-		c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link, c.Mailbox, c.Membership,
+		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode,
+		c.ReminderCursor, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
+		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -365,10 +377,10 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
-		c.Delivery, c.Entry, c.Invite, c.Link, c.Mailbox, c.Membership, c.Merchant,
-		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
-		c.Secret, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
-		c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link, c.Mailbox, c.Membership,
+		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode,
+		c.ReminderCursor, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
+		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -395,6 +407,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Entry.mutate(ctx, m)
 	case *InviteMutation:
 		return c.Invite.mutate(ctx, m)
+	case *LimitSlotMutation:
+		return c.LimitSlot.mutate(ctx, m)
 	case *LinkMutation:
 		return c.Link.mutate(ctx, m)
 	case *MailboxMutation:
@@ -417,6 +431,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.ReminderCursor.mutate(ctx, m)
 	case *SecretMutation:
 		return c.Secret.mutate(ctx, m)
+	case *SeriesMutation:
+		return c.Series.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *SettlementLineMutation:
@@ -1112,6 +1128,22 @@ func (c *CampaignClient) GetX(ctx context.Context, id int64) *Campaign {
 	return obj
 }
 
+// QuerySeries queries the series edge of a Campaign.
+func (c *CampaignClient) QuerySeries(_m *Campaign) *SeriesQuery {
+	query := (&SeriesClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(campaign.Table, campaign.FieldID, id),
+			sqlgraph.To(series.Table, series.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, campaign.SeriesTable, campaign.SeriesColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
 // Hooks returns the client hooks.
 func (c *CampaignClient) Hooks() []Hook {
 	return c.hooks.Campaign
@@ -1682,6 +1714,139 @@ func (c *InviteClient) mutate(ctx context.Context, m *InviteMutation) (Value, er
 		return (&InviteDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Invite mutation op: %q", m.Op())
+	}
+}
+
+// LimitSlotClient is a client for the LimitSlot schema.
+type LimitSlotClient struct {
+	config
+}
+
+// NewLimitSlotClient returns a client for the LimitSlot from the given config.
+func NewLimitSlotClient(c config) *LimitSlotClient {
+	return &LimitSlotClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `limitslot.Hooks(f(g(h())))`.
+func (c *LimitSlotClient) Use(hooks ...Hook) {
+	c.hooks.LimitSlot = append(c.hooks.LimitSlot, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `limitslot.Intercept(f(g(h())))`.
+func (c *LimitSlotClient) Intercept(interceptors ...Interceptor) {
+	c.inters.LimitSlot = append(c.inters.LimitSlot, interceptors...)
+}
+
+// Create returns a builder for creating a LimitSlot entity.
+func (c *LimitSlotClient) Create() *LimitSlotCreate {
+	mutation := newLimitSlotMutation(c.config, OpCreate)
+	return &LimitSlotCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of LimitSlot entities.
+func (c *LimitSlotClient) CreateBulk(builders ...*LimitSlotCreate) *LimitSlotCreateBulk {
+	return &LimitSlotCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *LimitSlotClient) MapCreateBulk(slice any, setFunc func(*LimitSlotCreate, int)) *LimitSlotCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &LimitSlotCreateBulk{err: fmt.Errorf("calling to LimitSlotClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*LimitSlotCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &LimitSlotCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for LimitSlot.
+func (c *LimitSlotClient) Update() *LimitSlotUpdate {
+	mutation := newLimitSlotMutation(c.config, OpUpdate)
+	return &LimitSlotUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *LimitSlotClient) UpdateOne(_m *LimitSlot) *LimitSlotUpdateOne {
+	mutation := newLimitSlotMutation(c.config, OpUpdateOne, withLimitSlot(_m))
+	return &LimitSlotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *LimitSlotClient) UpdateOneID(id int64) *LimitSlotUpdateOne {
+	mutation := newLimitSlotMutation(c.config, OpUpdateOne, withLimitSlotID(id))
+	return &LimitSlotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for LimitSlot.
+func (c *LimitSlotClient) Delete() *LimitSlotDelete {
+	mutation := newLimitSlotMutation(c.config, OpDelete)
+	return &LimitSlotDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *LimitSlotClient) DeleteOne(_m *LimitSlot) *LimitSlotDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *LimitSlotClient) DeleteOneID(id int64) *LimitSlotDeleteOne {
+	builder := c.Delete().Where(limitslot.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &LimitSlotDeleteOne{builder}
+}
+
+// Query returns a query builder for LimitSlot.
+func (c *LimitSlotClient) Query() *LimitSlotQuery {
+	return &LimitSlotQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeLimitSlot},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a LimitSlot entity by its id.
+func (c *LimitSlotClient) Get(ctx context.Context, id int64) (*LimitSlot, error) {
+	return c.Query().Where(limitslot.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *LimitSlotClient) GetX(ctx context.Context, id int64) *LimitSlot {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *LimitSlotClient) Hooks() []Hook {
+	return c.hooks.LimitSlot
+}
+
+// Interceptors returns the client interceptors.
+func (c *LimitSlotClient) Interceptors() []Interceptor {
+	return c.inters.LimitSlot
+}
+
+func (c *LimitSlotClient) mutate(ctx context.Context, m *LimitSlotMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&LimitSlotCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&LimitSlotUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&LimitSlotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&LimitSlotDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown LimitSlot mutation op: %q", m.Op())
 	}
 }
 
@@ -3180,6 +3345,139 @@ func (c *SecretClient) mutate(ctx context.Context, m *SecretMutation) (Value, er
 	}
 }
 
+// SeriesClient is a client for the Series schema.
+type SeriesClient struct {
+	config
+}
+
+// NewSeriesClient returns a client for the Series from the given config.
+func NewSeriesClient(c config) *SeriesClient {
+	return &SeriesClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `series.Hooks(f(g(h())))`.
+func (c *SeriesClient) Use(hooks ...Hook) {
+	c.hooks.Series = append(c.hooks.Series, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `series.Intercept(f(g(h())))`.
+func (c *SeriesClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Series = append(c.inters.Series, interceptors...)
+}
+
+// Create returns a builder for creating a Series entity.
+func (c *SeriesClient) Create() *SeriesCreate {
+	mutation := newSeriesMutation(c.config, OpCreate)
+	return &SeriesCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Series entities.
+func (c *SeriesClient) CreateBulk(builders ...*SeriesCreate) *SeriesCreateBulk {
+	return &SeriesCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SeriesClient) MapCreateBulk(slice any, setFunc func(*SeriesCreate, int)) *SeriesCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SeriesCreateBulk{err: fmt.Errorf("calling to SeriesClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SeriesCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SeriesCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Series.
+func (c *SeriesClient) Update() *SeriesUpdate {
+	mutation := newSeriesMutation(c.config, OpUpdate)
+	return &SeriesUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SeriesClient) UpdateOne(_m *Series) *SeriesUpdateOne {
+	mutation := newSeriesMutation(c.config, OpUpdateOne, withSeries(_m))
+	return &SeriesUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SeriesClient) UpdateOneID(id int64) *SeriesUpdateOne {
+	mutation := newSeriesMutation(c.config, OpUpdateOne, withSeriesID(id))
+	return &SeriesUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Series.
+func (c *SeriesClient) Delete() *SeriesDelete {
+	mutation := newSeriesMutation(c.config, OpDelete)
+	return &SeriesDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SeriesClient) DeleteOne(_m *Series) *SeriesDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SeriesClient) DeleteOneID(id int64) *SeriesDeleteOne {
+	builder := c.Delete().Where(series.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SeriesDeleteOne{builder}
+}
+
+// Query returns a query builder for Series.
+func (c *SeriesClient) Query() *SeriesQuery {
+	return &SeriesQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSeries},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Series entity by its id.
+func (c *SeriesClient) Get(ctx context.Context, id int64) (*Series, error) {
+	return c.Query().Where(series.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SeriesClient) GetX(ctx context.Context, id int64) *Series {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SeriesClient) Hooks() []Hook {
+	return c.hooks.Series
+}
+
+// Interceptors returns the client interceptors.
+func (c *SeriesClient) Interceptors() []Interceptor {
+	return c.inters.Series
+}
+
+func (c *SeriesClient) mutate(ctx context.Context, m *SeriesMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SeriesCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SeriesUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SeriesUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SeriesDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Series mutation op: %q", m.Op())
+	}
+}
+
 // SessionClient is a client for the Session schema.
 type SessionClient struct {
 	config
@@ -4429,15 +4727,16 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 type (
 	hooks struct {
 		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
-		Entry, Invite, Link, Mailbox, Membership, Merchant, MerchantGroup, Order,
-		Payment, Picture, PoolCode, ReminderCursor, Secret, Session, SettlementLine,
-		Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher, Webhook []ent.Hook
+		Entry, Invite, LimitSlot, Link, Mailbox, Membership, Merchant, MerchantGroup,
+		Order, Payment, Picture, PoolCode, ReminderCursor, Secret, Series, Session,
+		SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
+		Webhook []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
-		Entry, Invite, Link, Mailbox, Membership, Merchant, MerchantGroup, Order,
-		Payment, Picture, PoolCode, ReminderCursor, Secret, Session, SettlementLine,
-		Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
+		Entry, Invite, LimitSlot, Link, Mailbox, Membership, Merchant, MerchantGroup,
+		Order, Payment, Picture, PoolCode, ReminderCursor, Secret, Series, Session,
+		SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
 		Webhook []ent.Interceptor
 	}
 )

@@ -13,6 +13,7 @@ import (
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
+	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
@@ -24,6 +25,7 @@ import (
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
+	"doorbuster/ent/series"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
 	"doorbuster/ent/shop"
@@ -110,6 +112,7 @@ func checkColumn(t, c string) error {
 			delivery.Table:        delivery.ValidColumn,
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,
+			limitslot.Table:       limitslot.ValidColumn,
 			link.Table:            link.ValidColumn,
 			mailbox.Table:         mailbox.ValidColumn,
 			membership.Table:      membership.ValidColumn,
@@ -121,6 +124,7 @@ func checkColumn(t, c string) error {
 			poolcode.Table:        poolcode.ValidColumn,
 			remindercursor.Table:  remindercursor.ValidColumn,
 			secret.Table:          secret.ValidColumn,
+			series.Table:          series.ValidColumn,
 			session.Table:         session.ValidColumn,
 			settlementline.Table:  settlementline.ValidColumn,
 			shop.Table:            shop.ValidColumn,

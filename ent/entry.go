@@ -22,6 +22,8 @@ type Entry struct {
 	VoucherID int64 `json:"voucher_id,omitempty"`
 	// BuyerID holds the value of the "buyer_id" field.
 	BuyerID string `json:"buyer_id,omitempty"`
+	// As domain.Mailbox gives it, if that is not buyer_id.
+	Mailbox *string `json:"mailbox,omitempty"`
 	// Counts this buyer's entries for this voucher, from 1.
 	Turn int `json:"turn,omitempty"`
 	// Status holds the value of the "status" field.
@@ -32,6 +34,8 @@ type Entry struct {
 	Place *int `json:"place,omitempty"`
 	// OrderID holds the value of the "order_id" field.
 	OrderID *int64 `json:"order_id,omitempty"`
+	// Why its turn brought no order.
+	PassedOver *string `json:"passed_over,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
 	CreatedAt time.Time `json:"created_at,omitempty"`
 	// LeftAt holds the value of the "left_at" field.
@@ -48,7 +52,7 @@ func (*Entry) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case entry.FieldID, entry.FieldVoucherID, entry.FieldTurn, entry.FieldPlace, entry.FieldOrderID:
 			values[i] = new(sql.NullInt64)
-		case entry.FieldBuyerID, entry.FieldStatus:
+		case entry.FieldBuyerID, entry.FieldMailbox, entry.FieldStatus, entry.FieldPassedOver:
 			values[i] = new(sql.NullString)
 		case entry.FieldCreatedAt, entry.FieldLeftAt:
 			values[i] = new(sql.NullTime)
@@ -85,6 +89,13 @@ func (_m *Entry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.BuyerID = value.String
 			}
+		case entry.FieldMailbox:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field mailbox", values[i])
+			} else if value.Valid {
+				_m.Mailbox = new(string)
+				*_m.Mailbox = value.String
+			}
 		case entry.FieldTurn:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field turn", values[i])
@@ -116,6 +127,13 @@ func (_m *Entry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.OrderID = new(int64)
 				*_m.OrderID = value.Int64
+			}
+		case entry.FieldPassedOver:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field passed_over", values[i])
+			} else if value.Valid {
+				_m.PassedOver = new(string)
+				*_m.PassedOver = value.String
 			}
 		case entry.FieldCreatedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -172,6 +190,11 @@ func (_m *Entry) String() string {
 	builder.WriteString("buyer_id=")
 	builder.WriteString(_m.BuyerID)
 	builder.WriteString(", ")
+	if v := _m.Mailbox; v != nil {
+		builder.WriteString("mailbox=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
 	builder.WriteString("turn=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Turn))
 	builder.WriteString(", ")
@@ -188,6 +211,11 @@ func (_m *Entry) String() string {
 	if v := _m.OrderID; v != nil {
 		builder.WriteString("order_id=")
 		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
+	builder.WriteString(", ")
+	if v := _m.PassedOver; v != nil {
+		builder.WriteString("passed_over=")
+		builder.WriteString(*v)
 	}
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")

@@ -33,6 +33,20 @@ func (_c *EntryCreate) SetBuyerID(v string) *EntryCreate {
 	return _c
 }
 
+// SetMailbox sets the "mailbox" field.
+func (_c *EntryCreate) SetMailbox(v string) *EntryCreate {
+	_c.mutation.SetMailbox(v)
+	return _c
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_c *EntryCreate) SetNillableMailbox(v *string) *EntryCreate {
+	if v != nil {
+		_c.SetMailbox(*v)
+	}
+	return _c
+}
+
 // SetTurn sets the "turn" field.
 func (_c *EntryCreate) SetTurn(v int) *EntryCreate {
 	_c.mutation.SetTurn(v)
@@ -75,6 +89,20 @@ func (_c *EntryCreate) SetOrderID(v int64) *EntryCreate {
 func (_c *EntryCreate) SetNillableOrderID(v *int64) *EntryCreate {
 	if v != nil {
 		_c.SetOrderID(*v)
+	}
+	return _c
+}
+
+// SetPassedOver sets the "passed_over" field.
+func (_c *EntryCreate) SetPassedOver(v string) *EntryCreate {
+	_c.mutation.SetPassedOver(v)
+	return _c
+}
+
+// SetNillablePassedOver sets the "passed_over" field if the given value is not nil.
+func (_c *EntryCreate) SetNillablePassedOver(v *string) *EntryCreate {
+	if v != nil {
+		_c.SetPassedOver(*v)
 	}
 	return _c
 }
@@ -187,6 +215,10 @@ func (_c *EntryCreate) createSpec() (*Entry, *sqlgraph.CreateSpec) {
 		_spec.SetField(entry.FieldBuyerID, field.TypeString, value)
 		_node.BuyerID = value
 	}
+	if value, ok := _c.mutation.Mailbox(); ok {
+		_spec.SetField(entry.FieldMailbox, field.TypeString, value)
+		_node.Mailbox = &value
+	}
 	if value, ok := _c.mutation.Turn(); ok {
 		_spec.SetField(entry.FieldTurn, field.TypeInt, value)
 		_node.Turn = value
@@ -206,6 +238,10 @@ func (_c *EntryCreate) createSpec() (*Entry, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.OrderID(); ok {
 		_spec.SetField(entry.FieldOrderID, field.TypeInt64, value)
 		_node.OrderID = &value
+	}
+	if value, ok := _c.mutation.PassedOver(); ok {
+		_spec.SetField(entry.FieldPassedOver, field.TypeString, value)
+		_node.PassedOver = &value
 	}
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)

@@ -65,6 +65,26 @@ func (_u *EntryUpdate) SetNillableBuyerID(v *string) *EntryUpdate {
 	return _u
 }
 
+// SetMailbox sets the "mailbox" field.
+func (_u *EntryUpdate) SetMailbox(v string) *EntryUpdate {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *EntryUpdate) SetNillableMailbox(v *string) *EntryUpdate {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *EntryUpdate) ClearMailbox() *EntryUpdate {
+	_u.mutation.ClearMailbox()
+	return _u
+}
+
 // SetTurn sets the "turn" field.
 func (_u *EntryUpdate) SetTurn(v int) *EntryUpdate {
 	_u.mutation.ResetTurn()
@@ -163,6 +183,26 @@ func (_u *EntryUpdate) AddOrderID(v int64) *EntryUpdate {
 // ClearOrderID clears the value of the "order_id" field.
 func (_u *EntryUpdate) ClearOrderID() *EntryUpdate {
 	_u.mutation.ClearOrderID()
+	return _u
+}
+
+// SetPassedOver sets the "passed_over" field.
+func (_u *EntryUpdate) SetPassedOver(v string) *EntryUpdate {
+	_u.mutation.SetPassedOver(v)
+	return _u
+}
+
+// SetNillablePassedOver sets the "passed_over" field if the given value is not nil.
+func (_u *EntryUpdate) SetNillablePassedOver(v *string) *EntryUpdate {
+	if v != nil {
+		_u.SetPassedOver(*v)
+	}
+	return _u
+}
+
+// ClearPassedOver clears the value of the "passed_over" field.
+func (_u *EntryUpdate) ClearPassedOver() *EntryUpdate {
+	_u.mutation.ClearPassedOver()
 	return _u
 }
 
@@ -269,6 +309,12 @@ func (_u *EntryUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.BuyerID(); ok {
 		_spec.SetField(entry.FieldBuyerID, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(entry.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(entry.FieldMailbox, field.TypeString)
+	}
 	if value, ok := _u.mutation.Turn(); ok {
 		_spec.SetField(entry.FieldTurn, field.TypeInt, value)
 	}
@@ -301,6 +347,12 @@ func (_u *EntryUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.OrderIDCleared() {
 		_spec.ClearField(entry.FieldOrderID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.PassedOver(); ok {
+		_spec.SetField(entry.FieldPassedOver, field.TypeString, value)
+	}
+	if _u.mutation.PassedOverCleared() {
+		_spec.ClearField(entry.FieldPassedOver, field.TypeString)
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)
@@ -365,6 +417,26 @@ func (_u *EntryUpdateOne) SetNillableBuyerID(v *string) *EntryUpdateOne {
 	if v != nil {
 		_u.SetBuyerID(*v)
 	}
+	return _u
+}
+
+// SetMailbox sets the "mailbox" field.
+func (_u *EntryUpdateOne) SetMailbox(v string) *EntryUpdateOne {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *EntryUpdateOne) SetNillableMailbox(v *string) *EntryUpdateOne {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *EntryUpdateOne) ClearMailbox() *EntryUpdateOne {
+	_u.mutation.ClearMailbox()
 	return _u
 }
 
@@ -466,6 +538,26 @@ func (_u *EntryUpdateOne) AddOrderID(v int64) *EntryUpdateOne {
 // ClearOrderID clears the value of the "order_id" field.
 func (_u *EntryUpdateOne) ClearOrderID() *EntryUpdateOne {
 	_u.mutation.ClearOrderID()
+	return _u
+}
+
+// SetPassedOver sets the "passed_over" field.
+func (_u *EntryUpdateOne) SetPassedOver(v string) *EntryUpdateOne {
+	_u.mutation.SetPassedOver(v)
+	return _u
+}
+
+// SetNillablePassedOver sets the "passed_over" field if the given value is not nil.
+func (_u *EntryUpdateOne) SetNillablePassedOver(v *string) *EntryUpdateOne {
+	if v != nil {
+		_u.SetPassedOver(*v)
+	}
+	return _u
+}
+
+// ClearPassedOver clears the value of the "passed_over" field.
+func (_u *EntryUpdateOne) ClearPassedOver() *EntryUpdateOne {
+	_u.mutation.ClearPassedOver()
 	return _u
 }
 
@@ -602,6 +694,12 @@ func (_u *EntryUpdateOne) sqlSave(ctx context.Context) (_node *Entry, err error)
 	if value, ok := _u.mutation.BuyerID(); ok {
 		_spec.SetField(entry.FieldBuyerID, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(entry.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(entry.FieldMailbox, field.TypeString)
+	}
 	if value, ok := _u.mutation.Turn(); ok {
 		_spec.SetField(entry.FieldTurn, field.TypeInt, value)
 	}
@@ -634,6 +732,12 @@ func (_u *EntryUpdateOne) sqlSave(ctx context.Context) (_node *Entry, err error)
 	}
 	if _u.mutation.OrderIDCleared() {
 		_spec.ClearField(entry.FieldOrderID, field.TypeInt64)
+	}
+	if value, ok := _u.mutation.PassedOver(); ok {
+		_spec.SetField(entry.FieldPassedOver, field.TypeString, value)
+	}
+	if _u.mutation.PassedOverCleared() {
+		_spec.ClearField(entry.FieldPassedOver, field.TypeString)
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(entry.FieldCreatedAt, field.TypeTime, value)

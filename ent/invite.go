@@ -21,7 +21,9 @@ type Invite struct {
 	// CampaignID holds the value of the "campaign_id" field.
 	CampaignID int64 `json:"campaign_id,omitempty"`
 	// BuyerID holds the value of the "buyer_id" field.
-	BuyerID      string `json:"buyer_id,omitempty"`
+	BuyerID string `json:"buyer_id,omitempty"`
+	// As domain.Mailbox gives it, if that is not buyer_id.
+	Mailbox      *string `json:"mailbox,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -32,7 +34,7 @@ func (*Invite) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case invite.FieldID, invite.FieldUploadID, invite.FieldCampaignID:
 			values[i] = new(sql.NullInt64)
-		case invite.FieldBuyerID:
+		case invite.FieldBuyerID, invite.FieldMailbox:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -72,6 +74,13 @@ func (_m *Invite) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field buyer_id", values[i])
 			} else if value.Valid {
 				_m.BuyerID = value.String
+			}
+		case invite.FieldMailbox:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field mailbox", values[i])
+			} else if value.Valid {
+				_m.Mailbox = new(string)
+				*_m.Mailbox = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -117,6 +126,11 @@ func (_m *Invite) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("buyer_id=")
 	builder.WriteString(_m.BuyerID)
+	builder.WriteString(", ")
+	if v := _m.Mailbox; v != nil {
+		builder.WriteString("mailbox=")
+		builder.WriteString(*v)
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

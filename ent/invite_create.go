@@ -37,6 +37,20 @@ func (_c *InviteCreate) SetBuyerID(v string) *InviteCreate {
 	return _c
 }
 
+// SetMailbox sets the "mailbox" field.
+func (_c *InviteCreate) SetMailbox(v string) *InviteCreate {
+	_c.mutation.SetMailbox(v)
+	return _c
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_c *InviteCreate) SetNillableMailbox(v *string) *InviteCreate {
+	if v != nil {
+		_c.SetMailbox(*v)
+	}
+	return _c
+}
+
 // Mutation returns the InviteMutation object of the builder.
 func (_c *InviteCreate) Mutation() *InviteMutation {
 	return _c.mutation
@@ -117,6 +131,10 @@ func (_c *InviteCreate) createSpec() (*Invite, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.BuyerID(); ok {
 		_spec.SetField(invite.FieldBuyerID, field.TypeString, value)
 		_node.BuyerID = value
+	}
+	if value, ok := _c.mutation.Mailbox(); ok {
+		_spec.SetField(invite.FieldMailbox, field.TypeString, value)
+		_node.Mailbox = &value
 	}
 	return _node, _spec
 }

@@ -84,6 +84,26 @@ func (_u *InviteUpdate) SetNillableBuyerID(v *string) *InviteUpdate {
 	return _u
 }
 
+// SetMailbox sets the "mailbox" field.
+func (_u *InviteUpdate) SetMailbox(v string) *InviteUpdate {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *InviteUpdate) SetNillableMailbox(v *string) *InviteUpdate {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *InviteUpdate) ClearMailbox() *InviteUpdate {
+	_u.mutation.ClearMailbox()
+	return _u
+}
+
 // Mutation returns the InviteMutation object of the builder.
 func (_u *InviteUpdate) Mutation() *InviteMutation {
 	return _u.mutation
@@ -145,6 +165,12 @@ func (_u *InviteUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.BuyerID(); ok {
 		_spec.SetField(invite.FieldBuyerID, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(invite.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(invite.FieldMailbox, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -221,6 +247,26 @@ func (_u *InviteUpdateOne) SetNillableBuyerID(v *string) *InviteUpdateOne {
 	if v != nil {
 		_u.SetBuyerID(*v)
 	}
+	return _u
+}
+
+// SetMailbox sets the "mailbox" field.
+func (_u *InviteUpdateOne) SetMailbox(v string) *InviteUpdateOne {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *InviteUpdateOne) SetNillableMailbox(v *string) *InviteUpdateOne {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *InviteUpdateOne) ClearMailbox() *InviteUpdateOne {
+	_u.mutation.ClearMailbox()
 	return _u
 }
 
@@ -315,6 +361,12 @@ func (_u *InviteUpdateOne) sqlSave(ctx context.Context) (_node *Invite, err erro
 	}
 	if value, ok := _u.mutation.BuyerID(); ok {
 		_spec.SetField(invite.FieldBuyerID, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(invite.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(invite.FieldMailbox, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Invite{config: _u.config}

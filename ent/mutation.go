@@ -13,6 +13,7 @@ import (
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
+	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
@@ -25,6 +26,7 @@ import (
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/secret"
+	"doorbuster/ent/series"
 	"doorbuster/ent/session"
 	"doorbuster/ent/settlementline"
 	"doorbuster/ent/shop"
@@ -62,6 +64,7 @@ const (
 	TypeDelivery        = "Delivery"
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
+	TypeLimitSlot       = "LimitSlot"
 	TypeLink            = "Link"
 	TypeMailbox         = "Mailbox"
 	TypeMembership      = "Membership"
@@ -73,6 +76,7 @@ const (
 	TypePoolCode        = "PoolCode"
 	TypeReminderCursor  = "ReminderCursor"
 	TypeSecret          = "Secret"
+	TypeSeries          = "Series"
 	TypeSession         = "Session"
 	TypeSettlementLine  = "SettlementLine"
 	TypeShop            = "Shop"
@@ -3280,34 +3284,38 @@ func (m *BuyerSessionMutation) ResetEdge(name string) error {
 // CampaignMutation represents an operation that mutates the Campaign nodes in the graph.
 type CampaignMutation struct {
 	config
-	op             Op
-	typ            string
-	id             *int64
-	phase          *domain.Phase
-	starts_at      *time.Time
-	ends_at        *time.Time
-	allocation     *domain.Allocation
-	draw_at        *time.Time
-	seed           *[]byte
-	waiting_list   *bool
-	invited_only   *bool
-	external_id    *string
-	name           *string
-	search_name    *string
-	description    *string
-	time_zone      *string
-	checkout_url   *string
-	picture_id     *int64
-	addpicture_id  *int64
-	version        *int
-	addversion     *int
-	created_at     *time.Time
-	published_at   *time.Time
-	ended_early_at *time.Time
-	clearedFields  map[string]struct{}
-	done           bool
-	oldValue       func(context.Context) (*Campaign, error)
-	predicates     []predicate.Campaign
+	op                 Op
+	typ                string
+	id                 *int64
+	phase              *domain.Phase
+	starts_at          *time.Time
+	ends_at            *time.Time
+	allocation         *domain.Allocation
+	draw_at            *time.Time
+	seed               *[]byte
+	waiting_list       *bool
+	invited_only       *bool
+	external_id        *string
+	name               *string
+	search_name        *string
+	description        *string
+	time_zone          *string
+	checkout_url       *string
+	picture_id         *int64
+	addpicture_id      *int64
+	per_buyer_limit    *int
+	addper_buyer_limit *int
+	version            *int
+	addversion         *int
+	created_at         *time.Time
+	published_at       *time.Time
+	ended_early_at     *time.Time
+	clearedFields      map[string]struct{}
+	series             *int64
+	clearedseries      bool
+	done               bool
+	oldValue           func(context.Context) (*Campaign, error)
+	predicates         []predicate.Campaign
 }
 
 var _ ent.Mutation = (*CampaignMutation)(nil)
@@ -4034,6 +4042,125 @@ func (m *CampaignMutation) ResetPictureID() {
 	delete(m.clearedFields, campaign.FieldPictureID)
 }
 
+// SetSeriesID sets the "series_id" field.
+func (m *CampaignMutation) SetSeriesID(i int64) {
+	m.series = &i
+}
+
+// SeriesID returns the value of the "series_id" field in the mutation.
+func (m *CampaignMutation) SeriesID() (r int64, exists bool) {
+	v := m.series
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesID returns the old "series_id" field's value of the Campaign entity.
+// If the Campaign object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignMutation) OldSeriesID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesID: %w", err)
+	}
+	return oldValue.SeriesID, nil
+}
+
+// ClearSeriesID clears the value of the "series_id" field.
+func (m *CampaignMutation) ClearSeriesID() {
+	m.series = nil
+	m.clearedFields[campaign.FieldSeriesID] = struct{}{}
+}
+
+// SeriesIDCleared returns if the "series_id" field was cleared in this mutation.
+func (m *CampaignMutation) SeriesIDCleared() bool {
+	_, ok := m.clearedFields[campaign.FieldSeriesID]
+	return ok
+}
+
+// ResetSeriesID resets all changes to the "series_id" field.
+func (m *CampaignMutation) ResetSeriesID() {
+	m.series = nil
+	delete(m.clearedFields, campaign.FieldSeriesID)
+}
+
+// SetPerBuyerLimit sets the "per_buyer_limit" field.
+func (m *CampaignMutation) SetPerBuyerLimit(i int) {
+	m.per_buyer_limit = &i
+	m.addper_buyer_limit = nil
+}
+
+// PerBuyerLimit returns the value of the "per_buyer_limit" field in the mutation.
+func (m *CampaignMutation) PerBuyerLimit() (r int, exists bool) {
+	v := m.per_buyer_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPerBuyerLimit returns the old "per_buyer_limit" field's value of the Campaign entity.
+// If the Campaign object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CampaignMutation) OldPerBuyerLimit(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPerBuyerLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPerBuyerLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPerBuyerLimit: %w", err)
+	}
+	return oldValue.PerBuyerLimit, nil
+}
+
+// AddPerBuyerLimit adds i to the "per_buyer_limit" field.
+func (m *CampaignMutation) AddPerBuyerLimit(i int) {
+	if m.addper_buyer_limit != nil {
+		*m.addper_buyer_limit += i
+	} else {
+		m.addper_buyer_limit = &i
+	}
+}
+
+// AddedPerBuyerLimit returns the value that was added to the "per_buyer_limit" field in this mutation.
+func (m *CampaignMutation) AddedPerBuyerLimit() (r int, exists bool) {
+	v := m.addper_buyer_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPerBuyerLimit clears the value of the "per_buyer_limit" field.
+func (m *CampaignMutation) ClearPerBuyerLimit() {
+	m.per_buyer_limit = nil
+	m.addper_buyer_limit = nil
+	m.clearedFields[campaign.FieldPerBuyerLimit] = struct{}{}
+}
+
+// PerBuyerLimitCleared returns if the "per_buyer_limit" field was cleared in this mutation.
+func (m *CampaignMutation) PerBuyerLimitCleared() bool {
+	_, ok := m.clearedFields[campaign.FieldPerBuyerLimit]
+	return ok
+}
+
+// ResetPerBuyerLimit resets all changes to the "per_buyer_limit" field.
+func (m *CampaignMutation) ResetPerBuyerLimit() {
+	m.per_buyer_limit = nil
+	m.addper_buyer_limit = nil
+	delete(m.clearedFields, campaign.FieldPerBuyerLimit)
+}
+
 // SetVersion sets the "version" field.
 func (m *CampaignMutation) SetVersion(i int) {
 	m.version = &i
@@ -4224,6 +4351,33 @@ func (m *CampaignMutation) ResetEndedEarlyAt() {
 	delete(m.clearedFields, campaign.FieldEndedEarlyAt)
 }
 
+// ClearSeries clears the "series" edge to the Series entity.
+func (m *CampaignMutation) ClearSeries() {
+	m.clearedseries = true
+	m.clearedFields[campaign.FieldSeriesID] = struct{}{}
+}
+
+// SeriesCleared reports if the "series" edge to the Series entity was cleared.
+func (m *CampaignMutation) SeriesCleared() bool {
+	return m.SeriesIDCleared() || m.clearedseries
+}
+
+// SeriesIDs returns the "series" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SeriesID instead. It exists only for internal usage by the builders.
+func (m *CampaignMutation) SeriesIDs() (ids []int64) {
+	if id := m.series; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSeries resets all changes to the "series" edge.
+func (m *CampaignMutation) ResetSeries() {
+	m.series = nil
+	m.clearedseries = false
+}
+
 // Where appends a list predicates to the CampaignMutation builder.
 func (m *CampaignMutation) Where(ps ...predicate.Campaign) {
 	m.predicates = append(m.predicates, ps...)
@@ -4258,7 +4412,7 @@ func (m *CampaignMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CampaignMutation) Fields() []string {
-	fields := make([]string, 0, 19)
+	fields := make([]string, 0, 21)
 	if m.phase != nil {
 		fields = append(fields, campaign.FieldPhase)
 	}
@@ -4303,6 +4457,12 @@ func (m *CampaignMutation) Fields() []string {
 	}
 	if m.picture_id != nil {
 		fields = append(fields, campaign.FieldPictureID)
+	}
+	if m.series != nil {
+		fields = append(fields, campaign.FieldSeriesID)
+	}
+	if m.per_buyer_limit != nil {
+		fields = append(fields, campaign.FieldPerBuyerLimit)
 	}
 	if m.version != nil {
 		fields = append(fields, campaign.FieldVersion)
@@ -4354,6 +4514,10 @@ func (m *CampaignMutation) Field(name string) (ent.Value, bool) {
 		return m.CheckoutURL()
 	case campaign.FieldPictureID:
 		return m.PictureID()
+	case campaign.FieldSeriesID:
+		return m.SeriesID()
+	case campaign.FieldPerBuyerLimit:
+		return m.PerBuyerLimit()
 	case campaign.FieldVersion:
 		return m.Version()
 	case campaign.FieldCreatedAt:
@@ -4401,6 +4565,10 @@ func (m *CampaignMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldCheckoutURL(ctx)
 	case campaign.FieldPictureID:
 		return m.OldPictureID(ctx)
+	case campaign.FieldSeriesID:
+		return m.OldSeriesID(ctx)
+	case campaign.FieldPerBuyerLimit:
+		return m.OldPerBuyerLimit(ctx)
 	case campaign.FieldVersion:
 		return m.OldVersion(ctx)
 	case campaign.FieldCreatedAt:
@@ -4523,6 +4691,20 @@ func (m *CampaignMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPictureID(v)
 		return nil
+	case campaign.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesID(v)
+		return nil
+	case campaign.FieldPerBuyerLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPerBuyerLimit(v)
+		return nil
 	case campaign.FieldVersion:
 		v, ok := value.(int)
 		if !ok {
@@ -4562,6 +4744,9 @@ func (m *CampaignMutation) AddedFields() []string {
 	if m.addpicture_id != nil {
 		fields = append(fields, campaign.FieldPictureID)
 	}
+	if m.addper_buyer_limit != nil {
+		fields = append(fields, campaign.FieldPerBuyerLimit)
+	}
 	if m.addversion != nil {
 		fields = append(fields, campaign.FieldVersion)
 	}
@@ -4575,6 +4760,8 @@ func (m *CampaignMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case campaign.FieldPictureID:
 		return m.AddedPictureID()
+	case campaign.FieldPerBuyerLimit:
+		return m.AddedPerBuyerLimit()
 	case campaign.FieldVersion:
 		return m.AddedVersion()
 	}
@@ -4592,6 +4779,13 @@ func (m *CampaignMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddPictureID(v)
+		return nil
+	case campaign.FieldPerBuyerLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPerBuyerLimit(v)
 		return nil
 	case campaign.FieldVersion:
 		v, ok := value.(int)
@@ -4622,6 +4816,12 @@ func (m *CampaignMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(campaign.FieldPictureID) {
 		fields = append(fields, campaign.FieldPictureID)
+	}
+	if m.FieldCleared(campaign.FieldSeriesID) {
+		fields = append(fields, campaign.FieldSeriesID)
+	}
+	if m.FieldCleared(campaign.FieldPerBuyerLimit) {
+		fields = append(fields, campaign.FieldPerBuyerLimit)
 	}
 	if m.FieldCleared(campaign.FieldPublishedAt) {
 		fields = append(fields, campaign.FieldPublishedAt)
@@ -4657,6 +4857,12 @@ func (m *CampaignMutation) ClearField(name string) error {
 		return nil
 	case campaign.FieldPictureID:
 		m.ClearPictureID()
+		return nil
+	case campaign.FieldSeriesID:
+		m.ClearSeriesID()
+		return nil
+	case campaign.FieldPerBuyerLimit:
+		m.ClearPerBuyerLimit()
 		return nil
 	case campaign.FieldPublishedAt:
 		m.ClearPublishedAt()
@@ -4717,6 +4923,12 @@ func (m *CampaignMutation) ResetField(name string) error {
 	case campaign.FieldPictureID:
 		m.ResetPictureID()
 		return nil
+	case campaign.FieldSeriesID:
+		m.ResetSeriesID()
+		return nil
+	case campaign.FieldPerBuyerLimit:
+		m.ResetPerBuyerLimit()
+		return nil
 	case campaign.FieldVersion:
 		m.ResetVersion()
 		return nil
@@ -4735,19 +4947,28 @@ func (m *CampaignMutation) ResetField(name string) error {
 
 // AddedEdges returns all edge names that were set/added in this mutation.
 func (m *CampaignMutation) AddedEdges() []string {
-	edges := make([]string, 0, 0)
+	edges := make([]string, 0, 1)
+	if m.series != nil {
+		edges = append(edges, campaign.EdgeSeries)
+	}
 	return edges
 }
 
 // AddedIDs returns all IDs (to other nodes) that were added for the given edge
 // name in this mutation.
 func (m *CampaignMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case campaign.EdgeSeries:
+		if id := m.series; id != nil {
+			return []ent.Value{*id}
+		}
+	}
 	return nil
 }
 
 // RemovedEdges returns all edge names that were removed in this mutation.
 func (m *CampaignMutation) RemovedEdges() []string {
-	edges := make([]string, 0, 0)
+	edges := make([]string, 0, 1)
 	return edges
 }
 
@@ -4759,25 +4980,42 @@ func (m *CampaignMutation) RemovedIDs(name string) []ent.Value {
 
 // ClearedEdges returns all edge names that were cleared in this mutation.
 func (m *CampaignMutation) ClearedEdges() []string {
-	edges := make([]string, 0, 0)
+	edges := make([]string, 0, 1)
+	if m.clearedseries {
+		edges = append(edges, campaign.EdgeSeries)
+	}
 	return edges
 }
 
 // EdgeCleared returns a boolean which indicates if the edge with the given name
 // was cleared in this mutation.
 func (m *CampaignMutation) EdgeCleared(name string) bool {
+	switch name {
+	case campaign.EdgeSeries:
+		return m.clearedseries
+	}
 	return false
 }
 
 // ClearEdge clears the value of the edge with the given name. It returns an error
 // if that edge is not defined in the schema.
 func (m *CampaignMutation) ClearEdge(name string) error {
+	switch name {
+	case campaign.EdgeSeries:
+		m.ClearSeries()
+		return nil
+	}
 	return fmt.Errorf("unknown Campaign unique edge %s", name)
 }
 
 // ResetEdge resets all changes to the edge with the given name in this mutation.
 // It returns an error if the edge is not defined in the schema.
 func (m *CampaignMutation) ResetEdge(name string) error {
+	switch name {
+	case campaign.EdgeSeries:
+		m.ResetSeries()
+		return nil
+	}
 	return fmt.Errorf("unknown Campaign edge %s", name)
 }
 
@@ -6439,6 +6677,7 @@ type EntryMutation struct {
 	voucher_id    *int64
 	addvoucher_id *int64
 	buyer_id      *string
+	mailbox       *string
 	turn          *int
 	addturn       *int
 	status        *domain.EntryStatus
@@ -6447,6 +6686,7 @@ type EntryMutation struct {
 	addplace      *int
 	order_id      *int64
 	addorder_id   *int64
+	passed_over   *string
 	created_at    *time.Time
 	left_at       *time.Time
 	clearedFields map[string]struct{}
@@ -6643,6 +6883,55 @@ func (m *EntryMutation) OldBuyerID(ctx context.Context) (v string, err error) {
 // ResetBuyerID resets all changes to the "buyer_id" field.
 func (m *EntryMutation) ResetBuyerID() {
 	m.buyer_id = nil
+}
+
+// SetMailbox sets the "mailbox" field.
+func (m *EntryMutation) SetMailbox(s string) {
+	m.mailbox = &s
+}
+
+// Mailbox returns the value of the "mailbox" field in the mutation.
+func (m *EntryMutation) Mailbox() (r string, exists bool) {
+	v := m.mailbox
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMailbox returns the old "mailbox" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldMailbox(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMailbox is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMailbox requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMailbox: %w", err)
+	}
+	return oldValue.Mailbox, nil
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (m *EntryMutation) ClearMailbox() {
+	m.mailbox = nil
+	m.clearedFields[entry.FieldMailbox] = struct{}{}
+}
+
+// MailboxCleared returns if the "mailbox" field was cleared in this mutation.
+func (m *EntryMutation) MailboxCleared() bool {
+	_, ok := m.clearedFields[entry.FieldMailbox]
+	return ok
+}
+
+// ResetMailbox resets all changes to the "mailbox" field.
+func (m *EntryMutation) ResetMailbox() {
+	m.mailbox = nil
+	delete(m.clearedFields, entry.FieldMailbox)
 }
 
 // SetTurn sets the "turn" field.
@@ -6926,6 +7215,55 @@ func (m *EntryMutation) ResetOrderID() {
 	delete(m.clearedFields, entry.FieldOrderID)
 }
 
+// SetPassedOver sets the "passed_over" field.
+func (m *EntryMutation) SetPassedOver(s string) {
+	m.passed_over = &s
+}
+
+// PassedOver returns the value of the "passed_over" field in the mutation.
+func (m *EntryMutation) PassedOver() (r string, exists bool) {
+	v := m.passed_over
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPassedOver returns the old "passed_over" field's value of the Entry entity.
+// If the Entry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *EntryMutation) OldPassedOver(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPassedOver is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPassedOver requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPassedOver: %w", err)
+	}
+	return oldValue.PassedOver, nil
+}
+
+// ClearPassedOver clears the value of the "passed_over" field.
+func (m *EntryMutation) ClearPassedOver() {
+	m.passed_over = nil
+	m.clearedFields[entry.FieldPassedOver] = struct{}{}
+}
+
+// PassedOverCleared returns if the "passed_over" field was cleared in this mutation.
+func (m *EntryMutation) PassedOverCleared() bool {
+	_, ok := m.clearedFields[entry.FieldPassedOver]
+	return ok
+}
+
+// ResetPassedOver resets all changes to the "passed_over" field.
+func (m *EntryMutation) ResetPassedOver() {
+	m.passed_over = nil
+	delete(m.clearedFields, entry.FieldPassedOver)
+}
+
 // SetCreatedAt sets the "created_at" field.
 func (m *EntryMutation) SetCreatedAt(t time.Time) {
 	m.created_at = &t
@@ -7045,12 +7383,15 @@ func (m *EntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *EntryMutation) Fields() []string {
-	fields := make([]string, 0, 9)
+	fields := make([]string, 0, 11)
 	if m.voucher_id != nil {
 		fields = append(fields, entry.FieldVoucherID)
 	}
 	if m.buyer_id != nil {
 		fields = append(fields, entry.FieldBuyerID)
+	}
+	if m.mailbox != nil {
+		fields = append(fields, entry.FieldMailbox)
 	}
 	if m.turn != nil {
 		fields = append(fields, entry.FieldTurn)
@@ -7066,6 +7407,9 @@ func (m *EntryMutation) Fields() []string {
 	}
 	if m.order_id != nil {
 		fields = append(fields, entry.FieldOrderID)
+	}
+	if m.passed_over != nil {
+		fields = append(fields, entry.FieldPassedOver)
 	}
 	if m.created_at != nil {
 		fields = append(fields, entry.FieldCreatedAt)
@@ -7085,6 +7429,8 @@ func (m *EntryMutation) Field(name string) (ent.Value, bool) {
 		return m.VoucherID()
 	case entry.FieldBuyerID:
 		return m.BuyerID()
+	case entry.FieldMailbox:
+		return m.Mailbox()
 	case entry.FieldTurn:
 		return m.Turn()
 	case entry.FieldStatus:
@@ -7095,6 +7441,8 @@ func (m *EntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Place()
 	case entry.FieldOrderID:
 		return m.OrderID()
+	case entry.FieldPassedOver:
+		return m.PassedOver()
 	case entry.FieldCreatedAt:
 		return m.CreatedAt()
 	case entry.FieldLeftAt:
@@ -7112,6 +7460,8 @@ func (m *EntryMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldVoucherID(ctx)
 	case entry.FieldBuyerID:
 		return m.OldBuyerID(ctx)
+	case entry.FieldMailbox:
+		return m.OldMailbox(ctx)
 	case entry.FieldTurn:
 		return m.OldTurn(ctx)
 	case entry.FieldStatus:
@@ -7122,6 +7472,8 @@ func (m *EntryMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldPlace(ctx)
 	case entry.FieldOrderID:
 		return m.OldOrderID(ctx)
+	case entry.FieldPassedOver:
+		return m.OldPassedOver(ctx)
 	case entry.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
 	case entry.FieldLeftAt:
@@ -7148,6 +7500,13 @@ func (m *EntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetBuyerID(v)
+		return nil
+	case entry.FieldMailbox:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMailbox(v)
 		return nil
 	case entry.FieldTurn:
 		v, ok := value.(int)
@@ -7183,6 +7542,13 @@ func (m *EntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetOrderID(v)
+		return nil
+	case entry.FieldPassedOver:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPassedOver(v)
 		return nil
 	case entry.FieldCreatedAt:
 		v, ok := value.(time.Time)
@@ -7279,6 +7645,9 @@ func (m *EntryMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *EntryMutation) ClearedFields() []string {
 	var fields []string
+	if m.FieldCleared(entry.FieldMailbox) {
+		fields = append(fields, entry.FieldMailbox)
+	}
 	if m.FieldCleared(entry.FieldTicket) {
 		fields = append(fields, entry.FieldTicket)
 	}
@@ -7287,6 +7656,9 @@ func (m *EntryMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(entry.FieldOrderID) {
 		fields = append(fields, entry.FieldOrderID)
+	}
+	if m.FieldCleared(entry.FieldPassedOver) {
+		fields = append(fields, entry.FieldPassedOver)
 	}
 	if m.FieldCleared(entry.FieldLeftAt) {
 		fields = append(fields, entry.FieldLeftAt)
@@ -7305,6 +7677,9 @@ func (m *EntryMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *EntryMutation) ClearField(name string) error {
 	switch name {
+	case entry.FieldMailbox:
+		m.ClearMailbox()
+		return nil
 	case entry.FieldTicket:
 		m.ClearTicket()
 		return nil
@@ -7313,6 +7688,9 @@ func (m *EntryMutation) ClearField(name string) error {
 		return nil
 	case entry.FieldOrderID:
 		m.ClearOrderID()
+		return nil
+	case entry.FieldPassedOver:
+		m.ClearPassedOver()
 		return nil
 	case entry.FieldLeftAt:
 		m.ClearLeftAt()
@@ -7331,6 +7709,9 @@ func (m *EntryMutation) ResetField(name string) error {
 	case entry.FieldBuyerID:
 		m.ResetBuyerID()
 		return nil
+	case entry.FieldMailbox:
+		m.ResetMailbox()
+		return nil
 	case entry.FieldTurn:
 		m.ResetTurn()
 		return nil
@@ -7345,6 +7726,9 @@ func (m *EntryMutation) ResetField(name string) error {
 		return nil
 	case entry.FieldOrderID:
 		m.ResetOrderID()
+		return nil
+	case entry.FieldPassedOver:
+		m.ResetPassedOver()
 		return nil
 	case entry.FieldCreatedAt:
 		m.ResetCreatedAt()
@@ -7415,6 +7799,7 @@ type InviteMutation struct {
 	campaign_id    *int64
 	addcampaign_id *int64
 	buyer_id       *string
+	mailbox        *string
 	clearedFields  map[string]struct{}
 	done           bool
 	oldValue       func(context.Context) (*Invite, error)
@@ -7667,6 +8052,55 @@ func (m *InviteMutation) ResetBuyerID() {
 	m.buyer_id = nil
 }
 
+// SetMailbox sets the "mailbox" field.
+func (m *InviteMutation) SetMailbox(s string) {
+	m.mailbox = &s
+}
+
+// Mailbox returns the value of the "mailbox" field in the mutation.
+func (m *InviteMutation) Mailbox() (r string, exists bool) {
+	v := m.mailbox
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMailbox returns the old "mailbox" field's value of the Invite entity.
+// If the Invite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *InviteMutation) OldMailbox(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMailbox is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMailbox requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMailbox: %w", err)
+	}
+	return oldValue.Mailbox, nil
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (m *InviteMutation) ClearMailbox() {
+	m.mailbox = nil
+	m.clearedFields[invite.FieldMailbox] = struct{}{}
+}
+
+// MailboxCleared returns if the "mailbox" field was cleared in this mutation.
+func (m *InviteMutation) MailboxCleared() bool {
+	_, ok := m.clearedFields[invite.FieldMailbox]
+	return ok
+}
+
+// ResetMailbox resets all changes to the "mailbox" field.
+func (m *InviteMutation) ResetMailbox() {
+	m.mailbox = nil
+	delete(m.clearedFields, invite.FieldMailbox)
+}
+
 // Where appends a list predicates to the InviteMutation builder.
 func (m *InviteMutation) Where(ps ...predicate.Invite) {
 	m.predicates = append(m.predicates, ps...)
@@ -7701,7 +8135,7 @@ func (m *InviteMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *InviteMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.upload_id != nil {
 		fields = append(fields, invite.FieldUploadID)
 	}
@@ -7710,6 +8144,9 @@ func (m *InviteMutation) Fields() []string {
 	}
 	if m.buyer_id != nil {
 		fields = append(fields, invite.FieldBuyerID)
+	}
+	if m.mailbox != nil {
+		fields = append(fields, invite.FieldMailbox)
 	}
 	return fields
 }
@@ -7725,6 +8162,8 @@ func (m *InviteMutation) Field(name string) (ent.Value, bool) {
 		return m.CampaignID()
 	case invite.FieldBuyerID:
 		return m.BuyerID()
+	case invite.FieldMailbox:
+		return m.Mailbox()
 	}
 	return nil, false
 }
@@ -7740,6 +8179,8 @@ func (m *InviteMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldCampaignID(ctx)
 	case invite.FieldBuyerID:
 		return m.OldBuyerID(ctx)
+	case invite.FieldMailbox:
+		return m.OldMailbox(ctx)
 	}
 	return nil, fmt.Errorf("unknown Invite field %s", name)
 }
@@ -7769,6 +8210,13 @@ func (m *InviteMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetBuyerID(v)
+		return nil
+	case invite.FieldMailbox:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMailbox(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Invite field %s", name)
@@ -7826,7 +8274,11 @@ func (m *InviteMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *InviteMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(invite.FieldMailbox) {
+		fields = append(fields, invite.FieldMailbox)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -7839,6 +8291,11 @@ func (m *InviteMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *InviteMutation) ClearField(name string) error {
+	switch name {
+	case invite.FieldMailbox:
+		m.ClearMailbox()
+		return nil
+	}
 	return fmt.Errorf("unknown Invite nullable field %s", name)
 }
 
@@ -7854,6 +8311,9 @@ func (m *InviteMutation) ResetField(name string) error {
 		return nil
 	case invite.FieldBuyerID:
 		m.ResetBuyerID()
+		return nil
+	case invite.FieldMailbox:
+		m.ResetMailbox()
 		return nil
 	}
 	return fmt.Errorf("unknown Invite field %s", name)
@@ -7905,6 +8365,980 @@ func (m *InviteMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *InviteMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Invite edge %s", name)
+}
+
+// LimitSlotMutation represents an operation that mutates the LimitSlot nodes in the graph.
+type LimitSlotMutation struct {
+	config
+	op               Op
+	typ              string
+	id               *int64
+	person           *string
+	campaign_id      *int64
+	addcampaign_id   *int64
+	campaign_slot    *int
+	addcampaign_slot *int
+	series_id        *int64
+	addseries_id     *int64
+	series_slot      *int
+	addseries_slot   *int
+	day              *int
+	addday           *int
+	day_slot         *int
+	addday_slot      *int
+	recounted        *bool
+	clearedFields    map[string]struct{}
+	done             bool
+	oldValue         func(context.Context) (*LimitSlot, error)
+	predicates       []predicate.LimitSlot
+}
+
+var _ ent.Mutation = (*LimitSlotMutation)(nil)
+
+// limitslotOption allows management of the mutation configuration using functional options.
+type limitslotOption func(*LimitSlotMutation)
+
+// newLimitSlotMutation creates new mutation for the LimitSlot entity.
+func newLimitSlotMutation(c config, op Op, opts ...limitslotOption) *LimitSlotMutation {
+	m := &LimitSlotMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeLimitSlot,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withLimitSlotID sets the ID field of the mutation.
+func withLimitSlotID(id int64) limitslotOption {
+	return func(m *LimitSlotMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *LimitSlot
+		)
+		m.oldValue = func(ctx context.Context) (*LimitSlot, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().LimitSlot.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withLimitSlot sets the old LimitSlot of the mutation.
+func withLimitSlot(node *LimitSlot) limitslotOption {
+	return func(m *LimitSlotMutation) {
+		m.oldValue = func(context.Context) (*LimitSlot, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m LimitSlotMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m LimitSlotMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of LimitSlot entities.
+func (m *LimitSlotMutation) SetID(id int64) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *LimitSlotMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *LimitSlotMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().LimitSlot.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetPerson sets the "person" field.
+func (m *LimitSlotMutation) SetPerson(s string) {
+	m.person = &s
+}
+
+// Person returns the value of the "person" field in the mutation.
+func (m *LimitSlotMutation) Person() (r string, exists bool) {
+	v := m.person
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPerson returns the old "person" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldPerson(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPerson is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPerson requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPerson: %w", err)
+	}
+	return oldValue.Person, nil
+}
+
+// ResetPerson resets all changes to the "person" field.
+func (m *LimitSlotMutation) ResetPerson() {
+	m.person = nil
+}
+
+// SetCampaignID sets the "campaign_id" field.
+func (m *LimitSlotMutation) SetCampaignID(i int64) {
+	m.campaign_id = &i
+	m.addcampaign_id = nil
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *LimitSlotMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldCampaignID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// AddCampaignID adds i to the "campaign_id" field.
+func (m *LimitSlotMutation) AddCampaignID(i int64) {
+	if m.addcampaign_id != nil {
+		*m.addcampaign_id += i
+	} else {
+		m.addcampaign_id = &i
+	}
+}
+
+// AddedCampaignID returns the value that was added to the "campaign_id" field in this mutation.
+func (m *LimitSlotMutation) AddedCampaignID() (r int64, exists bool) {
+	v := m.addcampaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *LimitSlotMutation) ResetCampaignID() {
+	m.campaign_id = nil
+	m.addcampaign_id = nil
+}
+
+// SetCampaignSlot sets the "campaign_slot" field.
+func (m *LimitSlotMutation) SetCampaignSlot(i int) {
+	m.campaign_slot = &i
+	m.addcampaign_slot = nil
+}
+
+// CampaignSlot returns the value of the "campaign_slot" field in the mutation.
+func (m *LimitSlotMutation) CampaignSlot() (r int, exists bool) {
+	v := m.campaign_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignSlot returns the old "campaign_slot" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldCampaignSlot(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignSlot: %w", err)
+	}
+	return oldValue.CampaignSlot, nil
+}
+
+// AddCampaignSlot adds i to the "campaign_slot" field.
+func (m *LimitSlotMutation) AddCampaignSlot(i int) {
+	if m.addcampaign_slot != nil {
+		*m.addcampaign_slot += i
+	} else {
+		m.addcampaign_slot = &i
+	}
+}
+
+// AddedCampaignSlot returns the value that was added to the "campaign_slot" field in this mutation.
+func (m *LimitSlotMutation) AddedCampaignSlot() (r int, exists bool) {
+	v := m.addcampaign_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearCampaignSlot clears the value of the "campaign_slot" field.
+func (m *LimitSlotMutation) ClearCampaignSlot() {
+	m.campaign_slot = nil
+	m.addcampaign_slot = nil
+	m.clearedFields[limitslot.FieldCampaignSlot] = struct{}{}
+}
+
+// CampaignSlotCleared returns if the "campaign_slot" field was cleared in this mutation.
+func (m *LimitSlotMutation) CampaignSlotCleared() bool {
+	_, ok := m.clearedFields[limitslot.FieldCampaignSlot]
+	return ok
+}
+
+// ResetCampaignSlot resets all changes to the "campaign_slot" field.
+func (m *LimitSlotMutation) ResetCampaignSlot() {
+	m.campaign_slot = nil
+	m.addcampaign_slot = nil
+	delete(m.clearedFields, limitslot.FieldCampaignSlot)
+}
+
+// SetSeriesID sets the "series_id" field.
+func (m *LimitSlotMutation) SetSeriesID(i int64) {
+	m.series_id = &i
+	m.addseries_id = nil
+}
+
+// SeriesID returns the value of the "series_id" field in the mutation.
+func (m *LimitSlotMutation) SeriesID() (r int64, exists bool) {
+	v := m.series_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesID returns the old "series_id" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldSeriesID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesID: %w", err)
+	}
+	return oldValue.SeriesID, nil
+}
+
+// AddSeriesID adds i to the "series_id" field.
+func (m *LimitSlotMutation) AddSeriesID(i int64) {
+	if m.addseries_id != nil {
+		*m.addseries_id += i
+	} else {
+		m.addseries_id = &i
+	}
+}
+
+// AddedSeriesID returns the value that was added to the "series_id" field in this mutation.
+func (m *LimitSlotMutation) AddedSeriesID() (r int64, exists bool) {
+	v := m.addseries_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSeriesID resets all changes to the "series_id" field.
+func (m *LimitSlotMutation) ResetSeriesID() {
+	m.series_id = nil
+	m.addseries_id = nil
+}
+
+// SetSeriesSlot sets the "series_slot" field.
+func (m *LimitSlotMutation) SetSeriesSlot(i int) {
+	m.series_slot = &i
+	m.addseries_slot = nil
+}
+
+// SeriesSlot returns the value of the "series_slot" field in the mutation.
+func (m *LimitSlotMutation) SeriesSlot() (r int, exists bool) {
+	v := m.series_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesSlot returns the old "series_slot" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldSeriesSlot(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesSlot: %w", err)
+	}
+	return oldValue.SeriesSlot, nil
+}
+
+// AddSeriesSlot adds i to the "series_slot" field.
+func (m *LimitSlotMutation) AddSeriesSlot(i int) {
+	if m.addseries_slot != nil {
+		*m.addseries_slot += i
+	} else {
+		m.addseries_slot = &i
+	}
+}
+
+// AddedSeriesSlot returns the value that was added to the "series_slot" field in this mutation.
+func (m *LimitSlotMutation) AddedSeriesSlot() (r int, exists bool) {
+	v := m.addseries_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearSeriesSlot clears the value of the "series_slot" field.
+func (m *LimitSlotMutation) ClearSeriesSlot() {
+	m.series_slot = nil
+	m.addseries_slot = nil
+	m.clearedFields[limitslot.FieldSeriesSlot] = struct{}{}
+}
+
+// SeriesSlotCleared returns if the "series_slot" field was cleared in this mutation.
+func (m *LimitSlotMutation) SeriesSlotCleared() bool {
+	_, ok := m.clearedFields[limitslot.FieldSeriesSlot]
+	return ok
+}
+
+// ResetSeriesSlot resets all changes to the "series_slot" field.
+func (m *LimitSlotMutation) ResetSeriesSlot() {
+	m.series_slot = nil
+	m.addseries_slot = nil
+	delete(m.clearedFields, limitslot.FieldSeriesSlot)
+}
+
+// SetDay sets the "day" field.
+func (m *LimitSlotMutation) SetDay(i int) {
+	m.day = &i
+	m.addday = nil
+}
+
+// Day returns the value of the "day" field in the mutation.
+func (m *LimitSlotMutation) Day() (r int, exists bool) {
+	v := m.day
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDay returns the old "day" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldDay(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDay is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDay requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDay: %w", err)
+	}
+	return oldValue.Day, nil
+}
+
+// AddDay adds i to the "day" field.
+func (m *LimitSlotMutation) AddDay(i int) {
+	if m.addday != nil {
+		*m.addday += i
+	} else {
+		m.addday = &i
+	}
+}
+
+// AddedDay returns the value that was added to the "day" field in this mutation.
+func (m *LimitSlotMutation) AddedDay() (r int, exists bool) {
+	v := m.addday
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDay resets all changes to the "day" field.
+func (m *LimitSlotMutation) ResetDay() {
+	m.day = nil
+	m.addday = nil
+}
+
+// SetDaySlot sets the "day_slot" field.
+func (m *LimitSlotMutation) SetDaySlot(i int) {
+	m.day_slot = &i
+	m.addday_slot = nil
+}
+
+// DaySlot returns the value of the "day_slot" field in the mutation.
+func (m *LimitSlotMutation) DaySlot() (r int, exists bool) {
+	v := m.day_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDaySlot returns the old "day_slot" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldDaySlot(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDaySlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDaySlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDaySlot: %w", err)
+	}
+	return oldValue.DaySlot, nil
+}
+
+// AddDaySlot adds i to the "day_slot" field.
+func (m *LimitSlotMutation) AddDaySlot(i int) {
+	if m.addday_slot != nil {
+		*m.addday_slot += i
+	} else {
+		m.addday_slot = &i
+	}
+}
+
+// AddedDaySlot returns the value that was added to the "day_slot" field in this mutation.
+func (m *LimitSlotMutation) AddedDaySlot() (r int, exists bool) {
+	v := m.addday_slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearDaySlot clears the value of the "day_slot" field.
+func (m *LimitSlotMutation) ClearDaySlot() {
+	m.day_slot = nil
+	m.addday_slot = nil
+	m.clearedFields[limitslot.FieldDaySlot] = struct{}{}
+}
+
+// DaySlotCleared returns if the "day_slot" field was cleared in this mutation.
+func (m *LimitSlotMutation) DaySlotCleared() bool {
+	_, ok := m.clearedFields[limitslot.FieldDaySlot]
+	return ok
+}
+
+// ResetDaySlot resets all changes to the "day_slot" field.
+func (m *LimitSlotMutation) ResetDaySlot() {
+	m.day_slot = nil
+	m.addday_slot = nil
+	delete(m.clearedFields, limitslot.FieldDaySlot)
+}
+
+// SetRecounted sets the "recounted" field.
+func (m *LimitSlotMutation) SetRecounted(b bool) {
+	m.recounted = &b
+}
+
+// Recounted returns the value of the "recounted" field in the mutation.
+func (m *LimitSlotMutation) Recounted() (r bool, exists bool) {
+	v := m.recounted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRecounted returns the old "recounted" field's value of the LimitSlot entity.
+// If the LimitSlot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LimitSlotMutation) OldRecounted(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRecounted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRecounted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRecounted: %w", err)
+	}
+	return oldValue.Recounted, nil
+}
+
+// ResetRecounted resets all changes to the "recounted" field.
+func (m *LimitSlotMutation) ResetRecounted() {
+	m.recounted = nil
+}
+
+// Where appends a list predicates to the LimitSlotMutation builder.
+func (m *LimitSlotMutation) Where(ps ...predicate.LimitSlot) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the LimitSlotMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *LimitSlotMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.LimitSlot, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *LimitSlotMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *LimitSlotMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (LimitSlot).
+func (m *LimitSlotMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *LimitSlotMutation) Fields() []string {
+	fields := make([]string, 0, 8)
+	if m.person != nil {
+		fields = append(fields, limitslot.FieldPerson)
+	}
+	if m.campaign_id != nil {
+		fields = append(fields, limitslot.FieldCampaignID)
+	}
+	if m.campaign_slot != nil {
+		fields = append(fields, limitslot.FieldCampaignSlot)
+	}
+	if m.series_id != nil {
+		fields = append(fields, limitslot.FieldSeriesID)
+	}
+	if m.series_slot != nil {
+		fields = append(fields, limitslot.FieldSeriesSlot)
+	}
+	if m.day != nil {
+		fields = append(fields, limitslot.FieldDay)
+	}
+	if m.day_slot != nil {
+		fields = append(fields, limitslot.FieldDaySlot)
+	}
+	if m.recounted != nil {
+		fields = append(fields, limitslot.FieldRecounted)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *LimitSlotMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case limitslot.FieldPerson:
+		return m.Person()
+	case limitslot.FieldCampaignID:
+		return m.CampaignID()
+	case limitslot.FieldCampaignSlot:
+		return m.CampaignSlot()
+	case limitslot.FieldSeriesID:
+		return m.SeriesID()
+	case limitslot.FieldSeriesSlot:
+		return m.SeriesSlot()
+	case limitslot.FieldDay:
+		return m.Day()
+	case limitslot.FieldDaySlot:
+		return m.DaySlot()
+	case limitslot.FieldRecounted:
+		return m.Recounted()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *LimitSlotMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case limitslot.FieldPerson:
+		return m.OldPerson(ctx)
+	case limitslot.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case limitslot.FieldCampaignSlot:
+		return m.OldCampaignSlot(ctx)
+	case limitslot.FieldSeriesID:
+		return m.OldSeriesID(ctx)
+	case limitslot.FieldSeriesSlot:
+		return m.OldSeriesSlot(ctx)
+	case limitslot.FieldDay:
+		return m.OldDay(ctx)
+	case limitslot.FieldDaySlot:
+		return m.OldDaySlot(ctx)
+	case limitslot.FieldRecounted:
+		return m.OldRecounted(ctx)
+	}
+	return nil, fmt.Errorf("unknown LimitSlot field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *LimitSlotMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case limitslot.FieldPerson:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPerson(v)
+		return nil
+	case limitslot.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case limitslot.FieldCampaignSlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignSlot(v)
+		return nil
+	case limitslot.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesID(v)
+		return nil
+	case limitslot.FieldSeriesSlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesSlot(v)
+		return nil
+	case limitslot.FieldDay:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDay(v)
+		return nil
+	case limitslot.FieldDaySlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDaySlot(v)
+		return nil
+	case limitslot.FieldRecounted:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRecounted(v)
+		return nil
+	}
+	return fmt.Errorf("unknown LimitSlot field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *LimitSlotMutation) AddedFields() []string {
+	var fields []string
+	if m.addcampaign_id != nil {
+		fields = append(fields, limitslot.FieldCampaignID)
+	}
+	if m.addcampaign_slot != nil {
+		fields = append(fields, limitslot.FieldCampaignSlot)
+	}
+	if m.addseries_id != nil {
+		fields = append(fields, limitslot.FieldSeriesID)
+	}
+	if m.addseries_slot != nil {
+		fields = append(fields, limitslot.FieldSeriesSlot)
+	}
+	if m.addday != nil {
+		fields = append(fields, limitslot.FieldDay)
+	}
+	if m.addday_slot != nil {
+		fields = append(fields, limitslot.FieldDaySlot)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *LimitSlotMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case limitslot.FieldCampaignID:
+		return m.AddedCampaignID()
+	case limitslot.FieldCampaignSlot:
+		return m.AddedCampaignSlot()
+	case limitslot.FieldSeriesID:
+		return m.AddedSeriesID()
+	case limitslot.FieldSeriesSlot:
+		return m.AddedSeriesSlot()
+	case limitslot.FieldDay:
+		return m.AddedDay()
+	case limitslot.FieldDaySlot:
+		return m.AddedDaySlot()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *LimitSlotMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case limitslot.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignID(v)
+		return nil
+	case limitslot.FieldCampaignSlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignSlot(v)
+		return nil
+	case limitslot.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSeriesID(v)
+		return nil
+	case limitslot.FieldSeriesSlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSeriesSlot(v)
+		return nil
+	case limitslot.FieldDay:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDay(v)
+		return nil
+	case limitslot.FieldDaySlot:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDaySlot(v)
+		return nil
+	}
+	return fmt.Errorf("unknown LimitSlot numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *LimitSlotMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(limitslot.FieldCampaignSlot) {
+		fields = append(fields, limitslot.FieldCampaignSlot)
+	}
+	if m.FieldCleared(limitslot.FieldSeriesSlot) {
+		fields = append(fields, limitslot.FieldSeriesSlot)
+	}
+	if m.FieldCleared(limitslot.FieldDaySlot) {
+		fields = append(fields, limitslot.FieldDaySlot)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *LimitSlotMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *LimitSlotMutation) ClearField(name string) error {
+	switch name {
+	case limitslot.FieldCampaignSlot:
+		m.ClearCampaignSlot()
+		return nil
+	case limitslot.FieldSeriesSlot:
+		m.ClearSeriesSlot()
+		return nil
+	case limitslot.FieldDaySlot:
+		m.ClearDaySlot()
+		return nil
+	}
+	return fmt.Errorf("unknown LimitSlot nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *LimitSlotMutation) ResetField(name string) error {
+	switch name {
+	case limitslot.FieldPerson:
+		m.ResetPerson()
+		return nil
+	case limitslot.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case limitslot.FieldCampaignSlot:
+		m.ResetCampaignSlot()
+		return nil
+	case limitslot.FieldSeriesID:
+		m.ResetSeriesID()
+		return nil
+	case limitslot.FieldSeriesSlot:
+		m.ResetSeriesSlot()
+		return nil
+	case limitslot.FieldDay:
+		m.ResetDay()
+		return nil
+	case limitslot.FieldDaySlot:
+		m.ResetDaySlot()
+		return nil
+	case limitslot.FieldRecounted:
+		m.ResetRecounted()
+		return nil
+	}
+	return fmt.Errorf("unknown LimitSlot field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *LimitSlotMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *LimitSlotMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *LimitSlotMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *LimitSlotMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *LimitSlotMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *LimitSlotMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *LimitSlotMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown LimitSlot unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *LimitSlotMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown LimitSlot edge %s", name)
 }
 
 // LinkMutation represents an operation that mutates the Link nodes in the graph.
@@ -10109,6 +11543,9 @@ type OrderMutation struct {
 	addvoucher_id           *int64
 	buyer_id                *string
 	idempotency_key         *string
+	unit                    *int
+	addunit                 *int
+	mailbox                 *string
 	slot                    *int
 	addslot                 *int
 	status                  *domain.OrderStatus
@@ -10392,6 +11829,111 @@ func (m *OrderMutation) IdempotencyKeyCleared() bool {
 func (m *OrderMutation) ResetIdempotencyKey() {
 	m.idempotency_key = nil
 	delete(m.clearedFields, order.FieldIdempotencyKey)
+}
+
+// SetUnit sets the "unit" field.
+func (m *OrderMutation) SetUnit(i int) {
+	m.unit = &i
+	m.addunit = nil
+}
+
+// Unit returns the value of the "unit" field in the mutation.
+func (m *OrderMutation) Unit() (r int, exists bool) {
+	v := m.unit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnit returns the old "unit" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldUnit(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnit: %w", err)
+	}
+	return oldValue.Unit, nil
+}
+
+// AddUnit adds i to the "unit" field.
+func (m *OrderMutation) AddUnit(i int) {
+	if m.addunit != nil {
+		*m.addunit += i
+	} else {
+		m.addunit = &i
+	}
+}
+
+// AddedUnit returns the value that was added to the "unit" field in this mutation.
+func (m *OrderMutation) AddedUnit() (r int, exists bool) {
+	v := m.addunit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUnit resets all changes to the "unit" field.
+func (m *OrderMutation) ResetUnit() {
+	m.unit = nil
+	m.addunit = nil
+}
+
+// SetMailbox sets the "mailbox" field.
+func (m *OrderMutation) SetMailbox(s string) {
+	m.mailbox = &s
+}
+
+// Mailbox returns the value of the "mailbox" field in the mutation.
+func (m *OrderMutation) Mailbox() (r string, exists bool) {
+	v := m.mailbox
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMailbox returns the old "mailbox" field's value of the Order entity.
+// If the Order object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OrderMutation) OldMailbox(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMailbox is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMailbox requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMailbox: %w", err)
+	}
+	return oldValue.Mailbox, nil
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (m *OrderMutation) ClearMailbox() {
+	m.mailbox = nil
+	m.clearedFields[order.FieldMailbox] = struct{}{}
+}
+
+// MailboxCleared returns if the "mailbox" field was cleared in this mutation.
+func (m *OrderMutation) MailboxCleared() bool {
+	_, ok := m.clearedFields[order.FieldMailbox]
+	return ok
+}
+
+// ResetMailbox resets all changes to the "mailbox" field.
+func (m *OrderMutation) ResetMailbox() {
+	m.mailbox = nil
+	delete(m.clearedFields, order.FieldMailbox)
 }
 
 // SetSlot sets the "slot" field.
@@ -11820,7 +13362,7 @@ func (m *OrderMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OrderMutation) Fields() []string {
-	fields := make([]string, 0, 31)
+	fields := make([]string, 0, 33)
 	if m.voucher_id != nil {
 		fields = append(fields, order.FieldVoucherID)
 	}
@@ -11829,6 +13371,12 @@ func (m *OrderMutation) Fields() []string {
 	}
 	if m.idempotency_key != nil {
 		fields = append(fields, order.FieldIdempotencyKey)
+	}
+	if m.unit != nil {
+		fields = append(fields, order.FieldUnit)
+	}
+	if m.mailbox != nil {
+		fields = append(fields, order.FieldMailbox)
 	}
 	if m.slot != nil {
 		fields = append(fields, order.FieldSlot)
@@ -11928,6 +13476,10 @@ func (m *OrderMutation) Field(name string) (ent.Value, bool) {
 		return m.BuyerID()
 	case order.FieldIdempotencyKey:
 		return m.IdempotencyKey()
+	case order.FieldUnit:
+		return m.Unit()
+	case order.FieldMailbox:
+		return m.Mailbox()
 	case order.FieldSlot:
 		return m.Slot()
 	case order.FieldStatus:
@@ -11999,6 +13551,10 @@ func (m *OrderMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldBuyerID(ctx)
 	case order.FieldIdempotencyKey:
 		return m.OldIdempotencyKey(ctx)
+	case order.FieldUnit:
+		return m.OldUnit(ctx)
+	case order.FieldMailbox:
+		return m.OldMailbox(ctx)
 	case order.FieldSlot:
 		return m.OldSlot(ctx)
 	case order.FieldStatus:
@@ -12084,6 +13640,20 @@ func (m *OrderMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetIdempotencyKey(v)
+		return nil
+	case order.FieldUnit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnit(v)
+		return nil
+	case order.FieldMailbox:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMailbox(v)
 		return nil
 	case order.FieldSlot:
 		v, ok := value.(int)
@@ -12292,6 +13862,9 @@ func (m *OrderMutation) AddedFields() []string {
 	if m.addvoucher_id != nil {
 		fields = append(fields, order.FieldVoucherID)
 	}
+	if m.addunit != nil {
+		fields = append(fields, order.FieldUnit)
+	}
 	if m.addslot != nil {
 		fields = append(fields, order.FieldSlot)
 	}
@@ -12320,6 +13893,8 @@ func (m *OrderMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case order.FieldVoucherID:
 		return m.AddedVoucherID()
+	case order.FieldUnit:
+		return m.AddedUnit()
 	case order.FieldSlot:
 		return m.AddedSlot()
 	case order.FieldPriceMinor:
@@ -12347,6 +13922,13 @@ func (m *OrderMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVoucherID(v)
+		return nil
+	case order.FieldUnit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUnit(v)
 		return nil
 	case order.FieldSlot:
 		v, ok := value.(int)
@@ -12400,6 +13982,9 @@ func (m *OrderMutation) ClearedFields() []string {
 	var fields []string
 	if m.FieldCleared(order.FieldIdempotencyKey) {
 		fields = append(fields, order.FieldIdempotencyKey)
+	}
+	if m.FieldCleared(order.FieldMailbox) {
+		fields = append(fields, order.FieldMailbox)
 	}
 	if m.FieldCleared(order.FieldSlot) {
 		fields = append(fields, order.FieldSlot)
@@ -12478,6 +14063,9 @@ func (m *OrderMutation) ClearField(name string) error {
 	case order.FieldIdempotencyKey:
 		m.ClearIdempotencyKey()
 		return nil
+	case order.FieldMailbox:
+		m.ClearMailbox()
+		return nil
 	case order.FieldSlot:
 		m.ClearSlot()
 		return nil
@@ -12554,6 +14142,12 @@ func (m *OrderMutation) ResetField(name string) error {
 		return nil
 	case order.FieldIdempotencyKey:
 		m.ResetIdempotencyKey()
+		return nil
+	case order.FieldUnit:
+		m.ResetUnit()
+		return nil
+	case order.FieldMailbox:
+		m.ResetMailbox()
 		return nil
 	case order.FieldSlot:
 		m.ResetSlot()
@@ -12700,6 +14294,8 @@ type PaymentMutation struct {
 	order_id          *int64
 	addorder_id       *int64
 	reference         *string
+	first_order_id    *int64
+	addfirst_order_id *int64
 	amount_minor      *int64
 	addamount_minor   *int64
 	currency          *string
@@ -12910,6 +14506,76 @@ func (m *PaymentMutation) OldReference(ctx context.Context) (v string, err error
 // ResetReference resets all changes to the "reference" field.
 func (m *PaymentMutation) ResetReference() {
 	m.reference = nil
+}
+
+// SetFirstOrderID sets the "first_order_id" field.
+func (m *PaymentMutation) SetFirstOrderID(i int64) {
+	m.first_order_id = &i
+	m.addfirst_order_id = nil
+}
+
+// FirstOrderID returns the value of the "first_order_id" field in the mutation.
+func (m *PaymentMutation) FirstOrderID() (r int64, exists bool) {
+	v := m.first_order_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFirstOrderID returns the old "first_order_id" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldFirstOrderID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFirstOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFirstOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFirstOrderID: %w", err)
+	}
+	return oldValue.FirstOrderID, nil
+}
+
+// AddFirstOrderID adds i to the "first_order_id" field.
+func (m *PaymentMutation) AddFirstOrderID(i int64) {
+	if m.addfirst_order_id != nil {
+		*m.addfirst_order_id += i
+	} else {
+		m.addfirst_order_id = &i
+	}
+}
+
+// AddedFirstOrderID returns the value that was added to the "first_order_id" field in this mutation.
+func (m *PaymentMutation) AddedFirstOrderID() (r int64, exists bool) {
+	v := m.addfirst_order_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearFirstOrderID clears the value of the "first_order_id" field.
+func (m *PaymentMutation) ClearFirstOrderID() {
+	m.first_order_id = nil
+	m.addfirst_order_id = nil
+	m.clearedFields[payment.FieldFirstOrderID] = struct{}{}
+}
+
+// FirstOrderIDCleared returns if the "first_order_id" field was cleared in this mutation.
+func (m *PaymentMutation) FirstOrderIDCleared() bool {
+	_, ok := m.clearedFields[payment.FieldFirstOrderID]
+	return ok
+}
+
+// ResetFirstOrderID resets all changes to the "first_order_id" field.
+func (m *PaymentMutation) ResetFirstOrderID() {
+	m.first_order_id = nil
+	m.addfirst_order_id = nil
+	delete(m.clearedFields, payment.FieldFirstOrderID)
 }
 
 // SetAmountMinor sets the "amount_minor" field.
@@ -13553,12 +15219,15 @@ func (m *PaymentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PaymentMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 16)
 	if m.order_id != nil {
 		fields = append(fields, payment.FieldOrderID)
 	}
 	if m.reference != nil {
 		fields = append(fields, payment.FieldReference)
+	}
+	if m.first_order_id != nil {
+		fields = append(fields, payment.FieldFirstOrderID)
 	}
 	if m.amount_minor != nil {
 		fields = append(fields, payment.FieldAmountMinor)
@@ -13611,6 +15280,8 @@ func (m *PaymentMutation) Field(name string) (ent.Value, bool) {
 		return m.OrderID()
 	case payment.FieldReference:
 		return m.Reference()
+	case payment.FieldFirstOrderID:
+		return m.FirstOrderID()
 	case payment.FieldAmountMinor:
 		return m.AmountMinor()
 	case payment.FieldCurrency:
@@ -13650,6 +15321,8 @@ func (m *PaymentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldOrderID(ctx)
 	case payment.FieldReference:
 		return m.OldReference(ctx)
+	case payment.FieldFirstOrderID:
+		return m.OldFirstOrderID(ctx)
 	case payment.FieldAmountMinor:
 		return m.OldAmountMinor(ctx)
 	case payment.FieldCurrency:
@@ -13698,6 +15371,13 @@ func (m *PaymentMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetReference(v)
+		return nil
+	case payment.FieldFirstOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFirstOrderID(v)
 		return nil
 	case payment.FieldAmountMinor:
 		v, ok := value.(int64)
@@ -13801,6 +15481,9 @@ func (m *PaymentMutation) AddedFields() []string {
 	if m.addorder_id != nil {
 		fields = append(fields, payment.FieldOrderID)
 	}
+	if m.addfirst_order_id != nil {
+		fields = append(fields, payment.FieldFirstOrderID)
+	}
 	if m.addamount_minor != nil {
 		fields = append(fields, payment.FieldAmountMinor)
 	}
@@ -13820,6 +15503,8 @@ func (m *PaymentMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case payment.FieldOrderID:
 		return m.AddedOrderID()
+	case payment.FieldFirstOrderID:
+		return m.AddedFirstOrderID()
 	case payment.FieldAmountMinor:
 		return m.AddedAmountMinor()
 	case payment.FieldGoodwillMinor:
@@ -13841,6 +15526,13 @@ func (m *PaymentMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddOrderID(v)
+		return nil
+	case payment.FieldFirstOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFirstOrderID(v)
 		return nil
 	case payment.FieldAmountMinor:
 		v, ok := value.(int64)
@@ -13871,6 +15563,9 @@ func (m *PaymentMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *PaymentMutation) ClearedFields() []string {
 	var fields []string
+	if m.FieldCleared(payment.FieldFirstOrderID) {
+		fields = append(fields, payment.FieldFirstOrderID)
+	}
 	if m.FieldCleared(payment.FieldRefundedAt) {
 		fields = append(fields, payment.FieldRefundedAt)
 	}
@@ -13903,6 +15598,9 @@ func (m *PaymentMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *PaymentMutation) ClearField(name string) error {
 	switch name {
+	case payment.FieldFirstOrderID:
+		m.ClearFirstOrderID()
+		return nil
 	case payment.FieldRefundedAt:
 		m.ClearRefundedAt()
 		return nil
@@ -13934,6 +15632,9 @@ func (m *PaymentMutation) ResetField(name string) error {
 		return nil
 	case payment.FieldReference:
 		m.ResetReference()
+		return nil
+	case payment.FieldFirstOrderID:
+		m.ResetFirstOrderID()
 		return nil
 	case payment.FieldAmountMinor:
 		m.ResetAmountMinor()
@@ -16239,6 +17940,801 @@ func (m *SecretMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *SecretMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Secret edge %s", name)
+}
+
+// SeriesMutation represents an operation that mutates the Series nodes in the graph.
+type SeriesMutation struct {
+	config
+	op                       Op
+	typ                      string
+	id                       *int64
+	name                     *string
+	slug                     *string
+	time_zone                *string
+	per_buyer_limit          *int
+	addper_buyer_limit       *int
+	per_buyer_daily_limit    *int
+	addper_buyer_daily_limit *int
+	version                  *int
+	addversion               *int
+	created_at               *time.Time
+	clearedFields            map[string]struct{}
+	done                     bool
+	oldValue                 func(context.Context) (*Series, error)
+	predicates               []predicate.Series
+}
+
+var _ ent.Mutation = (*SeriesMutation)(nil)
+
+// seriesOption allows management of the mutation configuration using functional options.
+type seriesOption func(*SeriesMutation)
+
+// newSeriesMutation creates new mutation for the Series entity.
+func newSeriesMutation(c config, op Op, opts ...seriesOption) *SeriesMutation {
+	m := &SeriesMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSeries,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSeriesID sets the ID field of the mutation.
+func withSeriesID(id int64) seriesOption {
+	return func(m *SeriesMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Series
+		)
+		m.oldValue = func(ctx context.Context) (*Series, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Series.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSeries sets the old Series of the mutation.
+func withSeries(node *Series) seriesOption {
+	return func(m *SeriesMutation) {
+		m.oldValue = func(context.Context) (*Series, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SeriesMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SeriesMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SeriesMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SeriesMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Series.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetName sets the "name" field.
+func (m *SeriesMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *SeriesMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *SeriesMutation) ResetName() {
+	m.name = nil
+}
+
+// SetSlug sets the "slug" field.
+func (m *SeriesMutation) SetSlug(s string) {
+	m.slug = &s
+}
+
+// Slug returns the value of the "slug" field in the mutation.
+func (m *SeriesMutation) Slug() (r string, exists bool) {
+	v := m.slug
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlug returns the old "slug" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldSlug(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlug is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlug requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlug: %w", err)
+	}
+	return oldValue.Slug, nil
+}
+
+// ResetSlug resets all changes to the "slug" field.
+func (m *SeriesMutation) ResetSlug() {
+	m.slug = nil
+}
+
+// SetTimeZone sets the "time_zone" field.
+func (m *SeriesMutation) SetTimeZone(s string) {
+	m.time_zone = &s
+}
+
+// TimeZone returns the value of the "time_zone" field in the mutation.
+func (m *SeriesMutation) TimeZone() (r string, exists bool) {
+	v := m.time_zone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTimeZone returns the old "time_zone" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldTimeZone(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTimeZone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTimeZone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTimeZone: %w", err)
+	}
+	return oldValue.TimeZone, nil
+}
+
+// ResetTimeZone resets all changes to the "time_zone" field.
+func (m *SeriesMutation) ResetTimeZone() {
+	m.time_zone = nil
+}
+
+// SetPerBuyerLimit sets the "per_buyer_limit" field.
+func (m *SeriesMutation) SetPerBuyerLimit(i int) {
+	m.per_buyer_limit = &i
+	m.addper_buyer_limit = nil
+}
+
+// PerBuyerLimit returns the value of the "per_buyer_limit" field in the mutation.
+func (m *SeriesMutation) PerBuyerLimit() (r int, exists bool) {
+	v := m.per_buyer_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPerBuyerLimit returns the old "per_buyer_limit" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldPerBuyerLimit(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPerBuyerLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPerBuyerLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPerBuyerLimit: %w", err)
+	}
+	return oldValue.PerBuyerLimit, nil
+}
+
+// AddPerBuyerLimit adds i to the "per_buyer_limit" field.
+func (m *SeriesMutation) AddPerBuyerLimit(i int) {
+	if m.addper_buyer_limit != nil {
+		*m.addper_buyer_limit += i
+	} else {
+		m.addper_buyer_limit = &i
+	}
+}
+
+// AddedPerBuyerLimit returns the value that was added to the "per_buyer_limit" field in this mutation.
+func (m *SeriesMutation) AddedPerBuyerLimit() (r int, exists bool) {
+	v := m.addper_buyer_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPerBuyerLimit clears the value of the "per_buyer_limit" field.
+func (m *SeriesMutation) ClearPerBuyerLimit() {
+	m.per_buyer_limit = nil
+	m.addper_buyer_limit = nil
+	m.clearedFields[series.FieldPerBuyerLimit] = struct{}{}
+}
+
+// PerBuyerLimitCleared returns if the "per_buyer_limit" field was cleared in this mutation.
+func (m *SeriesMutation) PerBuyerLimitCleared() bool {
+	_, ok := m.clearedFields[series.FieldPerBuyerLimit]
+	return ok
+}
+
+// ResetPerBuyerLimit resets all changes to the "per_buyer_limit" field.
+func (m *SeriesMutation) ResetPerBuyerLimit() {
+	m.per_buyer_limit = nil
+	m.addper_buyer_limit = nil
+	delete(m.clearedFields, series.FieldPerBuyerLimit)
+}
+
+// SetPerBuyerDailyLimit sets the "per_buyer_daily_limit" field.
+func (m *SeriesMutation) SetPerBuyerDailyLimit(i int) {
+	m.per_buyer_daily_limit = &i
+	m.addper_buyer_daily_limit = nil
+}
+
+// PerBuyerDailyLimit returns the value of the "per_buyer_daily_limit" field in the mutation.
+func (m *SeriesMutation) PerBuyerDailyLimit() (r int, exists bool) {
+	v := m.per_buyer_daily_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPerBuyerDailyLimit returns the old "per_buyer_daily_limit" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldPerBuyerDailyLimit(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPerBuyerDailyLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPerBuyerDailyLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPerBuyerDailyLimit: %w", err)
+	}
+	return oldValue.PerBuyerDailyLimit, nil
+}
+
+// AddPerBuyerDailyLimit adds i to the "per_buyer_daily_limit" field.
+func (m *SeriesMutation) AddPerBuyerDailyLimit(i int) {
+	if m.addper_buyer_daily_limit != nil {
+		*m.addper_buyer_daily_limit += i
+	} else {
+		m.addper_buyer_daily_limit = &i
+	}
+}
+
+// AddedPerBuyerDailyLimit returns the value that was added to the "per_buyer_daily_limit" field in this mutation.
+func (m *SeriesMutation) AddedPerBuyerDailyLimit() (r int, exists bool) {
+	v := m.addper_buyer_daily_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearPerBuyerDailyLimit clears the value of the "per_buyer_daily_limit" field.
+func (m *SeriesMutation) ClearPerBuyerDailyLimit() {
+	m.per_buyer_daily_limit = nil
+	m.addper_buyer_daily_limit = nil
+	m.clearedFields[series.FieldPerBuyerDailyLimit] = struct{}{}
+}
+
+// PerBuyerDailyLimitCleared returns if the "per_buyer_daily_limit" field was cleared in this mutation.
+func (m *SeriesMutation) PerBuyerDailyLimitCleared() bool {
+	_, ok := m.clearedFields[series.FieldPerBuyerDailyLimit]
+	return ok
+}
+
+// ResetPerBuyerDailyLimit resets all changes to the "per_buyer_daily_limit" field.
+func (m *SeriesMutation) ResetPerBuyerDailyLimit() {
+	m.per_buyer_daily_limit = nil
+	m.addper_buyer_daily_limit = nil
+	delete(m.clearedFields, series.FieldPerBuyerDailyLimit)
+}
+
+// SetVersion sets the "version" field.
+func (m *SeriesMutation) SetVersion(i int) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *SeriesMutation) Version() (r int, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldVersion(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *SeriesMutation) AddVersion(i int) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *SeriesMutation) AddedVersion() (r int, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *SeriesMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *SeriesMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *SeriesMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Series entity.
+// If the Series object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SeriesMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *SeriesMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// Where appends a list predicates to the SeriesMutation builder.
+func (m *SeriesMutation) Where(ps ...predicate.Series) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SeriesMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SeriesMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Series, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SeriesMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SeriesMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Series).
+func (m *SeriesMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SeriesMutation) Fields() []string {
+	fields := make([]string, 0, 7)
+	if m.name != nil {
+		fields = append(fields, series.FieldName)
+	}
+	if m.slug != nil {
+		fields = append(fields, series.FieldSlug)
+	}
+	if m.time_zone != nil {
+		fields = append(fields, series.FieldTimeZone)
+	}
+	if m.per_buyer_limit != nil {
+		fields = append(fields, series.FieldPerBuyerLimit)
+	}
+	if m.per_buyer_daily_limit != nil {
+		fields = append(fields, series.FieldPerBuyerDailyLimit)
+	}
+	if m.version != nil {
+		fields = append(fields, series.FieldVersion)
+	}
+	if m.created_at != nil {
+		fields = append(fields, series.FieldCreatedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SeriesMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case series.FieldName:
+		return m.Name()
+	case series.FieldSlug:
+		return m.Slug()
+	case series.FieldTimeZone:
+		return m.TimeZone()
+	case series.FieldPerBuyerLimit:
+		return m.PerBuyerLimit()
+	case series.FieldPerBuyerDailyLimit:
+		return m.PerBuyerDailyLimit()
+	case series.FieldVersion:
+		return m.Version()
+	case series.FieldCreatedAt:
+		return m.CreatedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SeriesMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case series.FieldName:
+		return m.OldName(ctx)
+	case series.FieldSlug:
+		return m.OldSlug(ctx)
+	case series.FieldTimeZone:
+		return m.OldTimeZone(ctx)
+	case series.FieldPerBuyerLimit:
+		return m.OldPerBuyerLimit(ctx)
+	case series.FieldPerBuyerDailyLimit:
+		return m.OldPerBuyerDailyLimit(ctx)
+	case series.FieldVersion:
+		return m.OldVersion(ctx)
+	case series.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Series field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SeriesMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case series.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case series.FieldSlug:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlug(v)
+		return nil
+	case series.FieldTimeZone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTimeZone(v)
+		return nil
+	case series.FieldPerBuyerLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPerBuyerLimit(v)
+		return nil
+	case series.FieldPerBuyerDailyLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPerBuyerDailyLimit(v)
+		return nil
+	case series.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	case series.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Series field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SeriesMutation) AddedFields() []string {
+	var fields []string
+	if m.addper_buyer_limit != nil {
+		fields = append(fields, series.FieldPerBuyerLimit)
+	}
+	if m.addper_buyer_daily_limit != nil {
+		fields = append(fields, series.FieldPerBuyerDailyLimit)
+	}
+	if m.addversion != nil {
+		fields = append(fields, series.FieldVersion)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SeriesMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case series.FieldPerBuyerLimit:
+		return m.AddedPerBuyerLimit()
+	case series.FieldPerBuyerDailyLimit:
+		return m.AddedPerBuyerDailyLimit()
+	case series.FieldVersion:
+		return m.AddedVersion()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SeriesMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case series.FieldPerBuyerLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPerBuyerLimit(v)
+		return nil
+	case series.FieldPerBuyerDailyLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPerBuyerDailyLimit(v)
+		return nil
+	case series.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Series numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SeriesMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(series.FieldPerBuyerLimit) {
+		fields = append(fields, series.FieldPerBuyerLimit)
+	}
+	if m.FieldCleared(series.FieldPerBuyerDailyLimit) {
+		fields = append(fields, series.FieldPerBuyerDailyLimit)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SeriesMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SeriesMutation) ClearField(name string) error {
+	switch name {
+	case series.FieldPerBuyerLimit:
+		m.ClearPerBuyerLimit()
+		return nil
+	case series.FieldPerBuyerDailyLimit:
+		m.ClearPerBuyerDailyLimit()
+		return nil
+	}
+	return fmt.Errorf("unknown Series nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SeriesMutation) ResetField(name string) error {
+	switch name {
+	case series.FieldName:
+		m.ResetName()
+		return nil
+	case series.FieldSlug:
+		m.ResetSlug()
+		return nil
+	case series.FieldTimeZone:
+		m.ResetTimeZone()
+		return nil
+	case series.FieldPerBuyerLimit:
+		m.ResetPerBuyerLimit()
+		return nil
+	case series.FieldPerBuyerDailyLimit:
+		m.ResetPerBuyerDailyLimit()
+		return nil
+	case series.FieldVersion:
+		m.ResetVersion()
+		return nil
+	case series.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Series field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SeriesMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SeriesMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SeriesMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SeriesMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SeriesMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SeriesMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SeriesMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Series unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SeriesMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Series edge %s", name)
 }
 
 // SessionMutation represents an operation that mutates the Session nodes in the graph.
@@ -22173,6 +24669,16 @@ type VoucherMutation struct {
 	seed                 *[]byte
 	waiting_list         *bool
 	invited_only         *bool
+	campaign_limit       *int
+	addcampaign_limit    *int
+	series_id            *int64
+	addseries_id         *int64
+	series_limit         *int
+	addseries_limit      *int
+	daily_limit          *int
+	adddaily_limit       *int
+	series_zone          *string
+	by_mailbox_since     *time.Time
 	merchant_group_id    *int64
 	addmerchant_group_id *int64
 	title                *string
@@ -22647,6 +25153,315 @@ func (m *VoucherMutation) OldInvitedOnly(ctx context.Context) (v bool, err error
 // ResetInvitedOnly resets all changes to the "invited_only" field.
 func (m *VoucherMutation) ResetInvitedOnly() {
 	m.invited_only = nil
+}
+
+// SetCampaignLimit sets the "campaign_limit" field.
+func (m *VoucherMutation) SetCampaignLimit(i int) {
+	m.campaign_limit = &i
+	m.addcampaign_limit = nil
+}
+
+// CampaignLimit returns the value of the "campaign_limit" field in the mutation.
+func (m *VoucherMutation) CampaignLimit() (r int, exists bool) {
+	v := m.campaign_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignLimit returns the old "campaign_limit" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldCampaignLimit(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignLimit: %w", err)
+	}
+	return oldValue.CampaignLimit, nil
+}
+
+// AddCampaignLimit adds i to the "campaign_limit" field.
+func (m *VoucherMutation) AddCampaignLimit(i int) {
+	if m.addcampaign_limit != nil {
+		*m.addcampaign_limit += i
+	} else {
+		m.addcampaign_limit = &i
+	}
+}
+
+// AddedCampaignLimit returns the value that was added to the "campaign_limit" field in this mutation.
+func (m *VoucherMutation) AddedCampaignLimit() (r int, exists bool) {
+	v := m.addcampaign_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCampaignLimit resets all changes to the "campaign_limit" field.
+func (m *VoucherMutation) ResetCampaignLimit() {
+	m.campaign_limit = nil
+	m.addcampaign_limit = nil
+}
+
+// SetSeriesID sets the "series_id" field.
+func (m *VoucherMutation) SetSeriesID(i int64) {
+	m.series_id = &i
+	m.addseries_id = nil
+}
+
+// SeriesID returns the value of the "series_id" field in the mutation.
+func (m *VoucherMutation) SeriesID() (r int64, exists bool) {
+	v := m.series_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesID returns the old "series_id" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldSeriesID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesID: %w", err)
+	}
+	return oldValue.SeriesID, nil
+}
+
+// AddSeriesID adds i to the "series_id" field.
+func (m *VoucherMutation) AddSeriesID(i int64) {
+	if m.addseries_id != nil {
+		*m.addseries_id += i
+	} else {
+		m.addseries_id = &i
+	}
+}
+
+// AddedSeriesID returns the value that was added to the "series_id" field in this mutation.
+func (m *VoucherMutation) AddedSeriesID() (r int64, exists bool) {
+	v := m.addseries_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSeriesID resets all changes to the "series_id" field.
+func (m *VoucherMutation) ResetSeriesID() {
+	m.series_id = nil
+	m.addseries_id = nil
+}
+
+// SetSeriesLimit sets the "series_limit" field.
+func (m *VoucherMutation) SetSeriesLimit(i int) {
+	m.series_limit = &i
+	m.addseries_limit = nil
+}
+
+// SeriesLimit returns the value of the "series_limit" field in the mutation.
+func (m *VoucherMutation) SeriesLimit() (r int, exists bool) {
+	v := m.series_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesLimit returns the old "series_limit" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldSeriesLimit(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesLimit: %w", err)
+	}
+	return oldValue.SeriesLimit, nil
+}
+
+// AddSeriesLimit adds i to the "series_limit" field.
+func (m *VoucherMutation) AddSeriesLimit(i int) {
+	if m.addseries_limit != nil {
+		*m.addseries_limit += i
+	} else {
+		m.addseries_limit = &i
+	}
+}
+
+// AddedSeriesLimit returns the value that was added to the "series_limit" field in this mutation.
+func (m *VoucherMutation) AddedSeriesLimit() (r int, exists bool) {
+	v := m.addseries_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSeriesLimit resets all changes to the "series_limit" field.
+func (m *VoucherMutation) ResetSeriesLimit() {
+	m.series_limit = nil
+	m.addseries_limit = nil
+}
+
+// SetDailyLimit sets the "daily_limit" field.
+func (m *VoucherMutation) SetDailyLimit(i int) {
+	m.daily_limit = &i
+	m.adddaily_limit = nil
+}
+
+// DailyLimit returns the value of the "daily_limit" field in the mutation.
+func (m *VoucherMutation) DailyLimit() (r int, exists bool) {
+	v := m.daily_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDailyLimit returns the old "daily_limit" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldDailyLimit(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDailyLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDailyLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDailyLimit: %w", err)
+	}
+	return oldValue.DailyLimit, nil
+}
+
+// AddDailyLimit adds i to the "daily_limit" field.
+func (m *VoucherMutation) AddDailyLimit(i int) {
+	if m.adddaily_limit != nil {
+		*m.adddaily_limit += i
+	} else {
+		m.adddaily_limit = &i
+	}
+}
+
+// AddedDailyLimit returns the value that was added to the "daily_limit" field in this mutation.
+func (m *VoucherMutation) AddedDailyLimit() (r int, exists bool) {
+	v := m.adddaily_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDailyLimit resets all changes to the "daily_limit" field.
+func (m *VoucherMutation) ResetDailyLimit() {
+	m.daily_limit = nil
+	m.adddaily_limit = nil
+}
+
+// SetSeriesZone sets the "series_zone" field.
+func (m *VoucherMutation) SetSeriesZone(s string) {
+	m.series_zone = &s
+}
+
+// SeriesZone returns the value of the "series_zone" field in the mutation.
+func (m *VoucherMutation) SeriesZone() (r string, exists bool) {
+	v := m.series_zone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesZone returns the old "series_zone" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldSeriesZone(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesZone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesZone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesZone: %w", err)
+	}
+	return oldValue.SeriesZone, nil
+}
+
+// ResetSeriesZone resets all changes to the "series_zone" field.
+func (m *VoucherMutation) ResetSeriesZone() {
+	m.series_zone = nil
+}
+
+// SetByMailboxSince sets the "by_mailbox_since" field.
+func (m *VoucherMutation) SetByMailboxSince(t time.Time) {
+	m.by_mailbox_since = &t
+}
+
+// ByMailboxSince returns the value of the "by_mailbox_since" field in the mutation.
+func (m *VoucherMutation) ByMailboxSince() (r time.Time, exists bool) {
+	v := m.by_mailbox_since
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldByMailboxSince returns the old "by_mailbox_since" field's value of the Voucher entity.
+// If the Voucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *VoucherMutation) OldByMailboxSince(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldByMailboxSince is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldByMailboxSince requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldByMailboxSince: %w", err)
+	}
+	return oldValue.ByMailboxSince, nil
+}
+
+// ClearByMailboxSince clears the value of the "by_mailbox_since" field.
+func (m *VoucherMutation) ClearByMailboxSince() {
+	m.by_mailbox_since = nil
+	m.clearedFields[voucher.FieldByMailboxSince] = struct{}{}
+}
+
+// ByMailboxSinceCleared returns if the "by_mailbox_since" field was cleared in this mutation.
+func (m *VoucherMutation) ByMailboxSinceCleared() bool {
+	_, ok := m.clearedFields[voucher.FieldByMailboxSince]
+	return ok
+}
+
+// ResetByMailboxSince resets all changes to the "by_mailbox_since" field.
+func (m *VoucherMutation) ResetByMailboxSince() {
+	m.by_mailbox_since = nil
+	delete(m.clearedFields, voucher.FieldByMailboxSince)
 }
 
 // SetCampaignID sets the "campaign_id" field.
@@ -24619,7 +27434,7 @@ func (m *VoucherMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *VoucherMutation) Fields() []string {
-	fields := make([]string, 0, 44)
+	fields := make([]string, 0, 50)
 	if m.phase != nil {
 		fields = append(fields, voucher.FieldPhase)
 	}
@@ -24643,6 +27458,24 @@ func (m *VoucherMutation) Fields() []string {
 	}
 	if m.invited_only != nil {
 		fields = append(fields, voucher.FieldInvitedOnly)
+	}
+	if m.campaign_limit != nil {
+		fields = append(fields, voucher.FieldCampaignLimit)
+	}
+	if m.series_id != nil {
+		fields = append(fields, voucher.FieldSeriesID)
+	}
+	if m.series_limit != nil {
+		fields = append(fields, voucher.FieldSeriesLimit)
+	}
+	if m.daily_limit != nil {
+		fields = append(fields, voucher.FieldDailyLimit)
+	}
+	if m.series_zone != nil {
+		fields = append(fields, voucher.FieldSeriesZone)
+	}
+	if m.by_mailbox_since != nil {
+		fields = append(fields, voucher.FieldByMailboxSince)
 	}
 	if m.campaign != nil {
 		fields = append(fields, voucher.FieldCampaignID)
@@ -24776,6 +27609,18 @@ func (m *VoucherMutation) Field(name string) (ent.Value, bool) {
 		return m.WaitingList()
 	case voucher.FieldInvitedOnly:
 		return m.InvitedOnly()
+	case voucher.FieldCampaignLimit:
+		return m.CampaignLimit()
+	case voucher.FieldSeriesID:
+		return m.SeriesID()
+	case voucher.FieldSeriesLimit:
+		return m.SeriesLimit()
+	case voucher.FieldDailyLimit:
+		return m.DailyLimit()
+	case voucher.FieldSeriesZone:
+		return m.SeriesZone()
+	case voucher.FieldByMailboxSince:
+		return m.ByMailboxSince()
 	case voucher.FieldCampaignID:
 		return m.CampaignID()
 	case voucher.FieldMerchantID:
@@ -24873,6 +27718,18 @@ func (m *VoucherMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldWaitingList(ctx)
 	case voucher.FieldInvitedOnly:
 		return m.OldInvitedOnly(ctx)
+	case voucher.FieldCampaignLimit:
+		return m.OldCampaignLimit(ctx)
+	case voucher.FieldSeriesID:
+		return m.OldSeriesID(ctx)
+	case voucher.FieldSeriesLimit:
+		return m.OldSeriesLimit(ctx)
+	case voucher.FieldDailyLimit:
+		return m.OldDailyLimit(ctx)
+	case voucher.FieldSeriesZone:
+		return m.OldSeriesZone(ctx)
+	case voucher.FieldByMailboxSince:
+		return m.OldByMailboxSince(ctx)
 	case voucher.FieldCampaignID:
 		return m.OldCampaignID(ctx)
 	case voucher.FieldMerchantID:
@@ -25009,6 +27866,48 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetInvitedOnly(v)
+		return nil
+	case voucher.FieldCampaignLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignLimit(v)
+		return nil
+	case voucher.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesID(v)
+		return nil
+	case voucher.FieldSeriesLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesLimit(v)
+		return nil
+	case voucher.FieldDailyLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDailyLimit(v)
+		return nil
+	case voucher.FieldSeriesZone:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesZone(v)
+		return nil
+	case voucher.FieldByMailboxSince:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetByMailboxSince(v)
 		return nil
 	case voucher.FieldCampaignID:
 		v, ok := value.(int64)
@@ -25270,6 +28169,18 @@ func (m *VoucherMutation) SetField(name string, value ent.Value) error {
 // this mutation.
 func (m *VoucherMutation) AddedFields() []string {
 	var fields []string
+	if m.addcampaign_limit != nil {
+		fields = append(fields, voucher.FieldCampaignLimit)
+	}
+	if m.addseries_id != nil {
+		fields = append(fields, voucher.FieldSeriesID)
+	}
+	if m.addseries_limit != nil {
+		fields = append(fields, voucher.FieldSeriesLimit)
+	}
+	if m.adddaily_limit != nil {
+		fields = append(fields, voucher.FieldDailyLimit)
+	}
 	if m.addmerchant_group_id != nil {
 		fields = append(fields, voucher.FieldMerchantGroupID)
 	}
@@ -25338,6 +28249,14 @@ func (m *VoucherMutation) AddedFields() []string {
 // was not set, or was not defined in the schema.
 func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
+	case voucher.FieldCampaignLimit:
+		return m.AddedCampaignLimit()
+	case voucher.FieldSeriesID:
+		return m.AddedSeriesID()
+	case voucher.FieldSeriesLimit:
+		return m.AddedSeriesLimit()
+	case voucher.FieldDailyLimit:
+		return m.AddedDailyLimit()
 	case voucher.FieldMerchantGroupID:
 		return m.AddedMerchantGroupID()
 	case voucher.FieldPictureID:
@@ -25387,6 +28306,34 @@ func (m *VoucherMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *VoucherMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case voucher.FieldCampaignLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignLimit(v)
+		return nil
+	case voucher.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSeriesID(v)
+		return nil
+	case voucher.FieldSeriesLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSeriesLimit(v)
+		return nil
+	case voucher.FieldDailyLimit:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDailyLimit(v)
+		return nil
 	case voucher.FieldMerchantGroupID:
 		v, ok := value.(int64)
 		if !ok {
@@ -25541,6 +28488,9 @@ func (m *VoucherMutation) ClearedFields() []string {
 	if m.FieldCleared(voucher.FieldSeed) {
 		fields = append(fields, voucher.FieldSeed)
 	}
+	if m.FieldCleared(voucher.FieldByMailboxSince) {
+		fields = append(fields, voucher.FieldByMailboxSince)
+	}
 	if m.FieldCleared(voucher.FieldMerchantID) {
 		fields = append(fields, voucher.FieldMerchantID)
 	}
@@ -25602,6 +28552,9 @@ func (m *VoucherMutation) ClearField(name string) error {
 		return nil
 	case voucher.FieldSeed:
 		m.ClearSeed()
+		return nil
+	case voucher.FieldByMailboxSince:
+		m.ClearByMailboxSince()
 		return nil
 	case voucher.FieldMerchantID:
 		m.ClearMerchantID()
@@ -25676,6 +28629,24 @@ func (m *VoucherMutation) ResetField(name string) error {
 		return nil
 	case voucher.FieldInvitedOnly:
 		m.ResetInvitedOnly()
+		return nil
+	case voucher.FieldCampaignLimit:
+		m.ResetCampaignLimit()
+		return nil
+	case voucher.FieldSeriesID:
+		m.ResetSeriesID()
+		return nil
+	case voucher.FieldSeriesLimit:
+		m.ResetSeriesLimit()
+		return nil
+	case voucher.FieldDailyLimit:
+		m.ResetDailyLimit()
+		return nil
+	case voucher.FieldSeriesZone:
+		m.ResetSeriesZone()
+		return nil
+	case voucher.FieldByMailboxSince:
+		m.ResetByMailboxSince()
 		return nil
 	case voucher.FieldCampaignID:
 		m.ResetCampaignID()

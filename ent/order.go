@@ -24,6 +24,10 @@ type Order struct {
 	BuyerID string `json:"buyer_id,omitempty"`
 	// Orders from a queue have none.
 	IdempotencyKey *string `json:"idempotency_key,omitempty"`
+	// Counts the orders that one key bought, from 1.
+	Unit int `json:"unit,omitempty"`
+	// As domain.Mailbox gives it, if that is not buyer_id.
+	Mailbox *string `json:"mailbox,omitempty"`
 	// From 1 to the buyer's limit while the order is live.
 	Slot *int `json:"slot,omitempty"`
 	// Status holds the value of the "status" field.
@@ -90,9 +94,9 @@ func (*Order) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case order.FieldRefundDue:
 			values[i] = new(sql.NullBool)
-		case order.FieldID, order.FieldVoucherID, order.FieldSlot, order.FieldPriceMinor, order.FieldFaceMinor, order.FieldRedeemedMerchantID, order.FieldBillMinor, order.FieldVersion:
+		case order.FieldID, order.FieldVoucherID, order.FieldUnit, order.FieldSlot, order.FieldPriceMinor, order.FieldFaceMinor, order.FieldRedeemedMerchantID, order.FieldBillMinor, order.FieldVersion:
 			values[i] = new(sql.NullInt64)
-		case order.FieldBuyerID, order.FieldIdempotencyKey, order.FieldStatus, order.FieldSource, order.FieldTitle, order.FieldCurrency, order.FieldFaceCurrency, order.FieldTerms, order.FieldCodeKey, order.FieldCodeText, order.FieldCancelledBy, order.FieldRedeemedBy, order.FieldRedeemKey, order.FieldBillCurrency:
+		case order.FieldBuyerID, order.FieldIdempotencyKey, order.FieldMailbox, order.FieldStatus, order.FieldSource, order.FieldTitle, order.FieldCurrency, order.FieldFaceCurrency, order.FieldTerms, order.FieldCodeKey, order.FieldCodeText, order.FieldCancelledBy, order.FieldRedeemedBy, order.FieldRedeemKey, order.FieldBillCurrency:
 			values[i] = new(sql.NullString)
 		case order.FieldValidFrom, order.FieldValidUntil, order.FieldLapsesAt, order.FieldCreatedAt, order.FieldHeldUntil, order.FieldExpiredAt, order.FieldConfirmedAt, order.FieldCancelledAt, order.FieldRedeemedAt:
 			values[i] = new(sql.NullTime)
@@ -135,6 +139,19 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.IdempotencyKey = new(string)
 				*_m.IdempotencyKey = value.String
+			}
+		case order.FieldUnit:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field unit", values[i])
+			} else if value.Valid {
+				_m.Unit = int(value.Int64)
+			}
+		case order.FieldMailbox:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field mailbox", values[i])
+			} else if value.Valid {
+				_m.Mailbox = new(string)
+				*_m.Mailbox = value.String
 			}
 		case order.FieldSlot:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -368,6 +385,14 @@ func (_m *Order) String() string {
 	builder.WriteString(", ")
 	if v := _m.IdempotencyKey; v != nil {
 		builder.WriteString("idempotency_key=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("unit=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Unit))
+	builder.WriteString(", ")
+	if v := _m.Mailbox; v != nil {
+		builder.WriteString("mailbox=")
 		builder.WriteString(*v)
 	}
 	builder.WriteString(", ")

@@ -47,6 +47,34 @@ func (_c *OrderCreate) SetNillableIdempotencyKey(v *string) *OrderCreate {
 	return _c
 }
 
+// SetUnit sets the "unit" field.
+func (_c *OrderCreate) SetUnit(v int) *OrderCreate {
+	_c.mutation.SetUnit(v)
+	return _c
+}
+
+// SetNillableUnit sets the "unit" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableUnit(v *int) *OrderCreate {
+	if v != nil {
+		_c.SetUnit(*v)
+	}
+	return _c
+}
+
+// SetMailbox sets the "mailbox" field.
+func (_c *OrderCreate) SetMailbox(v string) *OrderCreate {
+	_c.mutation.SetMailbox(v)
+	return _c
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableMailbox(v *string) *OrderCreate {
+	if v != nil {
+		_c.SetMailbox(*v)
+	}
+	return _c
+}
+
 // SetSlot sets the "slot" field.
 func (_c *OrderCreate) SetSlot(v int) *OrderCreate {
 	_c.mutation.SetSlot(v)
@@ -388,6 +416,7 @@ func (_c *OrderCreate) Mutation() *OrderMutation {
 
 // Save creates the Order in the database.
 func (_c *OrderCreate) Save(ctx context.Context) (*Order, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -413,6 +442,14 @@ func (_c *OrderCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *OrderCreate) defaults() {
+	if _, ok := _c.mutation.Unit(); !ok {
+		v := order.DefaultUnit
+		_c.mutation.SetUnit(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *OrderCreate) check() error {
 	if _, ok := _c.mutation.VoucherID(); !ok {
@@ -420,6 +457,9 @@ func (_c *OrderCreate) check() error {
 	}
 	if _, ok := _c.mutation.BuyerID(); !ok {
 		return &ValidationError{Name: "buyer_id", err: errors.New(`ent: missing required field "Order.buyer_id"`)}
+	}
+	if _, ok := _c.mutation.Unit(); !ok {
+		return &ValidationError{Name: "unit", err: errors.New(`ent: missing required field "Order.unit"`)}
 	}
 	if _, ok := _c.mutation.Status(); !ok {
 		return &ValidationError{Name: "status", err: errors.New(`ent: missing required field "Order.status"`)}
@@ -498,6 +538,14 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.IdempotencyKey(); ok {
 		_spec.SetField(order.FieldIdempotencyKey, field.TypeString, value)
 		_node.IdempotencyKey = &value
+	}
+	if value, ok := _c.mutation.Unit(); ok {
+		_spec.SetField(order.FieldUnit, field.TypeInt, value)
+		_node.Unit = value
+	}
+	if value, ok := _c.mutation.Mailbox(); ok {
+		_spec.SetField(order.FieldMailbox, field.TypeString, value)
+		_node.Mailbox = &value
 	}
 	if value, ok := _c.mutation.Slot(); ok {
 		_spec.SetField(order.FieldSlot, field.TypeInt, value)
@@ -632,6 +680,7 @@ func (_c *OrderCreateBulk) Save(ctx context.Context) ([]*Order, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*OrderMutation)
 				if !ok {

@@ -85,6 +85,47 @@ func (_u *OrderUpdate) ClearIdempotencyKey() *OrderUpdate {
 	return _u
 }
 
+// SetUnit sets the "unit" field.
+func (_u *OrderUpdate) SetUnit(v int) *OrderUpdate {
+	_u.mutation.ResetUnit()
+	_u.mutation.SetUnit(v)
+	return _u
+}
+
+// SetNillableUnit sets the "unit" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableUnit(v *int) *OrderUpdate {
+	if v != nil {
+		_u.SetUnit(*v)
+	}
+	return _u
+}
+
+// AddUnit adds value to the "unit" field.
+func (_u *OrderUpdate) AddUnit(v int) *OrderUpdate {
+	_u.mutation.AddUnit(v)
+	return _u
+}
+
+// SetMailbox sets the "mailbox" field.
+func (_u *OrderUpdate) SetMailbox(v string) *OrderUpdate {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableMailbox(v *string) *OrderUpdate {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *OrderUpdate) ClearMailbox() *OrderUpdate {
+	_u.mutation.ClearMailbox()
+	return _u
+}
+
 // SetSlot sets the "slot" field.
 func (_u *OrderUpdate) SetSlot(v int) *OrderUpdate {
 	_u.mutation.ResetSlot()
@@ -719,6 +760,18 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.IdempotencyKeyCleared() {
 		_spec.ClearField(order.FieldIdempotencyKey, field.TypeString)
 	}
+	if value, ok := _u.mutation.Unit(); ok {
+		_spec.SetField(order.FieldUnit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedUnit(); ok {
+		_spec.AddField(order.FieldUnit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(order.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(order.FieldMailbox, field.TypeString)
+	}
 	if value, ok := _u.mutation.Slot(); ok {
 		_spec.SetField(order.FieldSlot, field.TypeInt, value)
 	}
@@ -955,6 +1008,47 @@ func (_u *OrderUpdateOne) SetNillableIdempotencyKey(v *string) *OrderUpdateOne {
 // ClearIdempotencyKey clears the value of the "idempotency_key" field.
 func (_u *OrderUpdateOne) ClearIdempotencyKey() *OrderUpdateOne {
 	_u.mutation.ClearIdempotencyKey()
+	return _u
+}
+
+// SetUnit sets the "unit" field.
+func (_u *OrderUpdateOne) SetUnit(v int) *OrderUpdateOne {
+	_u.mutation.ResetUnit()
+	_u.mutation.SetUnit(v)
+	return _u
+}
+
+// SetNillableUnit sets the "unit" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableUnit(v *int) *OrderUpdateOne {
+	if v != nil {
+		_u.SetUnit(*v)
+	}
+	return _u
+}
+
+// AddUnit adds value to the "unit" field.
+func (_u *OrderUpdateOne) AddUnit(v int) *OrderUpdateOne {
+	_u.mutation.AddUnit(v)
+	return _u
+}
+
+// SetMailbox sets the "mailbox" field.
+func (_u *OrderUpdateOne) SetMailbox(v string) *OrderUpdateOne {
+	_u.mutation.SetMailbox(v)
+	return _u
+}
+
+// SetNillableMailbox sets the "mailbox" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableMailbox(v *string) *OrderUpdateOne {
+	if v != nil {
+		_u.SetMailbox(*v)
+	}
+	return _u
+}
+
+// ClearMailbox clears the value of the "mailbox" field.
+func (_u *OrderUpdateOne) ClearMailbox() *OrderUpdateOne {
+	_u.mutation.ClearMailbox()
 	return _u
 }
 
@@ -1621,6 +1715,18 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	}
 	if _u.mutation.IdempotencyKeyCleared() {
 		_spec.ClearField(order.FieldIdempotencyKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.Unit(); ok {
+		_spec.SetField(order.FieldUnit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedUnit(); ok {
+		_spec.AddField(order.FieldUnit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Mailbox(); ok {
+		_spec.SetField(order.FieldMailbox, field.TypeString, value)
+	}
+	if _u.mutation.MailboxCleared() {
+		_spec.ClearField(order.FieldMailbox, field.TypeString)
 	}
 	if value, ok := _u.mutation.Slot(); ok {
 		_spec.SetField(order.FieldSlot, field.TypeInt, value)

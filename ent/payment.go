@@ -22,6 +22,8 @@ type Payment struct {
 	OrderID int64 `json:"order_id,omitempty"`
 	// Reference holds the value of the "reference" field.
 	Reference string `json:"reference,omitempty"`
+	// Set on each share of one payment for several orders.
+	FirstOrderID *int64 `json:"first_order_id,omitempty"`
 	// AmountMinor holds the value of the "amount_minor" field.
 	AmountMinor int64 `json:"amount_minor,omitempty"`
 	// Currency holds the value of the "currency" field.
@@ -56,7 +58,7 @@ func (*Payment) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case payment.FieldID, payment.FieldOrderID, payment.FieldAmountMinor, payment.FieldGoodwillMinor, payment.FieldVoidedID:
+		case payment.FieldID, payment.FieldOrderID, payment.FieldFirstOrderID, payment.FieldAmountMinor, payment.FieldGoodwillMinor, payment.FieldVoidedID:
 			values[i] = new(sql.NullInt64)
 		case payment.FieldReference, payment.FieldCurrency, payment.FieldStatus, payment.FieldRefusal, payment.FieldReportedBy, payment.FieldRefundedBy, payment.FieldVoidedBy, payment.FieldReason:
 			values[i] = new(sql.NullString)
@@ -94,6 +96,13 @@ func (_m *Payment) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field reference", values[i])
 			} else if value.Valid {
 				_m.Reference = value.String
+			}
+		case payment.FieldFirstOrderID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field first_order_id", values[i])
+			} else if value.Valid {
+				_m.FirstOrderID = new(int64)
+				*_m.FirstOrderID = value.Int64
 			}
 		case payment.FieldAmountMinor:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -220,6 +229,11 @@ func (_m *Payment) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("reference=")
 	builder.WriteString(_m.Reference)
+	builder.WriteString(", ")
+	if v := _m.FirstOrderID; v != nil {
+		builder.WriteString("first_order_id=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteString(", ")
 	builder.WriteString("amount_minor=")
 	builder.WriteString(fmt.Sprintf("%v", _m.AmountMinor))

@@ -33,6 +33,20 @@ func (_c *PaymentCreate) SetReference(v string) *PaymentCreate {
 	return _c
 }
 
+// SetFirstOrderID sets the "first_order_id" field.
+func (_c *PaymentCreate) SetFirstOrderID(v int64) *PaymentCreate {
+	_c.mutation.SetFirstOrderID(v)
+	return _c
+}
+
+// SetNillableFirstOrderID sets the "first_order_id" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableFirstOrderID(v *int64) *PaymentCreate {
+	if v != nil {
+		_c.SetFirstOrderID(*v)
+	}
+	return _c
+}
+
 // SetAmountMinor sets the "amount_minor" field.
 func (_c *PaymentCreate) SetAmountMinor(v int64) *PaymentCreate {
 	_c.mutation.SetAmountMinor(v)
@@ -275,6 +289,10 @@ func (_c *PaymentCreate) createSpec() (*Payment, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Reference(); ok {
 		_spec.SetField(payment.FieldReference, field.TypeString, value)
 		_node.Reference = value
+	}
+	if value, ok := _c.mutation.FirstOrderID(); ok {
+		_spec.SetField(payment.FieldFirstOrderID, field.TypeInt64, value)
+		_node.FirstOrderID = &value
 	}
 	if value, ok := _c.mutation.AmountMinor(); ok {
 		_spec.SetField(payment.FieldAmountMinor, field.TypeInt64, value)

@@ -65,6 +65,33 @@ func (_u *PaymentUpdate) SetNillableReference(v *string) *PaymentUpdate {
 	return _u
 }
 
+// SetFirstOrderID sets the "first_order_id" field.
+func (_u *PaymentUpdate) SetFirstOrderID(v int64) *PaymentUpdate {
+	_u.mutation.ResetFirstOrderID()
+	_u.mutation.SetFirstOrderID(v)
+	return _u
+}
+
+// SetNillableFirstOrderID sets the "first_order_id" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableFirstOrderID(v *int64) *PaymentUpdate {
+	if v != nil {
+		_u.SetFirstOrderID(*v)
+	}
+	return _u
+}
+
+// AddFirstOrderID adds value to the "first_order_id" field.
+func (_u *PaymentUpdate) AddFirstOrderID(v int64) *PaymentUpdate {
+	_u.mutation.AddFirstOrderID(v)
+	return _u
+}
+
+// ClearFirstOrderID clears the value of the "first_order_id" field.
+func (_u *PaymentUpdate) ClearFirstOrderID() *PaymentUpdate {
+	_u.mutation.ClearFirstOrderID()
+	return _u
+}
+
 // SetAmountMinor sets the "amount_minor" field.
 func (_u *PaymentUpdate) SetAmountMinor(v int64) *PaymentUpdate {
 	_u.mutation.ResetAmountMinor()
@@ -373,6 +400,15 @@ func (_u *PaymentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Reference(); ok {
 		_spec.SetField(payment.FieldReference, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.FirstOrderID(); ok {
+		_spec.SetField(payment.FieldFirstOrderID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedFirstOrderID(); ok {
+		_spec.AddField(payment.FieldFirstOrderID, field.TypeInt64, value)
+	}
+	if _u.mutation.FirstOrderIDCleared() {
+		_spec.ClearField(payment.FieldFirstOrderID, field.TypeInt64)
+	}
 	if value, ok := _u.mutation.AmountMinor(); ok {
 		_spec.SetField(payment.FieldAmountMinor, field.TypeInt64, value)
 	}
@@ -493,6 +529,33 @@ func (_u *PaymentUpdateOne) SetNillableReference(v *string) *PaymentUpdateOne {
 	if v != nil {
 		_u.SetReference(*v)
 	}
+	return _u
+}
+
+// SetFirstOrderID sets the "first_order_id" field.
+func (_u *PaymentUpdateOne) SetFirstOrderID(v int64) *PaymentUpdateOne {
+	_u.mutation.ResetFirstOrderID()
+	_u.mutation.SetFirstOrderID(v)
+	return _u
+}
+
+// SetNillableFirstOrderID sets the "first_order_id" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableFirstOrderID(v *int64) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetFirstOrderID(*v)
+	}
+	return _u
+}
+
+// AddFirstOrderID adds value to the "first_order_id" field.
+func (_u *PaymentUpdateOne) AddFirstOrderID(v int64) *PaymentUpdateOne {
+	_u.mutation.AddFirstOrderID(v)
+	return _u
+}
+
+// ClearFirstOrderID clears the value of the "first_order_id" field.
+func (_u *PaymentUpdateOne) ClearFirstOrderID() *PaymentUpdateOne {
+	_u.mutation.ClearFirstOrderID()
 	return _u
 }
 
@@ -833,6 +896,15 @@ func (_u *PaymentUpdateOne) sqlSave(ctx context.Context) (_node *Payment, err er
 	}
 	if value, ok := _u.mutation.Reference(); ok {
 		_spec.SetField(payment.FieldReference, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.FirstOrderID(); ok {
+		_spec.SetField(payment.FieldFirstOrderID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedFirstOrderID(); ok {
+		_spec.AddField(payment.FieldFirstOrderID, field.TypeInt64, value)
+	}
+	if _u.mutation.FirstOrderIDCleared() {
+		_spec.ClearField(payment.FieldFirstOrderID, field.TypeInt64)
 	}
 	if value, ok := _u.mutation.AmountMinor(); ok {
 		_spec.SetField(payment.FieldAmountMinor, field.TypeInt64, value)

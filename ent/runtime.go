@@ -6,8 +6,10 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/merchant"
+	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/schema"
+	"doorbuster/ent/series"
 	"doorbuster/ent/shop"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
@@ -30,7 +32,7 @@ func init() {
 	campaignFields := schema.Campaign{}.Fields()
 	_ = campaignFields
 	// campaignDescVersion is the schema descriptor for version field.
-	campaignDescVersion := campaignFields[7].Descriptor()
+	campaignDescVersion := campaignFields[9].Descriptor()
 	// campaign.DefaultVersion holds the default value on creation for the version field.
 	campaign.DefaultVersion = campaignDescVersion.Default.(int)
 	merchantFields := schema.Merchant{}.Fields()
@@ -43,12 +45,24 @@ func init() {
 	merchantDescPhone := merchantFields[2].Descriptor()
 	// merchant.DefaultPhone holds the default value on creation for the phone field.
 	merchant.DefaultPhone = merchantDescPhone.Default.(string)
+	orderFields := schema.Order{}.Fields()
+	_ = orderFields
+	// orderDescUnit is the schema descriptor for unit field.
+	orderDescUnit := orderFields[4].Descriptor()
+	// order.DefaultUnit holds the default value on creation for the unit field.
+	order.DefaultUnit = orderDescUnit.Default.(int)
 	paymentFields := schema.Payment{}.Fields()
 	_ = paymentFields
 	// paymentDescVoidedID is the schema descriptor for voided_id field.
-	paymentDescVoidedID := paymentFields[13].Descriptor()
+	paymentDescVoidedID := paymentFields[14].Descriptor()
 	// payment.DefaultVoidedID holds the default value on creation for the voided_id field.
 	payment.DefaultVoidedID = paymentDescVoidedID.Default.(int64)
+	seriesFields := schema.Series{}.Fields()
+	_ = seriesFields
+	// seriesDescVersion is the schema descriptor for version field.
+	seriesDescVersion := seriesFields[5].Descriptor()
+	// series.DefaultVersion holds the default value on creation for the version field.
+	series.DefaultVersion = seriesDescVersion.Default.(int)
 	shopFields := schema.Shop{}.Fields()
 	_ = shopFields
 	// shopDescName is the schema descriptor for name field.
@@ -81,8 +95,31 @@ func init() {
 	uploadDescDone := uploadFields[4].Descriptor()
 	// upload.DefaultDone holds the default value on creation for the done field.
 	upload.DefaultDone = uploadDescDone.Default.(int)
+	voucherMixin := schema.Voucher{}.Mixin()
+	voucherMixinFields1 := voucherMixin[1].Fields()
+	_ = voucherMixinFields1
 	voucherFields := schema.Voucher{}.Fields()
 	_ = voucherFields
+	// voucherDescCampaignLimit is the schema descriptor for campaign_limit field.
+	voucherDescCampaignLimit := voucherMixinFields1[0].Descriptor()
+	// voucher.DefaultCampaignLimit holds the default value on creation for the campaign_limit field.
+	voucher.DefaultCampaignLimit = voucherDescCampaignLimit.Default.(int)
+	// voucherDescSeriesID is the schema descriptor for series_id field.
+	voucherDescSeriesID := voucherMixinFields1[1].Descriptor()
+	// voucher.DefaultSeriesID holds the default value on creation for the series_id field.
+	voucher.DefaultSeriesID = voucherDescSeriesID.Default.(int64)
+	// voucherDescSeriesLimit is the schema descriptor for series_limit field.
+	voucherDescSeriesLimit := voucherMixinFields1[2].Descriptor()
+	// voucher.DefaultSeriesLimit holds the default value on creation for the series_limit field.
+	voucher.DefaultSeriesLimit = voucherDescSeriesLimit.Default.(int)
+	// voucherDescDailyLimit is the schema descriptor for daily_limit field.
+	voucherDescDailyLimit := voucherMixinFields1[3].Descriptor()
+	// voucher.DefaultDailyLimit holds the default value on creation for the daily_limit field.
+	voucher.DefaultDailyLimit = voucherDescDailyLimit.Default.(int)
+	// voucherDescSeriesZone is the schema descriptor for series_zone field.
+	voucherDescSeriesZone := voucherMixinFields1[4].Descriptor()
+	// voucher.DefaultSeriesZone holds the default value on creation for the series_zone field.
+	voucher.DefaultSeriesZone = voucherDescSeriesZone.Default.(string)
 	// voucherDescVersion is the schema descriptor for version field.
 	voucherDescVersion := voucherFields[16].Descriptor()
 	// voucher.DefaultVersion holds the default value on creation for the version field.

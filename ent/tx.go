@@ -32,6 +32,8 @@ type Tx struct {
 	Entry *EntryClient
 	// Invite is the client for interacting with the Invite builders.
 	Invite *InviteClient
+	// LimitSlot is the client for interacting with the LimitSlot builders.
+	LimitSlot *LimitSlotClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
 	// Mailbox is the client for interacting with the Mailbox builders.
@@ -54,6 +56,8 @@ type Tx struct {
 	ReminderCursor *ReminderCursorClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
+	// Series is the client for interacting with the Series builders.
+	Series *SeriesClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// SettlementLine is the client for interacting with the SettlementLine builders.
@@ -212,6 +216,7 @@ func (tx *Tx) init() {
 	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
+	tx.LimitSlot = NewLimitSlotClient(tx.config)
 	tx.Link = NewLinkClient(tx.config)
 	tx.Mailbox = NewMailboxClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
@@ -223,6 +228,7 @@ func (tx *Tx) init() {
 	tx.PoolCode = NewPoolCodeClient(tx.config)
 	tx.ReminderCursor = NewReminderCursorClient(tx.config)
 	tx.Secret = NewSecretClient(tx.config)
+	tx.Series = NewSeriesClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.SettlementLine = NewSettlementLineClient(tx.config)
 	tx.Shop = NewShopClient(tx.config)

@@ -37,6 +37,18 @@ type Voucher struct {
 	WaitingList bool `json:"waiting_list,omitempty"`
 	// InvitedOnly holds the value of the "invited_only" field.
 	InvitedOnly bool `json:"invited_only,omitempty"`
+	// CampaignLimit holds the value of the "campaign_limit" field.
+	CampaignLimit int `json:"campaign_limit,omitempty"`
+	// 0 outside a series.
+	SeriesID int64 `json:"series_id,omitempty"`
+	// SeriesLimit holds the value of the "series_limit" field.
+	SeriesLimit int `json:"series_limit,omitempty"`
+	// DailyLimit holds the value of the "daily_limit" field.
+	DailyLimit int `json:"daily_limit,omitempty"`
+	// SeriesZone holds the value of the "series_zone" field.
+	SeriesZone string `json:"series_zone,omitempty"`
+	// Set while a mailbox's addresses share its limits.
+	ByMailboxSince *time.Time `json:"by_mailbox_since,omitempty"`
 	// CampaignID holds the value of the "campaign_id" field.
 	CampaignID int64 `json:"campaign_id,omitempty"`
 	// MerchantID holds the value of the "merchant_id" field.
@@ -157,11 +169,11 @@ func (*Voucher) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case voucher.FieldWaitingList, voucher.FieldInvitedOnly, voucher.FieldDrawn:
 			values[i] = new(sql.NullBool)
-		case voucher.FieldID, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldMerchantGroupID, voucher.FieldPictureID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
+		case voucher.FieldID, voucher.FieldCampaignLimit, voucher.FieldSeriesID, voucher.FieldSeriesLimit, voucher.FieldDailyLimit, voucher.FieldCampaignID, voucher.FieldMerchantID, voucher.FieldMerchantGroupID, voucher.FieldPictureID, voucher.FieldPriceMinor, voucher.FieldFaceMinor, voucher.FieldPerBuyerLimit, voucher.FieldHoldSeconds, voucher.FieldVersion, voucher.FieldRevision, voucher.FieldStock, voucher.FieldPublishedStock, voucher.FieldRemaining, voucher.FieldPending, voucher.FieldConfirmed, voucher.FieldRedeemed, voucher.FieldCancelled, voucher.FieldExpired, voucher.FieldEntered, voucher.FieldWaiting, voucher.FieldQueueHead, voucher.FieldQueueTail:
 			values[i] = new(sql.NullInt64)
-		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldTerms, voucher.FieldCodeSource:
+		case voucher.FieldPhase, voucher.FieldAllocation, voucher.FieldSeriesZone, voucher.FieldTitle, voucher.FieldDescription, voucher.FieldCurrency, voucher.FieldFaceCurrency, voucher.FieldTerms, voucher.FieldCodeSource:
 			values[i] = new(sql.NullString)
-		case voucher.FieldStartsAt, voucher.FieldEndsAt, voucher.FieldDrawAt, voucher.FieldValidFrom, voucher.FieldValidUntil, voucher.FieldSoldOutAt, voucher.FieldNextExpiry, voucher.FieldNextLapse, voucher.FieldExtendedUntil:
+		case voucher.FieldStartsAt, voucher.FieldEndsAt, voucher.FieldDrawAt, voucher.FieldByMailboxSince, voucher.FieldValidFrom, voucher.FieldValidUntil, voucher.FieldSoldOutAt, voucher.FieldNextExpiry, voucher.FieldNextLapse, voucher.FieldExtendedUntil:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -232,6 +244,43 @@ func (_m *Voucher) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field invited_only", values[i])
 			} else if value.Valid {
 				_m.InvitedOnly = value.Bool
+			}
+		case voucher.FieldCampaignLimit:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field campaign_limit", values[i])
+			} else if value.Valid {
+				_m.CampaignLimit = int(value.Int64)
+			}
+		case voucher.FieldSeriesID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field series_id", values[i])
+			} else if value.Valid {
+				_m.SeriesID = value.Int64
+			}
+		case voucher.FieldSeriesLimit:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field series_limit", values[i])
+			} else if value.Valid {
+				_m.SeriesLimit = int(value.Int64)
+			}
+		case voucher.FieldDailyLimit:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field daily_limit", values[i])
+			} else if value.Valid {
+				_m.DailyLimit = int(value.Int64)
+			}
+		case voucher.FieldSeriesZone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field series_zone", values[i])
+			} else if value.Valid {
+				_m.SeriesZone = value.String
+			}
+		case voucher.FieldByMailboxSince:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field by_mailbox_since", values[i])
+			} else if value.Valid {
+				_m.ByMailboxSince = new(time.Time)
+				*_m.ByMailboxSince = value.Time
 			}
 		case voucher.FieldCampaignID:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -534,6 +583,26 @@ func (_m *Voucher) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("invited_only=")
 	builder.WriteString(fmt.Sprintf("%v", _m.InvitedOnly))
+	builder.WriteString(", ")
+	builder.WriteString("campaign_limit=")
+	builder.WriteString(fmt.Sprintf("%v", _m.CampaignLimit))
+	builder.WriteString(", ")
+	builder.WriteString("series_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.SeriesID))
+	builder.WriteString(", ")
+	builder.WriteString("series_limit=")
+	builder.WriteString(fmt.Sprintf("%v", _m.SeriesLimit))
+	builder.WriteString(", ")
+	builder.WriteString("daily_limit=")
+	builder.WriteString(fmt.Sprintf("%v", _m.DailyLimit))
+	builder.WriteString(", ")
+	builder.WriteString("series_zone=")
+	builder.WriteString(_m.SeriesZone)
+	builder.WriteString(", ")
+	if v := _m.ByMailboxSince; v != nil {
+		builder.WriteString("by_mailbox_since=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteString(", ")
 	builder.WriteString("campaign_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CampaignID))

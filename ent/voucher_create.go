@@ -79,6 +79,90 @@ func (_c *VoucherCreate) SetInvitedOnly(v bool) *VoucherCreate {
 	return _c
 }
 
+// SetCampaignLimit sets the "campaign_limit" field.
+func (_c *VoucherCreate) SetCampaignLimit(v int) *VoucherCreate {
+	_c.mutation.SetCampaignLimit(v)
+	return _c
+}
+
+// SetNillableCampaignLimit sets the "campaign_limit" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableCampaignLimit(v *int) *VoucherCreate {
+	if v != nil {
+		_c.SetCampaignLimit(*v)
+	}
+	return _c
+}
+
+// SetSeriesID sets the "series_id" field.
+func (_c *VoucherCreate) SetSeriesID(v int64) *VoucherCreate {
+	_c.mutation.SetSeriesID(v)
+	return _c
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableSeriesID(v *int64) *VoucherCreate {
+	if v != nil {
+		_c.SetSeriesID(*v)
+	}
+	return _c
+}
+
+// SetSeriesLimit sets the "series_limit" field.
+func (_c *VoucherCreate) SetSeriesLimit(v int) *VoucherCreate {
+	_c.mutation.SetSeriesLimit(v)
+	return _c
+}
+
+// SetNillableSeriesLimit sets the "series_limit" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableSeriesLimit(v *int) *VoucherCreate {
+	if v != nil {
+		_c.SetSeriesLimit(*v)
+	}
+	return _c
+}
+
+// SetDailyLimit sets the "daily_limit" field.
+func (_c *VoucherCreate) SetDailyLimit(v int) *VoucherCreate {
+	_c.mutation.SetDailyLimit(v)
+	return _c
+}
+
+// SetNillableDailyLimit sets the "daily_limit" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableDailyLimit(v *int) *VoucherCreate {
+	if v != nil {
+		_c.SetDailyLimit(*v)
+	}
+	return _c
+}
+
+// SetSeriesZone sets the "series_zone" field.
+func (_c *VoucherCreate) SetSeriesZone(v string) *VoucherCreate {
+	_c.mutation.SetSeriesZone(v)
+	return _c
+}
+
+// SetNillableSeriesZone sets the "series_zone" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableSeriesZone(v *string) *VoucherCreate {
+	if v != nil {
+		_c.SetSeriesZone(*v)
+	}
+	return _c
+}
+
+// SetByMailboxSince sets the "by_mailbox_since" field.
+func (_c *VoucherCreate) SetByMailboxSince(v time.Time) *VoucherCreate {
+	_c.mutation.SetByMailboxSince(v)
+	return _c
+}
+
+// SetNillableByMailboxSince sets the "by_mailbox_since" field if the given value is not nil.
+func (_c *VoucherCreate) SetNillableByMailboxSince(v *time.Time) *VoucherCreate {
+	if v != nil {
+		_c.SetByMailboxSince(*v)
+	}
+	return _c
+}
+
 // SetCampaignID sets the "campaign_id" field.
 func (_c *VoucherCreate) SetCampaignID(v int64) *VoucherCreate {
 	_c.mutation.SetCampaignID(v)
@@ -540,6 +624,26 @@ func (_c *VoucherCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *VoucherCreate) defaults() {
+	if _, ok := _c.mutation.CampaignLimit(); !ok {
+		v := voucher.DefaultCampaignLimit
+		_c.mutation.SetCampaignLimit(v)
+	}
+	if _, ok := _c.mutation.SeriesID(); !ok {
+		v := voucher.DefaultSeriesID
+		_c.mutation.SetSeriesID(v)
+	}
+	if _, ok := _c.mutation.SeriesLimit(); !ok {
+		v := voucher.DefaultSeriesLimit
+		_c.mutation.SetSeriesLimit(v)
+	}
+	if _, ok := _c.mutation.DailyLimit(); !ok {
+		v := voucher.DefaultDailyLimit
+		_c.mutation.SetDailyLimit(v)
+	}
+	if _, ok := _c.mutation.SeriesZone(); !ok {
+		v := voucher.DefaultSeriesZone
+		_c.mutation.SetSeriesZone(v)
+	}
 	if _, ok := _c.mutation.Version(); !ok {
 		v := voucher.DefaultVersion
 		_c.mutation.SetVersion(v)
@@ -619,6 +723,21 @@ func (_c *VoucherCreate) check() error {
 	}
 	if _, ok := _c.mutation.InvitedOnly(); !ok {
 		return &ValidationError{Name: "invited_only", err: errors.New(`ent: missing required field "Voucher.invited_only"`)}
+	}
+	if _, ok := _c.mutation.CampaignLimit(); !ok {
+		return &ValidationError{Name: "campaign_limit", err: errors.New(`ent: missing required field "Voucher.campaign_limit"`)}
+	}
+	if _, ok := _c.mutation.SeriesID(); !ok {
+		return &ValidationError{Name: "series_id", err: errors.New(`ent: missing required field "Voucher.series_id"`)}
+	}
+	if _, ok := _c.mutation.SeriesLimit(); !ok {
+		return &ValidationError{Name: "series_limit", err: errors.New(`ent: missing required field "Voucher.series_limit"`)}
+	}
+	if _, ok := _c.mutation.DailyLimit(); !ok {
+		return &ValidationError{Name: "daily_limit", err: errors.New(`ent: missing required field "Voucher.daily_limit"`)}
+	}
+	if _, ok := _c.mutation.SeriesZone(); !ok {
+		return &ValidationError{Name: "series_zone", err: errors.New(`ent: missing required field "Voucher.series_zone"`)}
 	}
 	if _, ok := _c.mutation.CampaignID(); !ok {
 		return &ValidationError{Name: "campaign_id", err: errors.New(`ent: missing required field "Voucher.campaign_id"`)}
@@ -751,6 +870,30 @@ func (_c *VoucherCreate) createSpec() (*Voucher, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.InvitedOnly(); ok {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
 		_node.InvitedOnly = value
+	}
+	if value, ok := _c.mutation.CampaignLimit(); ok {
+		_spec.SetField(voucher.FieldCampaignLimit, field.TypeInt, value)
+		_node.CampaignLimit = value
+	}
+	if value, ok := _c.mutation.SeriesID(); ok {
+		_spec.SetField(voucher.FieldSeriesID, field.TypeInt64, value)
+		_node.SeriesID = value
+	}
+	if value, ok := _c.mutation.SeriesLimit(); ok {
+		_spec.SetField(voucher.FieldSeriesLimit, field.TypeInt, value)
+		_node.SeriesLimit = value
+	}
+	if value, ok := _c.mutation.DailyLimit(); ok {
+		_spec.SetField(voucher.FieldDailyLimit, field.TypeInt, value)
+		_node.DailyLimit = value
+	}
+	if value, ok := _c.mutation.SeriesZone(); ok {
+		_spec.SetField(voucher.FieldSeriesZone, field.TypeString, value)
+		_node.SeriesZone = value
+	}
+	if value, ok := _c.mutation.ByMailboxSince(); ok {
+		_spec.SetField(voucher.FieldByMailboxSince, field.TypeTime, value)
+		_node.ByMailboxSince = &value
 	}
 	if value, ok := _c.mutation.MerchantGroupID(); ok {
 		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)

@@ -148,6 +148,124 @@ func (_u *VoucherUpdate) SetNillableInvitedOnly(v *bool) *VoucherUpdate {
 	return _u
 }
 
+// SetCampaignLimit sets the "campaign_limit" field.
+func (_u *VoucherUpdate) SetCampaignLimit(v int) *VoucherUpdate {
+	_u.mutation.ResetCampaignLimit()
+	_u.mutation.SetCampaignLimit(v)
+	return _u
+}
+
+// SetNillableCampaignLimit sets the "campaign_limit" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableCampaignLimit(v *int) *VoucherUpdate {
+	if v != nil {
+		_u.SetCampaignLimit(*v)
+	}
+	return _u
+}
+
+// AddCampaignLimit adds value to the "campaign_limit" field.
+func (_u *VoucherUpdate) AddCampaignLimit(v int) *VoucherUpdate {
+	_u.mutation.AddCampaignLimit(v)
+	return _u
+}
+
+// SetSeriesID sets the "series_id" field.
+func (_u *VoucherUpdate) SetSeriesID(v int64) *VoucherUpdate {
+	_u.mutation.ResetSeriesID()
+	_u.mutation.SetSeriesID(v)
+	return _u
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableSeriesID(v *int64) *VoucherUpdate {
+	if v != nil {
+		_u.SetSeriesID(*v)
+	}
+	return _u
+}
+
+// AddSeriesID adds value to the "series_id" field.
+func (_u *VoucherUpdate) AddSeriesID(v int64) *VoucherUpdate {
+	_u.mutation.AddSeriesID(v)
+	return _u
+}
+
+// SetSeriesLimit sets the "series_limit" field.
+func (_u *VoucherUpdate) SetSeriesLimit(v int) *VoucherUpdate {
+	_u.mutation.ResetSeriesLimit()
+	_u.mutation.SetSeriesLimit(v)
+	return _u
+}
+
+// SetNillableSeriesLimit sets the "series_limit" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableSeriesLimit(v *int) *VoucherUpdate {
+	if v != nil {
+		_u.SetSeriesLimit(*v)
+	}
+	return _u
+}
+
+// AddSeriesLimit adds value to the "series_limit" field.
+func (_u *VoucherUpdate) AddSeriesLimit(v int) *VoucherUpdate {
+	_u.mutation.AddSeriesLimit(v)
+	return _u
+}
+
+// SetDailyLimit sets the "daily_limit" field.
+func (_u *VoucherUpdate) SetDailyLimit(v int) *VoucherUpdate {
+	_u.mutation.ResetDailyLimit()
+	_u.mutation.SetDailyLimit(v)
+	return _u
+}
+
+// SetNillableDailyLimit sets the "daily_limit" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableDailyLimit(v *int) *VoucherUpdate {
+	if v != nil {
+		_u.SetDailyLimit(*v)
+	}
+	return _u
+}
+
+// AddDailyLimit adds value to the "daily_limit" field.
+func (_u *VoucherUpdate) AddDailyLimit(v int) *VoucherUpdate {
+	_u.mutation.AddDailyLimit(v)
+	return _u
+}
+
+// SetSeriesZone sets the "series_zone" field.
+func (_u *VoucherUpdate) SetSeriesZone(v string) *VoucherUpdate {
+	_u.mutation.SetSeriesZone(v)
+	return _u
+}
+
+// SetNillableSeriesZone sets the "series_zone" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableSeriesZone(v *string) *VoucherUpdate {
+	if v != nil {
+		_u.SetSeriesZone(*v)
+	}
+	return _u
+}
+
+// SetByMailboxSince sets the "by_mailbox_since" field.
+func (_u *VoucherUpdate) SetByMailboxSince(v time.Time) *VoucherUpdate {
+	_u.mutation.SetByMailboxSince(v)
+	return _u
+}
+
+// SetNillableByMailboxSince sets the "by_mailbox_since" field if the given value is not nil.
+func (_u *VoucherUpdate) SetNillableByMailboxSince(v *time.Time) *VoucherUpdate {
+	if v != nil {
+		_u.SetByMailboxSince(*v)
+	}
+	return _u
+}
+
+// ClearByMailboxSince clears the value of the "by_mailbox_since" field.
+func (_u *VoucherUpdate) ClearByMailboxSince() *VoucherUpdate {
+	_u.mutation.ClearByMailboxSince()
+	return _u
+}
+
 // SetCampaignID sets the "campaign_id" field.
 func (_u *VoucherUpdate) SetCampaignID(v int64) *VoucherUpdate {
 	_u.mutation.SetCampaignID(v)
@@ -993,6 +1111,39 @@ func (_u *VoucherUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.InvitedOnly(); ok {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
 	}
+	if value, ok := _u.mutation.CampaignLimit(); ok {
+		_spec.SetField(voucher.FieldCampaignLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedCampaignLimit(); ok {
+		_spec.AddField(voucher.FieldCampaignLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SeriesID(); ok {
+		_spec.SetField(voucher.FieldSeriesID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedSeriesID(); ok {
+		_spec.AddField(voucher.FieldSeriesID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.SeriesLimit(); ok {
+		_spec.SetField(voucher.FieldSeriesLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedSeriesLimit(); ok {
+		_spec.AddField(voucher.FieldSeriesLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.DailyLimit(); ok {
+		_spec.SetField(voucher.FieldDailyLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedDailyLimit(); ok {
+		_spec.AddField(voucher.FieldDailyLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SeriesZone(); ok {
+		_spec.SetField(voucher.FieldSeriesZone, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.ByMailboxSince(); ok {
+		_spec.SetField(voucher.FieldByMailboxSince, field.TypeTime, value)
+	}
+	if _u.mutation.ByMailboxSinceCleared() {
+		_spec.ClearField(voucher.FieldByMailboxSince, field.TypeTime)
+	}
 	if value, ok := _u.mutation.MerchantGroupID(); ok {
 		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)
 	}
@@ -1387,6 +1538,124 @@ func (_u *VoucherUpdateOne) SetNillableInvitedOnly(v *bool) *VoucherUpdateOne {
 	if v != nil {
 		_u.SetInvitedOnly(*v)
 	}
+	return _u
+}
+
+// SetCampaignLimit sets the "campaign_limit" field.
+func (_u *VoucherUpdateOne) SetCampaignLimit(v int) *VoucherUpdateOne {
+	_u.mutation.ResetCampaignLimit()
+	_u.mutation.SetCampaignLimit(v)
+	return _u
+}
+
+// SetNillableCampaignLimit sets the "campaign_limit" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableCampaignLimit(v *int) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetCampaignLimit(*v)
+	}
+	return _u
+}
+
+// AddCampaignLimit adds value to the "campaign_limit" field.
+func (_u *VoucherUpdateOne) AddCampaignLimit(v int) *VoucherUpdateOne {
+	_u.mutation.AddCampaignLimit(v)
+	return _u
+}
+
+// SetSeriesID sets the "series_id" field.
+func (_u *VoucherUpdateOne) SetSeriesID(v int64) *VoucherUpdateOne {
+	_u.mutation.ResetSeriesID()
+	_u.mutation.SetSeriesID(v)
+	return _u
+}
+
+// SetNillableSeriesID sets the "series_id" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableSeriesID(v *int64) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetSeriesID(*v)
+	}
+	return _u
+}
+
+// AddSeriesID adds value to the "series_id" field.
+func (_u *VoucherUpdateOne) AddSeriesID(v int64) *VoucherUpdateOne {
+	_u.mutation.AddSeriesID(v)
+	return _u
+}
+
+// SetSeriesLimit sets the "series_limit" field.
+func (_u *VoucherUpdateOne) SetSeriesLimit(v int) *VoucherUpdateOne {
+	_u.mutation.ResetSeriesLimit()
+	_u.mutation.SetSeriesLimit(v)
+	return _u
+}
+
+// SetNillableSeriesLimit sets the "series_limit" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableSeriesLimit(v *int) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetSeriesLimit(*v)
+	}
+	return _u
+}
+
+// AddSeriesLimit adds value to the "series_limit" field.
+func (_u *VoucherUpdateOne) AddSeriesLimit(v int) *VoucherUpdateOne {
+	_u.mutation.AddSeriesLimit(v)
+	return _u
+}
+
+// SetDailyLimit sets the "daily_limit" field.
+func (_u *VoucherUpdateOne) SetDailyLimit(v int) *VoucherUpdateOne {
+	_u.mutation.ResetDailyLimit()
+	_u.mutation.SetDailyLimit(v)
+	return _u
+}
+
+// SetNillableDailyLimit sets the "daily_limit" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableDailyLimit(v *int) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetDailyLimit(*v)
+	}
+	return _u
+}
+
+// AddDailyLimit adds value to the "daily_limit" field.
+func (_u *VoucherUpdateOne) AddDailyLimit(v int) *VoucherUpdateOne {
+	_u.mutation.AddDailyLimit(v)
+	return _u
+}
+
+// SetSeriesZone sets the "series_zone" field.
+func (_u *VoucherUpdateOne) SetSeriesZone(v string) *VoucherUpdateOne {
+	_u.mutation.SetSeriesZone(v)
+	return _u
+}
+
+// SetNillableSeriesZone sets the "series_zone" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableSeriesZone(v *string) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetSeriesZone(*v)
+	}
+	return _u
+}
+
+// SetByMailboxSince sets the "by_mailbox_since" field.
+func (_u *VoucherUpdateOne) SetByMailboxSince(v time.Time) *VoucherUpdateOne {
+	_u.mutation.SetByMailboxSince(v)
+	return _u
+}
+
+// SetNillableByMailboxSince sets the "by_mailbox_since" field if the given value is not nil.
+func (_u *VoucherUpdateOne) SetNillableByMailboxSince(v *time.Time) *VoucherUpdateOne {
+	if v != nil {
+		_u.SetByMailboxSince(*v)
+	}
+	return _u
+}
+
+// ClearByMailboxSince clears the value of the "by_mailbox_since" field.
+func (_u *VoucherUpdateOne) ClearByMailboxSince() *VoucherUpdateOne {
+	_u.mutation.ClearByMailboxSince()
 	return _u
 }
 
@@ -2264,6 +2533,39 @@ func (_u *VoucherUpdateOne) sqlSave(ctx context.Context) (_node *Voucher, err er
 	}
 	if value, ok := _u.mutation.InvitedOnly(); ok {
 		_spec.SetField(voucher.FieldInvitedOnly, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.CampaignLimit(); ok {
+		_spec.SetField(voucher.FieldCampaignLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedCampaignLimit(); ok {
+		_spec.AddField(voucher.FieldCampaignLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SeriesID(); ok {
+		_spec.SetField(voucher.FieldSeriesID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedSeriesID(); ok {
+		_spec.AddField(voucher.FieldSeriesID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.SeriesLimit(); ok {
+		_spec.SetField(voucher.FieldSeriesLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedSeriesLimit(); ok {
+		_spec.AddField(voucher.FieldSeriesLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.DailyLimit(); ok {
+		_spec.SetField(voucher.FieldDailyLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedDailyLimit(); ok {
+		_spec.AddField(voucher.FieldDailyLimit, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.SeriesZone(); ok {
+		_spec.SetField(voucher.FieldSeriesZone, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.ByMailboxSince(); ok {
+		_spec.SetField(voucher.FieldByMailboxSince, field.TypeTime, value)
+	}
+	if _u.mutation.ByMailboxSinceCleared() {
+		_spec.ClearField(voucher.FieldByMailboxSince, field.TypeTime)
 	}
 	if value, ok := _u.mutation.MerchantGroupID(); ok {
 		_spec.SetField(voucher.FieldMerchantGroupID, field.TypeInt64, value)

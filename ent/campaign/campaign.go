@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"entgo.io/ent/dialect/sql"
+	"entgo.io/ent/dialect/sql/sqlgraph"
 )
 
 const (
@@ -44,6 +45,10 @@ const (
 	FieldCheckoutURL = "checkout_url"
 	// FieldPictureID holds the string denoting the picture_id field in the database.
 	FieldPictureID = "picture_id"
+	// FieldSeriesID holds the string denoting the series_id field in the database.
+	FieldSeriesID = "series_id"
+	// FieldPerBuyerLimit holds the string denoting the per_buyer_limit field in the database.
+	FieldPerBuyerLimit = "per_buyer_limit"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -52,8 +57,17 @@ const (
 	FieldPublishedAt = "published_at"
 	// FieldEndedEarlyAt holds the string denoting the ended_early_at field in the database.
 	FieldEndedEarlyAt = "ended_early_at"
+	// EdgeSeries holds the string denoting the series edge name in mutations.
+	EdgeSeries = "series"
 	// Table holds the table name of the campaign in the database.
 	Table = "campaigns"
+	// SeriesTable is the table that holds the series relation/edge.
+	SeriesTable = "campaigns"
+	// SeriesInverseTable is the table name for the Series entity.
+	// It exists in this package in order to avoid circular dependency with the "series" package.
+	SeriesInverseTable = "series"
+	// SeriesColumn is the table column denoting the series relation/edge.
+	SeriesColumn = "series_id"
 )
 
 // Columns holds all SQL columns for campaign fields.
@@ -74,6 +88,8 @@ var Columns = []string{
 	FieldTimeZone,
 	FieldCheckoutURL,
 	FieldPictureID,
+	FieldSeriesID,
+	FieldPerBuyerLimit,
 	FieldVersion,
 	FieldCreatedAt,
 	FieldPublishedAt,
@@ -193,6 +209,16 @@ func ByPictureID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPictureID, opts...).ToFunc()
 }
 
+// BySeriesID orders the results by the series_id field.
+func BySeriesID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSeriesID, opts...).ToFunc()
+}
+
+// ByPerBuyerLimit orders the results by the per_buyer_limit field.
+func ByPerBuyerLimit(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPerBuyerLimit, opts...).ToFunc()
+}
+
 // ByVersion orders the results by the version field.
 func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVersion, opts...).ToFunc()
@@ -211,4 +237,18 @@ func ByPublishedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByEndedEarlyAt orders the results by the ended_early_at field.
 func ByEndedEarlyAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEndedEarlyAt, opts...).ToFunc()
+}
+
+// BySeriesField orders the results by series field.
+func BySeriesField(field string, opts ...sql.OrderTermOption) OrderOption {
+	return func(s *sql.Selector) {
+		sqlgraph.OrderByNeighborTerms(s, newSeriesStep(), sql.OrderByField(field, opts...))
+	}
+}
+func newSeriesStep() *sqlgraph.Step {
+	return sqlgraph.NewStep(
+		sqlgraph.From(Table, FieldID),
+		sqlgraph.To(SeriesInverseTable, FieldID),
+		sqlgraph.Edge(sqlgraph.M2O, false, SeriesTable, SeriesColumn),
+	)
 }

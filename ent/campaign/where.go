@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect/sql"
+	"entgo.io/ent/dialect/sql/sqlgraph"
 )
 
 // ID filters vertices based on their ID field.
@@ -118,6 +119,16 @@ func CheckoutURL(v string) predicate.Campaign {
 // PictureID applies equality check predicate on the "picture_id" field. It's identical to PictureIDEQ.
 func PictureID(v int64) predicate.Campaign {
 	return predicate.Campaign(sql.FieldEQ(FieldPictureID, v))
+}
+
+// SeriesID applies equality check predicate on the "series_id" field. It's identical to SeriesIDEQ.
+func SeriesID(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldSeriesID, v))
+}
+
+// PerBuyerLimit applies equality check predicate on the "per_buyer_limit" field. It's identical to PerBuyerLimitEQ.
+func PerBuyerLimit(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPerBuyerLimit, v))
 }
 
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
@@ -860,6 +871,86 @@ func PictureIDNotNil() predicate.Campaign {
 	return predicate.Campaign(sql.FieldNotNull(FieldPictureID))
 }
 
+// SeriesIDEQ applies the EQ predicate on the "series_id" field.
+func SeriesIDEQ(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldSeriesID, v))
+}
+
+// SeriesIDNEQ applies the NEQ predicate on the "series_id" field.
+func SeriesIDNEQ(v int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNEQ(FieldSeriesID, v))
+}
+
+// SeriesIDIn applies the In predicate on the "series_id" field.
+func SeriesIDIn(vs ...int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldIn(FieldSeriesID, vs...))
+}
+
+// SeriesIDNotIn applies the NotIn predicate on the "series_id" field.
+func SeriesIDNotIn(vs ...int64) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotIn(FieldSeriesID, vs...))
+}
+
+// SeriesIDIsNil applies the IsNil predicate on the "series_id" field.
+func SeriesIDIsNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldIsNull(FieldSeriesID))
+}
+
+// SeriesIDNotNil applies the NotNil predicate on the "series_id" field.
+func SeriesIDNotNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotNull(FieldSeriesID))
+}
+
+// PerBuyerLimitEQ applies the EQ predicate on the "per_buyer_limit" field.
+func PerBuyerLimitEQ(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldEQ(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitNEQ applies the NEQ predicate on the "per_buyer_limit" field.
+func PerBuyerLimitNEQ(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNEQ(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitIn applies the In predicate on the "per_buyer_limit" field.
+func PerBuyerLimitIn(vs ...int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldIn(FieldPerBuyerLimit, vs...))
+}
+
+// PerBuyerLimitNotIn applies the NotIn predicate on the "per_buyer_limit" field.
+func PerBuyerLimitNotIn(vs ...int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotIn(FieldPerBuyerLimit, vs...))
+}
+
+// PerBuyerLimitGT applies the GT predicate on the "per_buyer_limit" field.
+func PerBuyerLimitGT(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGT(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitGTE applies the GTE predicate on the "per_buyer_limit" field.
+func PerBuyerLimitGTE(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldGTE(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitLT applies the LT predicate on the "per_buyer_limit" field.
+func PerBuyerLimitLT(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLT(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitLTE applies the LTE predicate on the "per_buyer_limit" field.
+func PerBuyerLimitLTE(v int) predicate.Campaign {
+	return predicate.Campaign(sql.FieldLTE(FieldPerBuyerLimit, v))
+}
+
+// PerBuyerLimitIsNil applies the IsNil predicate on the "per_buyer_limit" field.
+func PerBuyerLimitIsNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldIsNull(FieldPerBuyerLimit))
+}
+
+// PerBuyerLimitNotNil applies the NotNil predicate on the "per_buyer_limit" field.
+func PerBuyerLimitNotNil() predicate.Campaign {
+	return predicate.Campaign(sql.FieldNotNull(FieldPerBuyerLimit))
+}
+
 // VersionEQ applies the EQ predicate on the "version" field.
 func VersionEQ(v int) predicate.Campaign {
 	return predicate.Campaign(sql.FieldEQ(FieldVersion, v))
@@ -1038,6 +1129,29 @@ func EndedEarlyAtIsNil() predicate.Campaign {
 // EndedEarlyAtNotNil applies the NotNil predicate on the "ended_early_at" field.
 func EndedEarlyAtNotNil() predicate.Campaign {
 	return predicate.Campaign(sql.FieldNotNull(FieldEndedEarlyAt))
+}
+
+// HasSeries applies the HasEdge predicate on the "series" edge.
+func HasSeries() predicate.Campaign {
+	return predicate.Campaign(func(s *sql.Selector) {
+		step := sqlgraph.NewStep(
+			sqlgraph.From(Table, FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, SeriesTable, SeriesColumn),
+		)
+		sqlgraph.HasNeighbors(s, step)
+	})
+}
+
+// HasSeriesWith applies the HasEdge predicate on the "series" edge with a given conditions (other predicates).
+func HasSeriesWith(preds ...predicate.Series) predicate.Campaign {
+	return predicate.Campaign(func(s *sql.Selector) {
+		step := newSeriesStep()
+		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
+			for _, p := range preds {
+				p(s)
+			}
+		})
+	})
 }
 
 // And groups predicates with the AND operator between them.

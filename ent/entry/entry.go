@@ -18,6 +18,8 @@ const (
 	FieldVoucherID = "voucher_id"
 	// FieldBuyerID holds the string denoting the buyer_id field in the database.
 	FieldBuyerID = "buyer_id"
+	// FieldMailbox holds the string denoting the mailbox field in the database.
+	FieldMailbox = "mailbox"
 	// FieldTurn holds the string denoting the turn field in the database.
 	FieldTurn = "turn"
 	// FieldStatus holds the string denoting the status field in the database.
@@ -28,6 +30,8 @@ const (
 	FieldPlace = "place"
 	// FieldOrderID holds the string denoting the order_id field in the database.
 	FieldOrderID = "order_id"
+	// FieldPassedOver holds the string denoting the passed_over field in the database.
+	FieldPassedOver = "passed_over"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
 	// FieldLeftAt holds the string denoting the left_at field in the database.
@@ -41,11 +45,13 @@ var Columns = []string{
 	FieldID,
 	FieldVoucherID,
 	FieldBuyerID,
+	FieldMailbox,
 	FieldTurn,
 	FieldStatus,
 	FieldTicket,
 	FieldPlace,
 	FieldOrderID,
+	FieldPassedOver,
 	FieldCreatedAt,
 	FieldLeftAt,
 }
@@ -88,6 +94,11 @@ func ByBuyerID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBuyerID, opts...).ToFunc()
 }
 
+// ByMailbox orders the results by the mailbox field.
+func ByMailbox(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMailbox, opts...).ToFunc()
+}
+
 // ByTurn orders the results by the turn field.
 func ByTurn(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldTurn, opts...).ToFunc()
@@ -106,6 +117,11 @@ func ByPlace(opts ...sql.OrderTermOption) OrderOption {
 // ByOrderID orders the results by the order_id field.
 func ByOrderID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldOrderID, opts...).ToFunc()
+}
+
+// ByPassedOver orders the results by the passed_over field.
+func ByPassedOver(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPassedOver, opts...).ToFunc()
 }
 
 // ByCreatedAt orders the results by the created_at field.

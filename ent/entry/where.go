@@ -65,6 +65,11 @@ func BuyerID(v string) predicate.Entry {
 	return predicate.Entry(sql.FieldEQ(FieldBuyerID, v))
 }
 
+// Mailbox applies equality check predicate on the "mailbox" field. It's identical to MailboxEQ.
+func Mailbox(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEQ(FieldMailbox, v))
+}
+
 // Turn applies equality check predicate on the "turn" field. It's identical to TurnEQ.
 func Turn(v int) predicate.Entry {
 	return predicate.Entry(sql.FieldEQ(FieldTurn, v))
@@ -83,6 +88,11 @@ func Place(v int) predicate.Entry {
 // OrderID applies equality check predicate on the "order_id" field. It's identical to OrderIDEQ.
 func OrderID(v int64) predicate.Entry {
 	return predicate.Entry(sql.FieldEQ(FieldOrderID, v))
+}
+
+// PassedOver applies equality check predicate on the "passed_over" field. It's identical to PassedOverEQ.
+func PassedOver(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEQ(FieldPassedOver, v))
 }
 
 // CreatedAt applies equality check predicate on the "created_at" field. It's identical to CreatedAtEQ.
@@ -198,6 +208,81 @@ func BuyerIDEqualFold(v string) predicate.Entry {
 // BuyerIDContainsFold applies the ContainsFold predicate on the "buyer_id" field.
 func BuyerIDContainsFold(v string) predicate.Entry {
 	return predicate.Entry(sql.FieldContainsFold(FieldBuyerID, v))
+}
+
+// MailboxEQ applies the EQ predicate on the "mailbox" field.
+func MailboxEQ(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEQ(FieldMailbox, v))
+}
+
+// MailboxNEQ applies the NEQ predicate on the "mailbox" field.
+func MailboxNEQ(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldNEQ(FieldMailbox, v))
+}
+
+// MailboxIn applies the In predicate on the "mailbox" field.
+func MailboxIn(vs ...string) predicate.Entry {
+	return predicate.Entry(sql.FieldIn(FieldMailbox, vs...))
+}
+
+// MailboxNotIn applies the NotIn predicate on the "mailbox" field.
+func MailboxNotIn(vs ...string) predicate.Entry {
+	return predicate.Entry(sql.FieldNotIn(FieldMailbox, vs...))
+}
+
+// MailboxGT applies the GT predicate on the "mailbox" field.
+func MailboxGT(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldGT(FieldMailbox, v))
+}
+
+// MailboxGTE applies the GTE predicate on the "mailbox" field.
+func MailboxGTE(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldGTE(FieldMailbox, v))
+}
+
+// MailboxLT applies the LT predicate on the "mailbox" field.
+func MailboxLT(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldLT(FieldMailbox, v))
+}
+
+// MailboxLTE applies the LTE predicate on the "mailbox" field.
+func MailboxLTE(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldLTE(FieldMailbox, v))
+}
+
+// MailboxContains applies the Contains predicate on the "mailbox" field.
+func MailboxContains(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldContains(FieldMailbox, v))
+}
+
+// MailboxHasPrefix applies the HasPrefix predicate on the "mailbox" field.
+func MailboxHasPrefix(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldHasPrefix(FieldMailbox, v))
+}
+
+// MailboxHasSuffix applies the HasSuffix predicate on the "mailbox" field.
+func MailboxHasSuffix(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldHasSuffix(FieldMailbox, v))
+}
+
+// MailboxIsNil applies the IsNil predicate on the "mailbox" field.
+func MailboxIsNil() predicate.Entry {
+	return predicate.Entry(sql.FieldIsNull(FieldMailbox))
+}
+
+// MailboxNotNil applies the NotNil predicate on the "mailbox" field.
+func MailboxNotNil() predicate.Entry {
+	return predicate.Entry(sql.FieldNotNull(FieldMailbox))
+}
+
+// MailboxEqualFold applies the EqualFold predicate on the "mailbox" field.
+func MailboxEqualFold(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEqualFold(FieldMailbox, v))
+}
+
+// MailboxContainsFold applies the ContainsFold predicate on the "mailbox" field.
+func MailboxContainsFold(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldContainsFold(FieldMailbox, v))
 }
 
 // TurnEQ applies the EQ predicate on the "turn" field.
@@ -418,6 +503,81 @@ func OrderIDIsNil() predicate.Entry {
 // OrderIDNotNil applies the NotNil predicate on the "order_id" field.
 func OrderIDNotNil() predicate.Entry {
 	return predicate.Entry(sql.FieldNotNull(FieldOrderID))
+}
+
+// PassedOverEQ applies the EQ predicate on the "passed_over" field.
+func PassedOverEQ(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEQ(FieldPassedOver, v))
+}
+
+// PassedOverNEQ applies the NEQ predicate on the "passed_over" field.
+func PassedOverNEQ(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldNEQ(FieldPassedOver, v))
+}
+
+// PassedOverIn applies the In predicate on the "passed_over" field.
+func PassedOverIn(vs ...string) predicate.Entry {
+	return predicate.Entry(sql.FieldIn(FieldPassedOver, vs...))
+}
+
+// PassedOverNotIn applies the NotIn predicate on the "passed_over" field.
+func PassedOverNotIn(vs ...string) predicate.Entry {
+	return predicate.Entry(sql.FieldNotIn(FieldPassedOver, vs...))
+}
+
+// PassedOverGT applies the GT predicate on the "passed_over" field.
+func PassedOverGT(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldGT(FieldPassedOver, v))
+}
+
+// PassedOverGTE applies the GTE predicate on the "passed_over" field.
+func PassedOverGTE(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldGTE(FieldPassedOver, v))
+}
+
+// PassedOverLT applies the LT predicate on the "passed_over" field.
+func PassedOverLT(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldLT(FieldPassedOver, v))
+}
+
+// PassedOverLTE applies the LTE predicate on the "passed_over" field.
+func PassedOverLTE(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldLTE(FieldPassedOver, v))
+}
+
+// PassedOverContains applies the Contains predicate on the "passed_over" field.
+func PassedOverContains(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldContains(FieldPassedOver, v))
+}
+
+// PassedOverHasPrefix applies the HasPrefix predicate on the "passed_over" field.
+func PassedOverHasPrefix(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldHasPrefix(FieldPassedOver, v))
+}
+
+// PassedOverHasSuffix applies the HasSuffix predicate on the "passed_over" field.
+func PassedOverHasSuffix(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldHasSuffix(FieldPassedOver, v))
+}
+
+// PassedOverIsNil applies the IsNil predicate on the "passed_over" field.
+func PassedOverIsNil() predicate.Entry {
+	return predicate.Entry(sql.FieldIsNull(FieldPassedOver))
+}
+
+// PassedOverNotNil applies the NotNil predicate on the "passed_over" field.
+func PassedOverNotNil() predicate.Entry {
+	return predicate.Entry(sql.FieldNotNull(FieldPassedOver))
+}
+
+// PassedOverEqualFold applies the EqualFold predicate on the "passed_over" field.
+func PassedOverEqualFold(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldEqualFold(FieldPassedOver, v))
+}
+
+// PassedOverContainsFold applies the ContainsFold predicate on the "passed_over" field.
+func PassedOverContainsFold(v string) predicate.Entry {
+	return predicate.Entry(sql.FieldContainsFold(FieldPassedOver, v))
 }
 
 // CreatedAtEQ applies the EQ predicate on the "created_at" field.

@@ -17,6 +17,8 @@ const (
 	FieldCampaignID = "campaign_id"
 	// FieldBuyerID holds the string denoting the buyer_id field in the database.
 	FieldBuyerID = "buyer_id"
+	// FieldMailbox holds the string denoting the mailbox field in the database.
+	FieldMailbox = "mailbox"
 	// Table holds the table name of the invite in the database.
 	Table = "invites"
 )
@@ -27,6 +29,7 @@ var Columns = []string{
 	FieldUploadID,
 	FieldCampaignID,
 	FieldBuyerID,
+	FieldMailbox,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -60,4 +63,9 @@ func ByCampaignID(opts ...sql.OrderTermOption) OrderOption {
 // ByBuyerID orders the results by the buyer_id field.
 func ByBuyerID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBuyerID, opts...).ToFunc()
+}
+
+// ByMailbox orders the results by the mailbox field.
+func ByMailbox(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMailbox, opts...).ToFunc()
 }

@@ -68,6 +68,11 @@ func BuyerID(v string) predicate.Invite {
 	return predicate.Invite(sql.FieldEQ(FieldBuyerID, v))
 }
 
+// Mailbox applies equality check predicate on the "mailbox" field. It's identical to MailboxEQ.
+func Mailbox(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldEQ(FieldMailbox, v))
+}
+
 // UploadIDEQ applies the EQ predicate on the "upload_id" field.
 func UploadIDEQ(v int64) predicate.Invite {
 	return predicate.Invite(sql.FieldEQ(FieldUploadID, v))
@@ -211,6 +216,81 @@ func BuyerIDEqualFold(v string) predicate.Invite {
 // BuyerIDContainsFold applies the ContainsFold predicate on the "buyer_id" field.
 func BuyerIDContainsFold(v string) predicate.Invite {
 	return predicate.Invite(sql.FieldContainsFold(FieldBuyerID, v))
+}
+
+// MailboxEQ applies the EQ predicate on the "mailbox" field.
+func MailboxEQ(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldEQ(FieldMailbox, v))
+}
+
+// MailboxNEQ applies the NEQ predicate on the "mailbox" field.
+func MailboxNEQ(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldNEQ(FieldMailbox, v))
+}
+
+// MailboxIn applies the In predicate on the "mailbox" field.
+func MailboxIn(vs ...string) predicate.Invite {
+	return predicate.Invite(sql.FieldIn(FieldMailbox, vs...))
+}
+
+// MailboxNotIn applies the NotIn predicate on the "mailbox" field.
+func MailboxNotIn(vs ...string) predicate.Invite {
+	return predicate.Invite(sql.FieldNotIn(FieldMailbox, vs...))
+}
+
+// MailboxGT applies the GT predicate on the "mailbox" field.
+func MailboxGT(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldGT(FieldMailbox, v))
+}
+
+// MailboxGTE applies the GTE predicate on the "mailbox" field.
+func MailboxGTE(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldGTE(FieldMailbox, v))
+}
+
+// MailboxLT applies the LT predicate on the "mailbox" field.
+func MailboxLT(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldLT(FieldMailbox, v))
+}
+
+// MailboxLTE applies the LTE predicate on the "mailbox" field.
+func MailboxLTE(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldLTE(FieldMailbox, v))
+}
+
+// MailboxContains applies the Contains predicate on the "mailbox" field.
+func MailboxContains(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldContains(FieldMailbox, v))
+}
+
+// MailboxHasPrefix applies the HasPrefix predicate on the "mailbox" field.
+func MailboxHasPrefix(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldHasPrefix(FieldMailbox, v))
+}
+
+// MailboxHasSuffix applies the HasSuffix predicate on the "mailbox" field.
+func MailboxHasSuffix(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldHasSuffix(FieldMailbox, v))
+}
+
+// MailboxIsNil applies the IsNil predicate on the "mailbox" field.
+func MailboxIsNil() predicate.Invite {
+	return predicate.Invite(sql.FieldIsNull(FieldMailbox))
+}
+
+// MailboxNotNil applies the NotNil predicate on the "mailbox" field.
+func MailboxNotNil() predicate.Invite {
+	return predicate.Invite(sql.FieldNotNull(FieldMailbox))
+}
+
+// MailboxEqualFold applies the EqualFold predicate on the "mailbox" field.
+func MailboxEqualFold(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldEqualFold(FieldMailbox, v))
+}
+
+// MailboxContainsFold applies the ContainsFold predicate on the "mailbox" field.
+func MailboxContainsFold(v string) predicate.Invite {
+	return predicate.Invite(sql.FieldContainsFold(FieldMailbox, v))
 }
 
 // And groups predicates with the AND operator between them.

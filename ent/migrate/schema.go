@@ -167,16 +167,26 @@ var (
 		{Name: "time_zone", Type: field.TypeString},
 		{Name: "checkout_url", Type: field.TypeString, Nullable: true},
 		{Name: "picture_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "per_buyer_limit", Type: field.TypeInt, Nullable: true},
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "published_at", Type: field.TypeTime, Nullable: true},
 		{Name: "ended_early_at", Type: field.TypeTime, Nullable: true},
+		{Name: "series_id", Type: field.TypeInt64, Nullable: true},
 	}
 	// CampaignsTable holds the schema information for the "campaigns" table.
 	CampaignsTable = &schema.Table{
 		Name:       "campaigns",
 		Columns:    CampaignsColumns,
 		PrimaryKey: []*schema.Column{CampaignsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "campaigns_series_series",
+				Columns:    []*schema.Column{CampaignsColumns[21]},
+				RefColumns: []*schema.Column{SeriesColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
 	}
 	// CampaignSavesColumns holds the columns for the "campaign_saves" table.
 	CampaignSavesColumns = []*schema.Column{
@@ -241,11 +251,13 @@ var (
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "voucher_id", Type: field.TypeInt64},
 		{Name: "buyer_id", Type: field.TypeString},
+		{Name: "mailbox", Type: field.TypeString, Nullable: true},
 		{Name: "turn", Type: field.TypeInt},
 		{Name: "status", Type: field.TypeEnum, Enums: []string{"WAITING", "SERVED", "LEFT", "CLOSED"}},
 		{Name: "ticket", Type: field.TypeBytes, Nullable: true},
 		{Name: "place", Type: field.TypeInt, Nullable: true},
 		{Name: "order_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "passed_over", Type: field.TypeString, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime},
 		{Name: "left_at", Type: field.TypeTime, Nullable: true},
 	}
@@ -258,12 +270,20 @@ var (
 			{
 				Name:    "entry_buyer_id_voucher_id_turn",
 				Unique:  true,
-				Columns: []*schema.Column{EntriesColumns[2], EntriesColumns[1], EntriesColumns[3]},
+				Columns: []*schema.Column{EntriesColumns[2], EntriesColumns[1], EntriesColumns[4]},
+			},
+			{
+				Name:    "entry_mailbox_voucher_id",
+				Unique:  false,
+				Columns: []*schema.Column{EntriesColumns[3], EntriesColumns[1]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "mailbox IS NOT NULL",
+				},
 			},
 			{
 				Name:    "entry_voucher_id_ticket",
 				Unique:  false,
-				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[5]},
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[6]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "((place IS NULL) AND (ticket IS NOT NULL))",
 				},
@@ -271,7 +291,7 @@ var (
 			{
 				Name:    "entry_voucher_id_place",
 				Unique:  true,
-				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[6]},
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[7]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "place IS NOT NULL",
 				},
@@ -279,7 +299,7 @@ var (
 			{
 				Name:    "entry_left",
 				Unique:  false,
-				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[6]},
+				Columns: []*schema.Column{EntriesColumns[1], EntriesColumns[7]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "left_at IS NOT NULL",
 				},
@@ -292,6 +312,7 @@ var (
 		{Name: "upload_id", Type: field.TypeInt64},
 		{Name: "campaign_id", Type: field.TypeInt64},
 		{Name: "buyer_id", Type: field.TypeString},
+		{Name: "mailbox", Type: field.TypeString, Nullable: true},
 	}
 	// InvitesTable holds the schema information for the "invites" table.
 	InvitesTable = &schema.Table{
@@ -305,9 +326,58 @@ var (
 				Columns: []*schema.Column{InvitesColumns[2], InvitesColumns[3]},
 			},
 			{
+				Name:    "invite_mailbox_campaign_id",
+				Unique:  false,
+				Columns: []*schema.Column{InvitesColumns[4], InvitesColumns[2]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "mailbox IS NOT NULL",
+				},
+			},
+			{
 				Name:    "invite_upload_id",
 				Unique:  false,
 				Columns: []*schema.Column{InvitesColumns[1]},
+			},
+		},
+	}
+	// LimitSlotsColumns holds the columns for the "limit_slots" table.
+	LimitSlotsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "person", Type: field.TypeString},
+		{Name: "campaign_id", Type: field.TypeInt64},
+		{Name: "campaign_slot", Type: field.TypeInt, Nullable: true},
+		{Name: "series_id", Type: field.TypeInt64},
+		{Name: "series_slot", Type: field.TypeInt, Nullable: true},
+		{Name: "day", Type: field.TypeInt},
+		{Name: "day_slot", Type: field.TypeInt, Nullable: true},
+		{Name: "recounted", Type: field.TypeBool},
+	}
+	// LimitSlotsTable holds the schema information for the "limit_slots" table.
+	LimitSlotsTable = &schema.Table{
+		Name:       "limit_slots",
+		Columns:    LimitSlotsColumns,
+		PrimaryKey: []*schema.Column{LimitSlotsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "limitslot_person_campaign_id_campaign_slot",
+				Unique:  true,
+				Columns: []*schema.Column{LimitSlotsColumns[1], LimitSlotsColumns[2], LimitSlotsColumns[3]},
+			},
+			{
+				Name:    "limitslot_person_series_id_series_slot",
+				Unique:  true,
+				Columns: []*schema.Column{LimitSlotsColumns[1], LimitSlotsColumns[4], LimitSlotsColumns[5]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "series_slot IS NOT NULL",
+				},
+			},
+			{
+				Name:    "limitslot_person_series_id_day_day_slot",
+				Unique:  true,
+				Columns: []*schema.Column{LimitSlotsColumns[1], LimitSlotsColumns[4], LimitSlotsColumns[6], LimitSlotsColumns[7]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "day_slot IS NOT NULL",
+				},
 			},
 		},
 	}
@@ -415,6 +485,8 @@ var (
 		{Name: "voucher_id", Type: field.TypeInt64},
 		{Name: "buyer_id", Type: field.TypeString},
 		{Name: "idempotency_key", Type: field.TypeString, Nullable: true},
+		{Name: "unit", Type: field.TypeInt, Default: 1},
+		{Name: "mailbox", Type: field.TypeString, Nullable: true},
 		{Name: "slot", Type: field.TypeInt, Nullable: true},
 		{Name: "status", Type: field.TypeEnum, Enums: []string{"PENDING", "CONFIRMED", "REDEEMED", "CANCELLED", "EXPIRED"}},
 		{Name: "source", Type: field.TypeEnum, Enums: []string{"PURCHASE", "DRAW", "WAITING_LIST"}},
@@ -451,19 +523,27 @@ var (
 		PrimaryKey: []*schema.Column{OrdersColumns[0]},
 		Indexes: []*schema.Index{
 			{
-				Name:    "order_buyer_id_voucher_id_idempotency_key",
+				Name:    "order_buyer_id_voucher_id_idempotency_key_unit",
 				Unique:  true,
-				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[1], OrdersColumns[3]},
+				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[1], OrdersColumns[3], OrdersColumns[4]},
+			},
+			{
+				Name:    "order_mailbox_voucher_id",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[5], OrdersColumns[1]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "mailbox IS NOT NULL",
+				},
 			},
 			{
 				Name:    "order_buyer_id_voucher_id_slot",
 				Unique:  true,
-				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[1], OrdersColumns[4]},
+				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[1], OrdersColumns[6]},
 			},
 			{
 				Name:    "order_code_key",
 				Unique:  true,
-				Columns: []*schema.Column{OrdersColumns[16]},
+				Columns: []*schema.Column{OrdersColumns[18]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "code_key IS NOT NULL",
 				},
@@ -471,7 +551,7 @@ var (
 			{
 				Name:    "order_voucher_id_held_until",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[19]},
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[21]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "held_until IS NOT NULL",
 				},
@@ -479,7 +559,7 @@ var (
 			{
 				Name:    "order_voucher_id_lapses_at",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[15]},
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[17]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "lapses_at IS NOT NULL",
 				},
@@ -487,7 +567,7 @@ var (
 			{
 				Name:    "order_voucher_id_status_id",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[5], OrdersColumns[0]},
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[7], OrdersColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "version > 0",
 				},
@@ -503,7 +583,7 @@ var (
 			{
 				Name:    "order_redeemed_merchant_id_id",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[27], OrdersColumns[0]},
+				Columns: []*schema.Column{OrdersColumns[29], OrdersColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "redeemed_merchant_id IS NOT NULL",
 				},
@@ -511,7 +591,7 @@ var (
 			{
 				Name:    "order_redeemed_at",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[24]},
+				Columns: []*schema.Column{OrdersColumns[26]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "redeemed_at IS NOT NULL",
 				},
@@ -523,6 +603,7 @@ var (
 		{Name: "id", Type: field.TypeInt64, Increment: true},
 		{Name: "order_id", Type: field.TypeInt64},
 		{Name: "reference", Type: field.TypeString},
+		{Name: "first_order_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "amount_minor", Type: field.TypeInt64},
 		{Name: "currency", Type: field.TypeString},
 		{Name: "status", Type: field.TypeEnum, Enums: []string{"ACCEPTED", "REFUND_DUE", "REFUNDED", "VOIDED"}},
@@ -546,7 +627,7 @@ var (
 			{
 				Name:    "payment_order_id_reference_voided_id",
 				Unique:  true,
-				Columns: []*schema.Column{PaymentsColumns[1], PaymentsColumns[2], PaymentsColumns[14]},
+				Columns: []*schema.Column{PaymentsColumns[1], PaymentsColumns[2], PaymentsColumns[15]},
 			},
 			{
 				Name:    "payment_reference",
@@ -556,7 +637,7 @@ var (
 			{
 				Name:    "payment_reported_at",
 				Unique:  false,
-				Columns: []*schema.Column{PaymentsColumns[7]},
+				Columns: []*schema.Column{PaymentsColumns[8]},
 			},
 		},
 	}
@@ -625,6 +706,23 @@ var (
 		Name:       "secrets",
 		Columns:    SecretsColumns,
 		PrimaryKey: []*schema.Column{SecretsColumns[0]},
+	}
+	// SeriesColumns holds the columns for the "series" table.
+	SeriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "name", Type: field.TypeString},
+		{Name: "slug", Type: field.TypeString, Unique: true},
+		{Name: "time_zone", Type: field.TypeString},
+		{Name: "per_buyer_limit", Type: field.TypeInt, Nullable: true},
+		{Name: "per_buyer_daily_limit", Type: field.TypeInt, Nullable: true},
+		{Name: "version", Type: field.TypeInt, Default: 1},
+		{Name: "created_at", Type: field.TypeTime},
+	}
+	// SeriesTable holds the schema information for the "series" table.
+	SeriesTable = &schema.Table{
+		Name:       "series",
+		Columns:    SeriesColumns,
+		PrimaryKey: []*schema.Column{SeriesColumns[0]},
 	}
 	// SessionsColumns holds the columns for the "sessions" table.
 	SessionsColumns = []*schema.Column{
@@ -820,6 +918,12 @@ var (
 		{Name: "seed", Type: field.TypeBytes, Nullable: true},
 		{Name: "waiting_list", Type: field.TypeBool},
 		{Name: "invited_only", Type: field.TypeBool},
+		{Name: "campaign_limit", Type: field.TypeInt, Default: 0},
+		{Name: "series_id", Type: field.TypeInt64, Default: 0},
+		{Name: "series_limit", Type: field.TypeInt, Default: 0},
+		{Name: "daily_limit", Type: field.TypeInt, Default: 0},
+		{Name: "series_zone", Type: field.TypeString, Default: ""},
+		{Name: "by_mailbox_since", Type: field.TypeTime, Nullable: true},
 		{Name: "merchant_group_id", Type: field.TypeInt64, Nullable: true},
 		{Name: "title", Type: field.TypeString},
 		{Name: "description", Type: field.TypeString},
@@ -865,13 +969,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "vouchers_campaigns_campaign",
-				Columns:    []*schema.Column{VouchersColumns[43]},
+				Columns:    []*schema.Column{VouchersColumns[49]},
 				RefColumns: []*schema.Column{CampaignsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "vouchers_merchants_merchant",
-				Columns:    []*schema.Column{VouchersColumns[44]},
+				Columns:    []*schema.Column{VouchersColumns[50]},
 				RefColumns: []*schema.Column{MerchantsColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -880,7 +984,7 @@ var (
 			{
 				Name:    "voucher_campaign_id",
 				Unique:  false,
-				Columns: []*schema.Column{VouchersColumns[43]},
+				Columns: []*schema.Column{VouchersColumns[49]},
 			},
 		},
 	}
@@ -915,6 +1019,7 @@ var (
 		DeliveriesTable,
 		EntriesTable,
 		InvitesTable,
+		LimitSlotsTable,
 		LinksTable,
 		MailboxesTable,
 		MembershipsTable,
@@ -926,6 +1031,7 @@ var (
 		PoolCodesTable,
 		ReminderCursorsTable,
 		SecretsTable,
+		SeriesTable,
 		SessionsTable,
 		SettlementLinesTable,
 		ShopTable,
@@ -941,6 +1047,7 @@ var (
 func init() {
 	APIKeysTable.ForeignKeys[0].RefTable = MerchantsTable
 	AccountsTable.ForeignKeys[0].RefTable = MerchantsTable
+	CampaignsTable.ForeignKeys[0].RefTable = SeriesTable
 	CampaignSavesTable.ForeignKeys[0].RefTable = CampaignsTable
 	MembershipsTable.ForeignKeys[0].RefTable = MerchantGroupsTable
 	MembershipsTable.ForeignKeys[1].RefTable = MerchantsTable

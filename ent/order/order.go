@@ -20,6 +20,10 @@ const (
 	FieldBuyerID = "buyer_id"
 	// FieldIdempotencyKey holds the string denoting the idempotency_key field in the database.
 	FieldIdempotencyKey = "idempotency_key"
+	// FieldUnit holds the string denoting the unit field in the database.
+	FieldUnit = "unit"
+	// FieldMailbox holds the string denoting the mailbox field in the database.
+	FieldMailbox = "mailbox"
 	// FieldSlot holds the string denoting the slot field in the database.
 	FieldSlot = "slot"
 	// FieldStatus holds the string denoting the status field in the database.
@@ -86,6 +90,8 @@ var Columns = []string{
 	FieldVoucherID,
 	FieldBuyerID,
 	FieldIdempotencyKey,
+	FieldUnit,
+	FieldMailbox,
 	FieldSlot,
 	FieldStatus,
 	FieldSource,
@@ -125,6 +131,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultUnit holds the default value on creation for the "unit" field.
+	DefaultUnit int
+)
 
 // StatusValidator is a validator for the "status" field enum values. It is called by the builders before save.
 func StatusValidator(s domain.OrderStatus) error {
@@ -167,6 +178,16 @@ func ByBuyerID(opts ...sql.OrderTermOption) OrderOption {
 // ByIdempotencyKey orders the results by the idempotency_key field.
 func ByIdempotencyKey(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldIdempotencyKey, opts...).ToFunc()
+}
+
+// ByUnit orders the results by the unit field.
+func ByUnit(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldUnit, opts...).ToFunc()
+}
+
+// ByMailbox orders the results by the mailbox field.
+func ByMailbox(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMailbox, opts...).ToFunc()
 }
 
 // BySlot orders the results by the slot field.

@@ -70,6 +70,16 @@ func IdempotencyKey(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldIdempotencyKey, v))
 }
 
+// Unit applies equality check predicate on the "unit" field. It's identical to UnitEQ.
+func Unit(v int) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldUnit, v))
+}
+
+// Mailbox applies equality check predicate on the "mailbox" field. It's identical to MailboxEQ.
+func Mailbox(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldMailbox, v))
+}
+
 // Slot applies equality check predicate on the "slot" field. It's identical to SlotEQ.
 func Slot(v int) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldSlot, v))
@@ -378,6 +388,121 @@ func IdempotencyKeyEqualFold(v string) predicate.Order {
 // IdempotencyKeyContainsFold applies the ContainsFold predicate on the "idempotency_key" field.
 func IdempotencyKeyContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldIdempotencyKey, v))
+}
+
+// UnitEQ applies the EQ predicate on the "unit" field.
+func UnitEQ(v int) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldUnit, v))
+}
+
+// UnitNEQ applies the NEQ predicate on the "unit" field.
+func UnitNEQ(v int) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldUnit, v))
+}
+
+// UnitIn applies the In predicate on the "unit" field.
+func UnitIn(vs ...int) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldUnit, vs...))
+}
+
+// UnitNotIn applies the NotIn predicate on the "unit" field.
+func UnitNotIn(vs ...int) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldUnit, vs...))
+}
+
+// UnitGT applies the GT predicate on the "unit" field.
+func UnitGT(v int) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldUnit, v))
+}
+
+// UnitGTE applies the GTE predicate on the "unit" field.
+func UnitGTE(v int) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldUnit, v))
+}
+
+// UnitLT applies the LT predicate on the "unit" field.
+func UnitLT(v int) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldUnit, v))
+}
+
+// UnitLTE applies the LTE predicate on the "unit" field.
+func UnitLTE(v int) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldUnit, v))
+}
+
+// MailboxEQ applies the EQ predicate on the "mailbox" field.
+func MailboxEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldMailbox, v))
+}
+
+// MailboxNEQ applies the NEQ predicate on the "mailbox" field.
+func MailboxNEQ(v string) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldMailbox, v))
+}
+
+// MailboxIn applies the In predicate on the "mailbox" field.
+func MailboxIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldMailbox, vs...))
+}
+
+// MailboxNotIn applies the NotIn predicate on the "mailbox" field.
+func MailboxNotIn(vs ...string) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldMailbox, vs...))
+}
+
+// MailboxGT applies the GT predicate on the "mailbox" field.
+func MailboxGT(v string) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldMailbox, v))
+}
+
+// MailboxGTE applies the GTE predicate on the "mailbox" field.
+func MailboxGTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldMailbox, v))
+}
+
+// MailboxLT applies the LT predicate on the "mailbox" field.
+func MailboxLT(v string) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldMailbox, v))
+}
+
+// MailboxLTE applies the LTE predicate on the "mailbox" field.
+func MailboxLTE(v string) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldMailbox, v))
+}
+
+// MailboxContains applies the Contains predicate on the "mailbox" field.
+func MailboxContains(v string) predicate.Order {
+	return predicate.Order(sql.FieldContains(FieldMailbox, v))
+}
+
+// MailboxHasPrefix applies the HasPrefix predicate on the "mailbox" field.
+func MailboxHasPrefix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasPrefix(FieldMailbox, v))
+}
+
+// MailboxHasSuffix applies the HasSuffix predicate on the "mailbox" field.
+func MailboxHasSuffix(v string) predicate.Order {
+	return predicate.Order(sql.FieldHasSuffix(FieldMailbox, v))
+}
+
+// MailboxIsNil applies the IsNil predicate on the "mailbox" field.
+func MailboxIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldMailbox))
+}
+
+// MailboxNotNil applies the NotNil predicate on the "mailbox" field.
+func MailboxNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldMailbox))
+}
+
+// MailboxEqualFold applies the EqualFold predicate on the "mailbox" field.
+func MailboxEqualFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldEqualFold(FieldMailbox, v))
+}
+
+// MailboxContainsFold applies the ContainsFold predicate on the "mailbox" field.
+func MailboxContainsFold(v string) predicate.Order {
+	return predicate.Order(sql.FieldContainsFold(FieldMailbox, v))
 }
 
 // SlotEQ applies the EQ predicate on the "slot" field.

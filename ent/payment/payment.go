@@ -18,6 +18,8 @@ const (
 	FieldOrderID = "order_id"
 	// FieldReference holds the string denoting the reference field in the database.
 	FieldReference = "reference"
+	// FieldFirstOrderID holds the string denoting the first_order_id field in the database.
+	FieldFirstOrderID = "first_order_id"
 	// FieldAmountMinor holds the string denoting the amount_minor field in the database.
 	FieldAmountMinor = "amount_minor"
 	// FieldCurrency holds the string denoting the currency field in the database.
@@ -53,6 +55,7 @@ var Columns = []string{
 	FieldID,
 	FieldOrderID,
 	FieldReference,
+	FieldFirstOrderID,
 	FieldAmountMinor,
 	FieldCurrency,
 	FieldStatus,
@@ -109,6 +112,11 @@ func ByOrderID(opts ...sql.OrderTermOption) OrderOption {
 // ByReference orders the results by the reference field.
 func ByReference(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReference, opts...).ToFunc()
+}
+
+// ByFirstOrderID orders the results by the first_order_id field.
+func ByFirstOrderID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFirstOrderID, opts...).ToFunc()
 }
 
 // ByAmountMinor orders the results by the amount_minor field.

@@ -65,6 +65,11 @@ func Reference(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldReference, v))
 }
 
+// FirstOrderID applies equality check predicate on the "first_order_id" field. It's identical to FirstOrderIDEQ.
+func FirstOrderID(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldFirstOrderID, v))
+}
+
 // AmountMinor applies equality check predicate on the "amount_minor" field. It's identical to AmountMinorEQ.
 func AmountMinor(v int64) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldAmountMinor, v))
@@ -229,6 +234,56 @@ func ReferenceEqualFold(v string) predicate.Payment {
 // ReferenceContainsFold applies the ContainsFold predicate on the "reference" field.
 func ReferenceContainsFold(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldContainsFold(FieldReference, v))
+}
+
+// FirstOrderIDEQ applies the EQ predicate on the "first_order_id" field.
+func FirstOrderIDEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDNEQ applies the NEQ predicate on the "first_order_id" field.
+func FirstOrderIDNEQ(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDIn applies the In predicate on the "first_order_id" field.
+func FirstOrderIDIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldFirstOrderID, vs...))
+}
+
+// FirstOrderIDNotIn applies the NotIn predicate on the "first_order_id" field.
+func FirstOrderIDNotIn(vs ...int64) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldFirstOrderID, vs...))
+}
+
+// FirstOrderIDGT applies the GT predicate on the "first_order_id" field.
+func FirstOrderIDGT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDGTE applies the GTE predicate on the "first_order_id" field.
+func FirstOrderIDGTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDLT applies the LT predicate on the "first_order_id" field.
+func FirstOrderIDLT(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDLTE applies the LTE predicate on the "first_order_id" field.
+func FirstOrderIDLTE(v int64) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldFirstOrderID, v))
+}
+
+// FirstOrderIDIsNil applies the IsNil predicate on the "first_order_id" field.
+func FirstOrderIDIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldFirstOrderID))
+}
+
+// FirstOrderIDNotNil applies the NotNil predicate on the "first_order_id" field.
+func FirstOrderIDNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldFirstOrderID))
 }
 
 // AmountMinorEQ applies the EQ predicate on the "amount_minor" field.

@@ -33,6 +33,9 @@ type Entry func(*sql.Selector)
 // Invite is the predicate function for invite builders.
 type Invite func(*sql.Selector)
 
+// LimitSlot is the predicate function for limitslot builders.
+type LimitSlot func(*sql.Selector)
+
 // Link is the predicate function for link builders.
 type Link func(*sql.Selector)
 
@@ -65,6 +68,9 @@ type ReminderCursor func(*sql.Selector)
 
 // Secret is the predicate function for secret builders.
 type Secret func(*sql.Selector)
+
+// Series is the predicate function for series builders.
+type Series func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)

@@ -42,10 +42,19 @@ func (Campaign) Fields() []ent.Field {
 		field.String("time_zone"),
 		field.String("checkout_url").Optional().Nillable(),
 		field.Int64("picture_id").Optional().Nillable(),
+		field.Int64("series_id").Optional().Nillable(),
+		field.Int("per_buyer_limit").Optional().Nillable().Comment("Over all of its vouchers."),
 		field.Int("version").Default(1),
 		field.Time("created_at"),
 		field.Time("published_at").Optional().Nillable(),
 		field.Time("ended_early_at").Optional().Nillable().Comment("When staff ended it."),
+	}
+}
+
+// Edges lists the foreign keys.
+func (Campaign) Edges() []ent.Edge {
+	return []ent.Edge{
+		edge.To("series", Series.Type).Field("series_id").Unique().Annotations(entsql.OnDelete(entsql.NoAction)),
 	}
 }
 

@@ -21,6 +21,8 @@ func (Order) Fields() []ent.Field {
 		field.Int64("voucher_id"),
 		field.String("buyer_id"),
 		field.String("idempotency_key").Optional().Nillable().Comment("Orders from a queue have none."),
+		field.Int("unit").Default(1).Comment("Counts the orders that one key bought, from 1."),
+		mailboxField(),
 		field.Int("slot").Optional().Nillable().Comment("From 1 to the buyer's limit while the order is live."),
 		field.Enum("status").GoType(domain.OrderStatus("")),
 		field.Enum("source").GoType(domain.OrderSource("")),
@@ -55,7 +57,8 @@ func (Order) Fields() []ent.Field {
 // Indexes lists the indexes.
 func (Order) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("buyer_id", "voucher_id", "idempotency_key").Unique(),
+		index.Fields("buyer_id", "voucher_id", "idempotency_key", "unit").Unique(),
+		mailboxIndex("voucher_id"),
 		index.Fields("buyer_id", "voucher_id", "slot").Unique(),
 		index.Fields("code_key").Unique().Annotations(entsql.IndexWhere("code_key IS NOT NULL")),
 		index.Fields("voucher_id", "held_until").Annotations(entsql.IndexWhere("held_until IS NOT NULL")),
@@ -85,6 +88,7 @@ func (Payment) Fields() []ent.Field {
 	return []ent.Field{
 		field.Int64("order_id"),
 		field.String("reference"),
+		field.Int64("first_order_id").Optional().Nillable().Comment("Set on each share of one payment for several orders."),
 		field.Int64("amount_minor"),
 		field.String("currency"),
 		field.Enum("status").GoType(domain.PaymentStatus("")),

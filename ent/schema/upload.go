@@ -62,6 +62,7 @@ func (Invite) Fields() []ent.Field {
 		field.Int64("upload_id"),
 		field.Int64("campaign_id"),
 		field.String("buyer_id"),
+		mailboxField(),
 	}
 }
 
@@ -69,6 +70,7 @@ func (Invite) Fields() []ent.Field {
 func (Invite) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("campaign_id", "buyer_id").Unique(),
+		mailboxIndex("campaign_id"),
 		index.Fields("upload_id"),
 	}
 }

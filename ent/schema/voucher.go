@@ -73,8 +73,8 @@ func (Voucher) Indexes() []ent.Index {
 	}
 }
 
-// Mixin adds the terms of the sale.
-func (Voucher) Mixin() []ent.Mixin { return []ent.Mixin{SaleTerms{}} }
+// Mixin adds the terms of the sale, and its shared limits.
+func (Voucher) Mixin() []ent.Mixin { return []ent.Mixin{SaleTerms{}, SharedLimits{}} }
 
 // Annotations lists what the database checks for itself.
 func (Voucher) Annotations() []schema.Annotation {

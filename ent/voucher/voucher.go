@@ -31,6 +31,18 @@ const (
 	FieldWaitingList = "waiting_list"
 	// FieldInvitedOnly holds the string denoting the invited_only field in the database.
 	FieldInvitedOnly = "invited_only"
+	// FieldCampaignLimit holds the string denoting the campaign_limit field in the database.
+	FieldCampaignLimit = "campaign_limit"
+	// FieldSeriesID holds the string denoting the series_id field in the database.
+	FieldSeriesID = "series_id"
+	// FieldSeriesLimit holds the string denoting the series_limit field in the database.
+	FieldSeriesLimit = "series_limit"
+	// FieldDailyLimit holds the string denoting the daily_limit field in the database.
+	FieldDailyLimit = "daily_limit"
+	// FieldSeriesZone holds the string denoting the series_zone field in the database.
+	FieldSeriesZone = "series_zone"
+	// FieldByMailboxSince holds the string denoting the by_mailbox_since field in the database.
+	FieldByMailboxSince = "by_mailbox_since"
 	// FieldCampaignID holds the string denoting the campaign_id field in the database.
 	FieldCampaignID = "campaign_id"
 	// FieldMerchantID holds the string denoting the merchant_id field in the database.
@@ -136,6 +148,12 @@ var Columns = []string{
 	FieldSeed,
 	FieldWaitingList,
 	FieldInvitedOnly,
+	FieldCampaignLimit,
+	FieldSeriesID,
+	FieldSeriesLimit,
+	FieldDailyLimit,
+	FieldSeriesZone,
+	FieldByMailboxSince,
 	FieldCampaignID,
 	FieldMerchantID,
 	FieldMerchantGroupID,
@@ -185,6 +203,16 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultCampaignLimit holds the default value on creation for the "campaign_limit" field.
+	DefaultCampaignLimit int
+	// DefaultSeriesID holds the default value on creation for the "series_id" field.
+	DefaultSeriesID int64
+	// DefaultSeriesLimit holds the default value on creation for the "series_limit" field.
+	DefaultSeriesLimit int
+	// DefaultDailyLimit holds the default value on creation for the "daily_limit" field.
+	DefaultDailyLimit int
+	// DefaultSeriesZone holds the default value on creation for the "series_zone" field.
+	DefaultSeriesZone string
 	// DefaultVersion holds the default value on creation for the "version" field.
 	DefaultVersion int
 	// DefaultRevision holds the default value on creation for the "revision" field.
@@ -282,6 +310,36 @@ func ByWaitingList(opts ...sql.OrderTermOption) OrderOption {
 // ByInvitedOnly orders the results by the invited_only field.
 func ByInvitedOnly(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldInvitedOnly, opts...).ToFunc()
+}
+
+// ByCampaignLimit orders the results by the campaign_limit field.
+func ByCampaignLimit(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCampaignLimit, opts...).ToFunc()
+}
+
+// BySeriesID orders the results by the series_id field.
+func BySeriesID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSeriesID, opts...).ToFunc()
+}
+
+// BySeriesLimit orders the results by the series_limit field.
+func BySeriesLimit(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSeriesLimit, opts...).ToFunc()
+}
+
+// ByDailyLimit orders the results by the daily_limit field.
+func ByDailyLimit(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDailyLimit, opts...).ToFunc()
+}
+
+// BySeriesZone orders the results by the series_zone field.
+func BySeriesZone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSeriesZone, opts...).ToFunc()
+}
+
+// ByByMailboxSince orders the results by the by_mailbox_since field.
+func ByByMailboxSince(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldByMailboxSince, opts...).ToFunc()
 }
 
 // ByCampaignID orders the results by the campaign_id field.

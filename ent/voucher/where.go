@@ -86,6 +86,36 @@ func InvitedOnly(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldInvitedOnly, v))
 }
 
+// CampaignLimit applies equality check predicate on the "campaign_limit" field. It's identical to CampaignLimitEQ.
+func CampaignLimit(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldCampaignLimit, v))
+}
+
+// SeriesID applies equality check predicate on the "series_id" field. It's identical to SeriesIDEQ.
+func SeriesID(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesID, v))
+}
+
+// SeriesLimit applies equality check predicate on the "series_limit" field. It's identical to SeriesLimitEQ.
+func SeriesLimit(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesLimit, v))
+}
+
+// DailyLimit applies equality check predicate on the "daily_limit" field. It's identical to DailyLimitEQ.
+func DailyLimit(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldDailyLimit, v))
+}
+
+// SeriesZone applies equality check predicate on the "series_zone" field. It's identical to SeriesZoneEQ.
+func SeriesZone(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesZone, v))
+}
+
+// ByMailboxSince applies equality check predicate on the "by_mailbox_since" field. It's identical to ByMailboxSinceEQ.
+func ByMailboxSince(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldByMailboxSince, v))
+}
+
 // CampaignID applies equality check predicate on the "campaign_id" field. It's identical to CampaignIDEQ.
 func CampaignID(v int64) predicate.Voucher {
 	return predicate.Voucher(sql.FieldEQ(FieldCampaignID, v))
@@ -514,6 +544,281 @@ func InvitedOnlyEQ(v bool) predicate.Voucher {
 // InvitedOnlyNEQ applies the NEQ predicate on the "invited_only" field.
 func InvitedOnlyNEQ(v bool) predicate.Voucher {
 	return predicate.Voucher(sql.FieldNEQ(FieldInvitedOnly, v))
+}
+
+// CampaignLimitEQ applies the EQ predicate on the "campaign_limit" field.
+func CampaignLimitEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldCampaignLimit, v))
+}
+
+// CampaignLimitNEQ applies the NEQ predicate on the "campaign_limit" field.
+func CampaignLimitNEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldCampaignLimit, v))
+}
+
+// CampaignLimitIn applies the In predicate on the "campaign_limit" field.
+func CampaignLimitIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldCampaignLimit, vs...))
+}
+
+// CampaignLimitNotIn applies the NotIn predicate on the "campaign_limit" field.
+func CampaignLimitNotIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldCampaignLimit, vs...))
+}
+
+// CampaignLimitGT applies the GT predicate on the "campaign_limit" field.
+func CampaignLimitGT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldCampaignLimit, v))
+}
+
+// CampaignLimitGTE applies the GTE predicate on the "campaign_limit" field.
+func CampaignLimitGTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldCampaignLimit, v))
+}
+
+// CampaignLimitLT applies the LT predicate on the "campaign_limit" field.
+func CampaignLimitLT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldCampaignLimit, v))
+}
+
+// CampaignLimitLTE applies the LTE predicate on the "campaign_limit" field.
+func CampaignLimitLTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldCampaignLimit, v))
+}
+
+// SeriesIDEQ applies the EQ predicate on the "series_id" field.
+func SeriesIDEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesID, v))
+}
+
+// SeriesIDNEQ applies the NEQ predicate on the "series_id" field.
+func SeriesIDNEQ(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldSeriesID, v))
+}
+
+// SeriesIDIn applies the In predicate on the "series_id" field.
+func SeriesIDIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldSeriesID, vs...))
+}
+
+// SeriesIDNotIn applies the NotIn predicate on the "series_id" field.
+func SeriesIDNotIn(vs ...int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldSeriesID, vs...))
+}
+
+// SeriesIDGT applies the GT predicate on the "series_id" field.
+func SeriesIDGT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldSeriesID, v))
+}
+
+// SeriesIDGTE applies the GTE predicate on the "series_id" field.
+func SeriesIDGTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldSeriesID, v))
+}
+
+// SeriesIDLT applies the LT predicate on the "series_id" field.
+func SeriesIDLT(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldSeriesID, v))
+}
+
+// SeriesIDLTE applies the LTE predicate on the "series_id" field.
+func SeriesIDLTE(v int64) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldSeriesID, v))
+}
+
+// SeriesLimitEQ applies the EQ predicate on the "series_limit" field.
+func SeriesLimitEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesLimit, v))
+}
+
+// SeriesLimitNEQ applies the NEQ predicate on the "series_limit" field.
+func SeriesLimitNEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldSeriesLimit, v))
+}
+
+// SeriesLimitIn applies the In predicate on the "series_limit" field.
+func SeriesLimitIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldSeriesLimit, vs...))
+}
+
+// SeriesLimitNotIn applies the NotIn predicate on the "series_limit" field.
+func SeriesLimitNotIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldSeriesLimit, vs...))
+}
+
+// SeriesLimitGT applies the GT predicate on the "series_limit" field.
+func SeriesLimitGT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldSeriesLimit, v))
+}
+
+// SeriesLimitGTE applies the GTE predicate on the "series_limit" field.
+func SeriesLimitGTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldSeriesLimit, v))
+}
+
+// SeriesLimitLT applies the LT predicate on the "series_limit" field.
+func SeriesLimitLT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldSeriesLimit, v))
+}
+
+// SeriesLimitLTE applies the LTE predicate on the "series_limit" field.
+func SeriesLimitLTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldSeriesLimit, v))
+}
+
+// DailyLimitEQ applies the EQ predicate on the "daily_limit" field.
+func DailyLimitEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldDailyLimit, v))
+}
+
+// DailyLimitNEQ applies the NEQ predicate on the "daily_limit" field.
+func DailyLimitNEQ(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldDailyLimit, v))
+}
+
+// DailyLimitIn applies the In predicate on the "daily_limit" field.
+func DailyLimitIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldDailyLimit, vs...))
+}
+
+// DailyLimitNotIn applies the NotIn predicate on the "daily_limit" field.
+func DailyLimitNotIn(vs ...int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldDailyLimit, vs...))
+}
+
+// DailyLimitGT applies the GT predicate on the "daily_limit" field.
+func DailyLimitGT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldDailyLimit, v))
+}
+
+// DailyLimitGTE applies the GTE predicate on the "daily_limit" field.
+func DailyLimitGTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldDailyLimit, v))
+}
+
+// DailyLimitLT applies the LT predicate on the "daily_limit" field.
+func DailyLimitLT(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldDailyLimit, v))
+}
+
+// DailyLimitLTE applies the LTE predicate on the "daily_limit" field.
+func DailyLimitLTE(v int) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldDailyLimit, v))
+}
+
+// SeriesZoneEQ applies the EQ predicate on the "series_zone" field.
+func SeriesZoneEQ(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldSeriesZone, v))
+}
+
+// SeriesZoneNEQ applies the NEQ predicate on the "series_zone" field.
+func SeriesZoneNEQ(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldSeriesZone, v))
+}
+
+// SeriesZoneIn applies the In predicate on the "series_zone" field.
+func SeriesZoneIn(vs ...string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldSeriesZone, vs...))
+}
+
+// SeriesZoneNotIn applies the NotIn predicate on the "series_zone" field.
+func SeriesZoneNotIn(vs ...string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldSeriesZone, vs...))
+}
+
+// SeriesZoneGT applies the GT predicate on the "series_zone" field.
+func SeriesZoneGT(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldSeriesZone, v))
+}
+
+// SeriesZoneGTE applies the GTE predicate on the "series_zone" field.
+func SeriesZoneGTE(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldSeriesZone, v))
+}
+
+// SeriesZoneLT applies the LT predicate on the "series_zone" field.
+func SeriesZoneLT(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldSeriesZone, v))
+}
+
+// SeriesZoneLTE applies the LTE predicate on the "series_zone" field.
+func SeriesZoneLTE(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldSeriesZone, v))
+}
+
+// SeriesZoneContains applies the Contains predicate on the "series_zone" field.
+func SeriesZoneContains(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldContains(FieldSeriesZone, v))
+}
+
+// SeriesZoneHasPrefix applies the HasPrefix predicate on the "series_zone" field.
+func SeriesZoneHasPrefix(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldHasPrefix(FieldSeriesZone, v))
+}
+
+// SeriesZoneHasSuffix applies the HasSuffix predicate on the "series_zone" field.
+func SeriesZoneHasSuffix(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldHasSuffix(FieldSeriesZone, v))
+}
+
+// SeriesZoneEqualFold applies the EqualFold predicate on the "series_zone" field.
+func SeriesZoneEqualFold(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEqualFold(FieldSeriesZone, v))
+}
+
+// SeriesZoneContainsFold applies the ContainsFold predicate on the "series_zone" field.
+func SeriesZoneContainsFold(v string) predicate.Voucher {
+	return predicate.Voucher(sql.FieldContainsFold(FieldSeriesZone, v))
+}
+
+// ByMailboxSinceEQ applies the EQ predicate on the "by_mailbox_since" field.
+func ByMailboxSinceEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldEQ(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceNEQ applies the NEQ predicate on the "by_mailbox_since" field.
+func ByMailboxSinceNEQ(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNEQ(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceIn applies the In predicate on the "by_mailbox_since" field.
+func ByMailboxSinceIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldIn(FieldByMailboxSince, vs...))
+}
+
+// ByMailboxSinceNotIn applies the NotIn predicate on the "by_mailbox_since" field.
+func ByMailboxSinceNotIn(vs ...time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotIn(FieldByMailboxSince, vs...))
+}
+
+// ByMailboxSinceGT applies the GT predicate on the "by_mailbox_since" field.
+func ByMailboxSinceGT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGT(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceGTE applies the GTE predicate on the "by_mailbox_since" field.
+func ByMailboxSinceGTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldGTE(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceLT applies the LT predicate on the "by_mailbox_since" field.
+func ByMailboxSinceLT(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLT(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceLTE applies the LTE predicate on the "by_mailbox_since" field.
+func ByMailboxSinceLTE(v time.Time) predicate.Voucher {
+	return predicate.Voucher(sql.FieldLTE(FieldByMailboxSince, v))
+}
+
+// ByMailboxSinceIsNil applies the IsNil predicate on the "by_mailbox_since" field.
+func ByMailboxSinceIsNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldIsNull(FieldByMailboxSince))
+}
+
+// ByMailboxSinceNotNil applies the NotNil predicate on the "by_mailbox_since" field.
+func ByMailboxSinceNotNil() predicate.Voucher {
+	return predicate.Voucher(sql.FieldNotNull(FieldByMailboxSince))
 }
 
 // CampaignIDEQ applies the EQ predicate on the "campaign_id" field.

@@ -72,6 +72,8 @@ type Error struct {
 	Field []string
 	// OrderID names the order in the way, or is 0.
 	OrderID int64
+	// Limit is the limit in the way, or nil.
+	Limit *Allowance
 	// Cause is for the log only.
 	Cause error
 }

@@ -16,6 +16,9 @@ type CampaignInput struct {
 	InvitedOnly bool
 	CheckoutURL *string
 	Vouchers    []*VoucherInput
+
+	SeriesID      *int64
+	PerBuyerLimit *int
 }
 
 // VoucherInput is a new voucher, as it was sent.

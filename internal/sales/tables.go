@@ -63,6 +63,8 @@ var orderTable = database.Table[*ent.Order]{Name: order.Table, Columns: slices.C
 	{Name: order.FieldVoucherID, Cell: func(o *ent.Order) any { return &o.VoucherID }},
 	{Name: order.FieldBuyerID, Cell: func(o *ent.Order) any { return &o.BuyerID }},
 	{Name: order.FieldIdempotencyKey, Cell: func(o *ent.Order) any { return o.IdempotencyKey }},
+	{Name: order.FieldUnit, Cell: func(o *ent.Order) any { return new(max(1, o.Unit)) }},
+	{Name: order.FieldMailbox, Cell: func(o *ent.Order) any { return o.Mailbox }},
 	{Name: order.FieldSource, Cell: func(o *ent.Order) any { return (*string)(&o.Source) }},
 	{Name: order.FieldTitle, Cell: func(o *ent.Order) any { return &o.Title }},
 	{Name: order.FieldPriceMinor, Cell: func(o *ent.Order) any { return &o.PriceMinor }},
@@ -90,6 +92,7 @@ var paymentState = database.Table[*ent.Payment]{Name: payment.Table, Columns: []
 var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{
 	{Name: payment.FieldOrderID, Cell: func(p *ent.Payment) any { return &p.OrderID }},
 	{Name: payment.FieldReference, Cell: func(p *ent.Payment) any { return &p.Reference }},
+	{Name: payment.FieldFirstOrderID, Cell: func(p *ent.Payment) any { return p.FirstOrderID }},
 	{Name: payment.FieldAmountMinor, Cell: func(p *ent.Payment) any { return &p.AmountMinor }},
 	{Name: payment.FieldCurrency, Cell: func(p *ent.Payment) any { return &p.Currency }},
 	{Name: payment.FieldStatus, Cell: func(p *ent.Payment) any { return (*string)(&p.Status) }},
@@ -106,12 +109,14 @@ var entryState = database.Table[*ent.Entry]{Name: entry.Table, Columns: []databa
 	{Name: entry.FieldTicket, Cell: func(e *ent.Entry) any { return &e.Ticket }},
 	{Name: entry.FieldPlace, Cell: func(e *ent.Entry) any { return e.Place }},
 	{Name: entry.FieldOrderID, Cell: func(e *ent.Entry) any { return e.OrderID }},
+	{Name: entry.FieldPassedOver, Cell: func(e *ent.Entry) any { return e.PassedOver }},
 	{Name: entry.FieldLeftAt, Cell: func(e *ent.Entry) any { return e.LeftAt }},
 }}
 
 var entryTable = database.Table[*ent.Entry]{Name: entry.Table, Columns: slices.Concat(entryState.Columns, []database.Column[*ent.Entry]{
 	{Name: entry.FieldVoucherID, Cell: func(e *ent.Entry) any { return &e.VoucherID }},
 	{Name: entry.FieldBuyerID, Cell: func(e *ent.Entry) any { return &e.BuyerID }},
+	{Name: entry.FieldMailbox, Cell: func(e *ent.Entry) any { return e.Mailbox }},
 	{Name: entry.FieldTurn, Cell: func(e *ent.Entry) any { return &e.Turn }},
 	{Name: entry.FieldCreatedAt, Cell: func(e *ent.Entry) any { return &e.CreatedAt }},
 })}

@@ -27,13 +27,15 @@ func TestTheBulkWriterKnowsEveryColumn(t *testing.T) {
 	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentTable, payment.FieldID))
 
 	const newColumn = "a new column goes in the list that updates it or, if sales never change it, here"
-	assert.ElementsMatch(t, order.Columns, columnsOf(orderState,
+	assert.ElementsMatch(t, order.Columns, columnsOf(orderState, "unit", "mailbox",
 		"voucher_id", "buyer_id", "idempotency_key", "source", "title", "price_minor", "currency", "face_minor",
 		"face_currency", "valid_from", "terms", "created_at"), newColumn)
-	assert.ElementsMatch(t, entry.Columns, columnsOf(entryState, "voucher_id", "buyer_id", "turn", "created_at"), newColumn)
-	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentState,
+	assert.ElementsMatch(t, entry.Columns, columnsOf(entryState,
+		"voucher_id", "buyer_id", "mailbox", "turn", "created_at"), newColumn)
+	assert.ElementsMatch(t, payment.Columns, columnsOf(paymentState, "first_order_id",
 		"order_id", "reference", "amount_minor", "currency", "reported_at", "reported_by"), newColumn)
 	assert.ElementsMatch(t, voucher.Columns, columnsOf(voucherCounts,
+		"campaign_limit", "series_id", "series_limit", "daily_limit", "series_zone", "by_mailbox_since",
 		"campaign_id", "merchant_id", "title", "description", "price_minor", "currency", "face_minor", "face_currency",
 		"per_buyer_limit", "hold_seconds", "valid_from", "valid_until", "code_source", "version", "published_stock",
 		"merchant_group_id", "terms",
