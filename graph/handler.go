@@ -56,7 +56,7 @@ func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
 		PlanAnswer: func(document *ast.QueryDocument, definition *ast.OperationDefinition) operation.AnswerPlan {
 			return purchaseplan.New(resolver.Order(), document, definition)
 		},
-		BusyPurchase: cfg.busyPurchase,
+		BusyPurchase: cfg.busyPurchase, IsOnlySlow: resolver.DB.IsOnlySlow,
 	})
 	return &Handler{cfg, transport.NewServer(transport.Config{
 		Runner: runner, Auth: resolver.Auth, Site: cfg.Site, Log: cfg.Log,

@@ -102,17 +102,34 @@ func (r *Runner) begin(ctx context.Context, call *Call) context.Context {
 }
 
 // InterceptField measures the answer, or hands it to the operation's plan.
-func (h hooks) InterceptField(ctx context.Context, next graphql.Resolver) (any, error) {
+func (h hooks) InterceptField(ctx context.Context, next graphql.Resolver) (value any, err error) {
 	call := callOf(ctx)
 	if call.busy && graphql.GetFieldContext(ctx).Object == "Mutation" {
 		next = h.BusyPurchase
 	}
 	if call.operation.plan == nil {
-		return call.size.resolve(ctx, next)
+		value, err = call.size.resolve(ctx, next)
+	} else {
+		value, err = next(ctx)
 	}
-	value, err := next(ctx)
 	if err != nil {
-		return nil, err
+		value, err = h.explainSlowness(ctx, call, err)
+	}
+	if err != nil || call.operation.plan == nil {
+		return value, err
 	}
 	return call.operation.plan(ctx, value), nil // gqlgen does not look inside a Marshaler.
+}
+
+// explainSlowness calls a timeout in a rush overload, and not an outage. Both of its answers say that nothing was
+// done, so a mutation that may have done something keeps its error.
+func (r *Runner) explainSlowness(ctx context.Context, call *Call, err error) (any, error) {
+	switch {
+	case !r.Gate.InRush() || !r.IsOnlySlow(err):
+	case call.Is(ast.Query):
+		return nil, ErrOverloaded
+	case call.operation.onlyPurchases && graphql.GetFieldContext(ctx).Object == "Mutation":
+		return r.BusyPurchase(ctx)
+	}
+	return nil, err
 }

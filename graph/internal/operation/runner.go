@@ -33,6 +33,8 @@ type Config struct {
 	PlanAnswer func(*ast.QueryDocument, *ast.OperationDefinition) AnswerPlan
 	// BusyPurchase is the value of purchaseVoucher when there is no room to run it.
 	BusyPurchase func(context.Context) (any, error)
+	// IsOnlySlow reports whether an error is a timeout that stored nothing, with the database answering.
+	IsOnlySlow func(error) bool
 }
 
 // AnswerPlan writes the value that an operation's only root field has resolved to.

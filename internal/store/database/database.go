@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -54,6 +55,7 @@ type DB struct {
 	// diskWasFull is set by a write that found no room, and cleared by Ready once there is some.
 	diskWasFull atomic.Bool
 	readiness   singleflight.Group
+	lastAnswer  atomic.Pointer[time.Time]
 }
 
 // pools keeps the crowd's connections apart from everyone else's, so that staff never queue behind buyers for one.
@@ -80,7 +82,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 }
 
 func (db *DB) clientOf(pool *sql.DB) *ent.Client {
-	return ent.NewClient(ent.Driver(columnTypeCache{entsql.OpenDB(db.dialect, pool)}))
+	return ent.NewClient(ent.Driver(answerClock{columnTypeCache{entsql.OpenDB(db.dialect, pool)}, &db.lastAnswer}))
 }
 
 func (db *DB) postgres() bool { return db.dialect == dialect.Postgres }
