@@ -128,8 +128,8 @@ func (r *round) entering(s sale) func(*load.Conn, int) error {
 
 // counts is what a sale's vouchers have kept.
 type counts struct {
-	orders, expired int
-	drawn           bool
+	orders, expired, cancelled int
+	drawn                      bool
 }
 
 func (s sale) ids() (ids []int64) {
@@ -145,7 +145,7 @@ func (r *round) await(s sale, done func(counts) bool) (time.Time, error) {
 	const poll, patience = 20 * time.Millisecond, 5 * time.Minute
 	for began := time.Now(); time.Since(began) < patience; time.Sleep(poll) {
 		v, err := r.db.Voucher.Query().Where(voucher.ID(s.ids()[0])).Only(r.ctx)
-		if err != nil || done(counts{v.Orders(), v.Expired, v.Drawn}) {
+		if err != nil || done(counts{v.Orders(), v.Expired, v.Cancelled, v.Drawn}) {
 			return time.Now(), err
 		}
 	}

@@ -80,6 +80,7 @@ var groups = []struct {
 		{name: "entries", title: "Entering a draw (entries)", measure: entries},
 		{name: "overload", title: "10,000 connections", measure: overload},
 		{name: "expiry", title: "100,000 holds expiring (holds)", measure: expiry},
+		{name: "lapsing", title: "100,000 paid orders lapsing (orders)", measure: lapsing, once: true},
 		{name: "draw", title: "Draw among 100,000 (entries)", measure: draw(100_000), once: true},
 		{name: "big-draw", title: "Draw among 1,000,000 (entries)", measure: draw(1_000_000), once: true, onlyByName: true},
 	}},

@@ -1,5 +1,7 @@
 package verify
 
+import "slices"
+
 // rule is a query for the rows that break it, with a sentence to fill from each. The rules are plain SQL that shares
 // nothing with the code that it checks. They name orders and never buyers or codes, since a report may be logged.
 // CROSS JOIN keeps SQLite to the order written: one pass over the large table, and a look-up by key for each row.
@@ -20,7 +22,12 @@ const (
 		FROM orders GROUP BY voucher_id) AS o ON o.voucher_id = v.id `
 )
 
-var rules = []rule{
+var rules = slices.Concat(
+	saleRules,
+	termsRules,
+)
+
+var saleRules = []rule{
 	// Stock.
 	{"Voucher %d has a stock of %d, but %d remaining and %d live orders.",
 		`SELECT v.id, v.stock, v.remaining, coalesce(o.live, 0)` + counted + `
