@@ -177,7 +177,9 @@ func TestAnUpgradeAnnouncesOnlyLapsesThatAreStillToCome(t *testing.T) {
 		now := s.Clock.Freeze()
 		sale := s.Sale(nil, vars{"validUntil": now.Add(time.Hour)})
 		old, running := s.Buyer("kim").Buy(sale.VoucherID, "a"), s.Buyer("lee").Buy(sale.VoucherID, "a")
-		s.App.DB.Order.Update().Where(order.ID(number(old.OrderID))).SetValidUntil(now.Add(-time.Hour)).ExecX(t.Context())
+		require.NoError(t, s.App.DB.Tx(t.Context(), func(tx *ent.Tx) error {
+			return tx.Order.Update().Where(order.ID(number(old.OrderID))).SetValidUntil(now.Add(-time.Hour)).Exec(t.Context())
+		}))
 		events := listen(t, s, "order.lapsed")
 
 		dialect := "sqlite"

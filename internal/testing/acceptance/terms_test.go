@@ -92,7 +92,7 @@ func TestTermsThatCannotWorkAreRefusedByField(t *testing.T) {
 	} {
 		problem := changeTerms(s, sale, c.changes).Problem()
 		assert.Equal(t, domain.InvalidInput, problem.Code, c.field)
-		assert.Equal(t, "changes."+c.field, strings.Join(problem.Field, "."))
+		assert.Equal(t, "changes."+c.field, problem.Field)
 	}
 
 	presale := s.Draft(apptest.Vars{"startsAt": now.Add(72 * time.Hour), "endsAt": now.Add(96 * time.Hour)},
@@ -100,7 +100,7 @@ func TestTermsThatCannotWorkAreRefusedByField(t *testing.T) {
 	moved := s.As(domain.Owner).Do(`mutation($id: ID!, $at: DateTime) {
 		updateCampaign(id: $id, changes: {startsAt: $at}) { userErrors { code message field } }
 	}`, apptest.Vars{"id": presale.CampaignID, "at": now})
-	assert.Equal(t, []string{"changes", "startsAt"}, moved.Problem().Field)
+	assert.Equal(t, "changes.startsAt", moved.Problem().Field)
 }
 
 func TestAPersonalLinkLastsAsLongAsAnExtendedOrder(t *testing.T) {

@@ -6,7 +6,7 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
 
 export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
@@ -27,7 +27,7 @@ export type MyOrdersQueryVariables = Types.Exact<{
 }>;
 
 
-export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null };
+export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null };
 
 export type PurchaseMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -35,14 +35,14 @@ export type PurchaseMutationVariables = Types.Exact<{
 }>;
 
 
-export type PurchaseMutation = { purchaseVoucher: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
+export type PurchaseMutation = { purchaseVoucher: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type CancelOrderMutationVariables = Types.Exact<{
   orderId: Types.Scalars['ID']['input'];
 }>;
 
 
-export type CancelOrderMutation = { cancelOrder: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
+export type CancelOrderMutation = { cancelOrder: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type JoinQueueMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -58,13 +58,13 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
-export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
+export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
 export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } };
 
-export type MyOrderFragment = { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string } };
+export type MyOrderFragment = { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null };
 
 export type MyEntryFragment = { status: Types.EntryStatus, position: number | null, order: { id: string } | null };
 
@@ -120,6 +120,18 @@ export const OfferFragmentDoc = new TypedDocumentString(`
     amount
     currency
   }
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
     fragment Stock on Voucher {
   id
@@ -150,6 +162,7 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  timeZone
   vouchers {
     ...Offer
   }
@@ -167,6 +180,18 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
     amount
     currency
   }
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
 fragment Stock on Voucher {
   id
@@ -207,6 +232,20 @@ export const MyOrderFragmentDoc = new TypedDocumentString(`
   voucher {
     id
   }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
     `, {"fragmentName":"MyOrder"}) as unknown as TypedDocumentString<MyOrderFragment, unknown>;
 export const MyEntryFragmentDoc = new TypedDocumentString(`
@@ -265,6 +304,7 @@ export const SaleDocument = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  timeZone
   vouchers {
     ...Offer
   }
@@ -282,6 +322,18 @@ fragment Offer on Voucher {
     amount
     currency
   }
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
 fragment Stock on Voucher {
   id
@@ -369,6 +421,20 @@ export const MyOrdersDocument = new TypedDocumentString(`
   voucher {
     id
   }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
 fragment MyEntry on Entry {
   status
@@ -412,6 +478,20 @@ export const PurchaseDocument = new TypedDocumentString(`
   voucher {
     id
   }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
 fragment Refusal on UserError {
   code
@@ -452,6 +532,20 @@ export const CancelOrderDocument = new TypedDocumentString(`
   voucher {
     id
   }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
 }
 fragment Refusal on UserError {
   code

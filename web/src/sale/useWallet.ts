@@ -21,7 +21,7 @@ const LATE_PAYMENT_MS = 10 * 60_000;
 const MAX_ORDER_PAGES = 40;
 const SLOW_ANSWER_MS = 300;
 
-type Held = OrderTerms & Pick<MyOrderFragment, 'id' | 'expiresAt'>;
+type Held = OrderTerms & Pick<MyOrderFragment, 'id' | 'expiresAt'> & Partial<Pick<MyOrderFragment, 'returnWhenLapsed'>>;
 type Entries = Record<string, MyEntryFragment | null | undefined>;
 
 /** Sets the clock by an uncached answer. */
@@ -65,6 +65,8 @@ export function walletPace(orders: Held[], entries: Entries, phase: Phase, now: 
   const places = waiting.flatMap((entry) => (entry?.status === 'WAITING' ? [entry.position ?? 0] : []));
   if (phase !== 'paused' && places.some((place) => place <= NEAR_THE_FRONT)) return Pace.SOON;
   if (orders.some((order) => isOpen(order, now))) return Pace.SLOW;
+  // One that has just lapsed is about to be returned.
+  if (orders.some((order) => order.status === 'CONFIRMED' && order.returnWhenLapsed)) return Pace.SLOW;
   if (places.length > 0 || orders.some((order) => mayBePaidLate(order, now))) return Pace.SLOWER;
   // This keeps a long countdown right, even if the device sets its clock meanwhile.
   return phase === 'upcoming' ? Pace.RARE : null;

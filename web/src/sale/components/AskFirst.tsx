@@ -5,7 +5,7 @@ import { ActionButton } from './Action';
 
 interface Props {
   /** The start of the keys of its four texts: ask, keep, warning and confirm. */
-  texts: 'cancel' | 'leaveDraw' | 'leaveList';
+  texts: 'cancel' | 'return' | 'leaveDraw' | 'leaveList';
   action: Action;
   onConfirm: () => void;
 }

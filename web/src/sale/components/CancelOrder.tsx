@@ -6,8 +6,15 @@ import { useAction } from '../useAction';
 import { ActionMessage } from './Action';
 import { AskFirst } from './AskFirst';
 
+interface Props {
+  orderId: string;
+  /** It has been paid for, so the buyer gets a refund. */
+  paid: boolean;
+  onCancelled: () => void;
+}
+
 /** Gives an order up, after asking: its unit may be gone the next moment. */
-export function CancelOrder({ orderId, onCancelled }: { orderId: string; onCancelled: () => void }) {
+export function CancelOrder({ orderId, paid, onCancelled }: Props) {
   const { buyer, wallet, onFailure } = useShop();
   const action = useAction(onFailure);
   if (!buyer) return null;
@@ -24,7 +31,7 @@ export function CancelOrder({ orderId, onCancelled }: { orderId: string; onCance
 
   return (
     <>
-      <AskFirst texts="cancel" action={action} onConfirm={() => void cancel()} />
+      <AskFirst texts={paid ? 'return' : 'cancel'} action={action} onConfirm={() => void cancel()} />
       <ActionMessage action={action} />
     </>
   );

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import type { MyOrderFragment } from '../operations.generated';
 import { isOpen, orderState } from '../orderState';
 import { useShop } from '../shopContext';
-import { useFormats, useTexts } from '../texts';
+import { isFree, useFormats, useTexts } from '../texts';
 import { CancelOrder } from './CancelOrder';
 import { Code } from './Code';
 import { Payment } from './Payment';
@@ -44,6 +44,7 @@ export function OrderCard({ order, fresh }: { order: MyOrderFragment; fresh: boo
         {(open || state === 'LAPSED') && <Validity of={order} />}
         {order.redeemedAt && <p className="small">{t('order.usedAt', { time: formats.time(order.redeemedAt) })}</p>}
         {state === 'EXPIRED' && <p className="small">{t('order.expiredHelp')}</p>}
+        {state === 'CANCELLED' && order.lapsed && <p className="small">{t('order.lapsedHelp')}</p>}
         {order.refundDue && <p className="standing">{t('order.refundDue')}</p>}
       </div>
       {open && (
@@ -51,7 +52,9 @@ export function OrderCard({ order, fresh }: { order: MyOrderFragment; fresh: boo
           {state === 'UNKNOWN' && <p className="standing">{t(order.code ? 'order.unknownUse' : 'order.unknownPayment')}</p>}
           {state === 'PENDING' && <Payment order={order} />}
           {order.code && <Code code={order.code} hint={t(state === 'NOT_YET_VALID' ? 'order.showLater' : 'order.showAtTill')} />}
-          {order.cancellable && <CancelOrder orderId={id} onCancelled={() => showOrder(id)} />}
+          {order.cancellable && (
+            <CancelOrder orderId={id} paid={order.code !== null && !isFree(order.price)} onCancelled={() => showOrder(id)} />
+          )}
         </div>
       )}
     </article>

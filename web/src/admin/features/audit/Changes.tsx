@@ -1,5 +1,6 @@
 import { VisuallyHidden } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
+import { formatWeekday, WEEKDAYS } from '../../../shared/hours';
 import type { AuditChange } from '../../../shared/schema.generated';
 import { useFormat } from '../../format/useFormat';
 
@@ -18,14 +19,17 @@ const WORDS: Record<string, string | undefined> = {
   invitedOnly: 'audit.value',
   disabled: 'audit.value',
   refundDue: 'audit.value',
+  returnWhenLapsed: 'audit.value',
+  buyerMayReturn: 'audit.value',
 };
 
 function ChangeList({ changes }: { changes: AuditChange[] }) {
-  const { t } = useTranslation();
+  const { t, i18n } = useTranslation();
   const format = useFormat();
   function display(field: string, value: string) {
     if (value === '') return t('audit.blank');
     if (WORDS[field]) return t(`${WORDS[field]}.${value}`, { defaultValue: value });
+    if (field === 'hours') return WEEKDAYS.reduce((text, day) => text.replaceAll(day, formatWeekday(day, i18n.language)), value);
     return TIME_FIELD.test(field) && !Number.isNaN(Date.parse(value)) ? format.time(value) : value;
   }
   return (

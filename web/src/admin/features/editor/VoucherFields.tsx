@@ -5,6 +5,7 @@ import { useSession } from '../../api/session';
 import { TimeField } from '../../components/TimeField';
 import { Warnings } from '../../components/Warnings';
 import { instantOf, type WallTime } from '../../format/zoned';
+import { TermsFields } from './TermsFields';
 import { HOLD_UNITS, padAmount, type EditorForm, type VoucherValues } from './values';
 
 const CURRENCIES = Intl.supportedValuesOf('currency');
@@ -94,6 +95,7 @@ export function VoucherFields({ form, voucher, index, merchants }: Props) {
         <TimeField {...time('validUntil')} />
       </SimpleGrid>
       <Warnings items={[lapsed && t('editor.lapsed')]} />
+      <TermsFields form={form} voucher={voucher} index={index} />
     </Stack>
   );
 }

@@ -1,6 +1,7 @@
 import type { CampaignInput, VoucherInput } from '../../../shared/schema.generated';
 import { instantOf } from '../../format/zoned';
 import type { UpdateCampaignMutationVariables } from './operations.generated';
+import { termsInput } from './terms';
 import { HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
 
 /** A stored campaign as the form held it before any edit. */
@@ -41,6 +42,7 @@ function voucherTerms(voucher: VoucherValues, zone: string) {
     holdSeconds: Number(voucher.hold) * HOLD_UNITS[voucher.holdUnit],
     validFrom: instantOf(voucher.validFrom, zone),
     validUntil: instantOf(voucher.validUntil, zone),
+    ...termsInput(voucher, faceCurrency, voucher.codeSource === 'IMPORTED'),
   };
 }
 

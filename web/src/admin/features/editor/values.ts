@@ -3,13 +3,14 @@ import { randomKey } from '../../api/randomKey';
 import type { Allocation, CodeSource } from '../../../shared/schema.generated';
 import { deviceZone, nextHour, timeProblem, toWallTime, type WallTime } from '../../format/zoned';
 import type { EditedCampaignFragment, EditedVoucherFragment } from './operations.generated';
+import { hoursProblem, termsValues, type TermsValues } from './terms';
 import { namesZone } from './zones';
 
 /** The units in which a hold is entered, in seconds, largest first. */
 export const HOLD_UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
 /** One voucher in the form. Numbers are held as they were typed. */
-export interface VoucherValues {
+export interface VoucherValues extends TermsValues {
   key: string;
   /** The voucher as it was loaded. A new one has none. */
   saved?: EditedVoucherFragment;
@@ -67,6 +68,7 @@ export function newVoucher(currency: string): VoucherValues {
     holdUnit: 'minute',
     validFrom: { local: '' },
     validUntil: { local: '' },
+    ...termsValues(),
   };
 }
 
@@ -110,6 +112,7 @@ function voucherValues(saved: EditedVoucherFragment, zone: string): VoucherValue
     holdUnit,
     validFrom: toWallTime(saved.validFrom, zone),
     validUntil: toWallTime(saved.validUntil, zone),
+    ...termsValues(saved),
   };
 }
 
@@ -180,6 +183,8 @@ export function findProblems(values: CampaignValues): Record<string, string> {
       hold: whole(voucher.hold, HOLD_UNITS[voucher.holdUnit]),
       validFrom: timeProblem(voucher.validFrom, zone, false),
       validUntil: timeProblem(voucher.validUntil, zone, false),
+      validDays: voucher.validDays.trim() ? whole(voucher.validDays) : null,
+      hours: hoursProblem(voucher.hours),
     };
     for (const [name, problem] of Object.entries(found)) problems.push([`vouchers.${index}.${name}`, problem]);
   });

@@ -9,6 +9,7 @@ import { DialogForm, FormDialog } from '../../components/FormDialog';
 import { Warnings } from '../../components/Warnings';
 import { useFormat } from '../../format/useFormat';
 import { CancelForm } from './CancelForm';
+import { ExtendButton } from './ExtendButton';
 import { ConfirmPaymentDocument, RedeemOrderDocument, type OrderDetailsFragment } from './operations.generated';
 
 function PaymentForm({ order: { id, price, status }, onClose }: { order: OrderDetailsFragment; onClose: () => void }) {
@@ -86,6 +87,7 @@ export function OrderActions({ order }: { order: OrderDetailsFragment }) {
           {t('orders.cancel')}
         </Button>
       )}
+      <ExtendButton order={order} />
       {(status === 'PENDING' || status === 'EXPIRED') && <Button onClick={() => setDialog('pay')}>{t('orders.pay')}</Button>}
       {status === 'CONFIRMED' && (
         <Button loading={redeeming} onClick={redeem}>

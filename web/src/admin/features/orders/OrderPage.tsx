@@ -17,6 +17,7 @@ import { OrderState } from './cells';
 import { OrderDocument, type OrderDetailsFragment } from './operations.generated';
 import { OrderActions } from './OrderActions';
 import { RefundButton } from './RefundButton';
+import { useTermsFacts } from './useTermsFacts';
 
 const REFRESH_MS = 3000;
 
@@ -27,6 +28,7 @@ interface Props {
 function Details({ order }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
+  const terms = useTermsFacts(order);
   const { campaign, merchant } = order.voucher;
   const time = (instant: string | null) => instant && format.time(instant, campaign.timeZone);
   const link = (to: string, text: string) => (
@@ -50,6 +52,7 @@ function Details({ order }: Props) {
           [t('orders.by.code'), order.code && <CopyText value={order.code} />],
           [t('orders.validFrom'), time(order.validFrom)],
           [t('orders.validUntil'), time(order.validUntil)],
+          ...terms,
         ]}
       />
     </Section>
@@ -91,9 +94,19 @@ function Payments({ order }: Props) {
   );
 }
 
-function History({ order: { history, voucher } }: Props) {
+/** An order's history, with the moment at which it lapsed. */
+function stepsOf({ history, lapsed, validUntil }: OrderDetailsFragment) {
+  if (!lapsed || !validUntil) return history;
+  const earlier = history.filter(({ at }) => Date.parse(at) < Date.parse(validUntil));
+  const lapse = { kind: 'LAPSED', at: validUntil, by: null, payment: null };
+  return [...earlier, lapse, ...history.filter((step) => !earlier.includes(step))];
+}
+
+function History({ order }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
+  const { voucher } = order;
+  const history = stepsOf(order);
   return (
     <Section title={t('orders.history')}>
       <Timeline role="list" active={history.length} bulletSize={12} lineWidth={2}>

@@ -30,7 +30,8 @@ export function OrderState({ order }: { order: OrderRowFragment }) {
   const { t } = useTranslation();
   return (
     <Group gap={4}>
-      <StatusBadge status={order.status} />
+      {!(order.lapsed && order.status === 'CONFIRMED') && <StatusBadge status={order.status} />}
+      {order.lapsed && <Tag>{t('terms.lapsed')}</Tag>}
       {order.refundDue && <StatusBadge status="REFUND_DUE" />}
       {order.sharedPaymentReference && <Tag tone="yellow">{t('orders.sharedReference')}</Tag>}
     </Group>

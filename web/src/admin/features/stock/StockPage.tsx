@@ -16,6 +16,7 @@ import { QueryView } from '../../components/QueryView';
 import { RowActions } from '../../components/RowActions';
 import { Section } from '../../components/Section';
 import { StatusBadge } from '../../components/StatusBadge';
+import { ExtendDialog } from '../../components/terms/ExtendDialog';
 import { useFormat } from '../../format/useFormat';
 import { AdjustForm } from './AdjustForm';
 import { StockDocument, type StockRowFragment } from './operations.generated';
@@ -37,15 +38,19 @@ function Name({ title, merchant, codeSource }: StockRowFragment) {
   );
 }
 
-function StockTable({ vouchers, ended }: { vouchers: readonly StockRowFragment[]; ended: boolean }) {
+const mayLapse = ({ counts, validUntil, validDays }: StockRowFragment) =>
+  counts.pending + counts.confirmed > 0 && (validUntil !== null || validDays !== null);
+
+function StockTable({ vouchers, ended, timeZone }: { vouchers: readonly StockRowFragment[]; ended: boolean; timeZone: string }) {
   const { may } = useSession();
   const [, setParams] = useSearchParams();
   const { t } = useTranslation();
   const format = useFormat();
-  const [dialog, setDialog] = useState<{ kind: 'adjust' | 'import'; id: string } | null>(null);
+  const [dialog, setDialog] = useState<{ kind: 'adjust' | 'import' | 'extend'; id: string } | null>(null);
   const chosen = vouchers.find(({ id }) => id === dialog?.id);
   const close = () => setDialog(null);
-  const actions = ({ id, title, codeSource, remaining, counts }: StockRowFragment) => {
+  const actions = (voucher: StockRowFragment) => {
+    const { id, title, codeSource, remaining, counts } = voucher;
     const imported = codeSource === 'IMPORTED';
     const adjust = () => setDialog({ kind: 'adjust', id });
     return (
@@ -56,11 +61,12 @@ function StockTable({ vouchers, ended }: { vouchers: readonly StockRowFragment[]
           !ended && imported && remaining > 0 && { label: t('stock.withdraw'), run: adjust },
           imported && remaining + counts.pending > 0 && { label: t('stock.unsold'), run: () => setParams({ unsold: id }) },
           !ended && !imported && { label: t('stock.adjust'), run: adjust },
+          mayLapse(voucher) && { label: t('terms.extend'), run: () => setDialog({ kind: 'extend', id }) },
         ]}
       />
     );
   };
-  const hasActions = may('MANAGER') && (!ended || vouchers.some(({ codeSource }) => codeSource === 'IMPORTED'));
+  const hasActions = may('MANAGER') && (!ended || vouchers.some((one) => one.codeSource === 'IMPORTED' || mayLapse(one)));
   if (vouchers.length === 0) return <Empty icon={Ticket} title={t('stock.empty')} hint={t('stock.emptyHint')} />;
   return (
     <>
@@ -80,6 +86,10 @@ function StockTable({ vouchers, ended }: { vouchers: readonly StockRowFragment[]
       <FormDialog title={t('stock.adjustTitle', { title: chosen?.title })} onClose={close}>
         {chosen && dialog?.kind === 'adjust' && <AdjustForm voucher={chosen} onClose={close} />}
       </FormDialog>
+      <ExtendDialog
+        target={chosen && dialog?.kind === 'extend' ? { voucherId: chosen.id, title: chosen.title, timeZone } : null}
+        onClose={close}
+      />
       {chosen && dialog?.kind === 'import' && (
         <ImportDialog kind="codes" id={chosen.id} title={t('stock.importTitle', { title: chosen.title })} onClose={close} />
       )}
@@ -96,7 +106,11 @@ function Stock({ id, ended }: { id: string; ended: boolean }) {
   if (listed && may('MANAGER')) return <UnsoldCodes voucher={listed} ended={ended} />;
   return (
     <Section flush>
-      <QueryView query={query}>{({ campaign }) => <StockTable vouchers={campaign?.vouchers ?? []} ended={ended} />}</QueryView>
+      <QueryView query={query}>
+        {({ campaign }) => (
+          <StockTable vouchers={campaign?.vouchers ?? []} ended={ended} timeZone={campaign?.timeZone ?? 'UTC'} />
+        )}
+      </QueryView>
     </Section>
   );
 }
