@@ -14,6 +14,7 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyerrecord"
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
@@ -22,6 +23,7 @@ import (
 	"doorbuster/ent/invite"
 	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
+	"doorbuster/ent/linkreplacement"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
@@ -62,6 +64,8 @@ type Client struct {
 	Account *AccountClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
+	// BuyerRecord is the client for interacting with the BuyerRecord builders.
+	BuyerRecord *BuyerRecordClient
 	// BuyerSession is the client for interacting with the BuyerSession builders.
 	BuyerSession *BuyerSessionClient
 	// Campaign is the client for interacting with the Campaign builders.
@@ -78,6 +82,8 @@ type Client struct {
 	LimitSlot *LimitSlotClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// LinkReplacement is the client for interacting with the LinkReplacement builders.
+	LinkReplacement *LinkReplacementClient
 	// Mailbox is the client for interacting with the Mailbox builders.
 	Mailbox *MailboxClient
 	// Membership is the client for interacting with the Membership builders.
@@ -132,6 +138,7 @@ func (c *Client) init() {
 	c.APIKey = NewAPIKeyClient(c.config)
 	c.Account = NewAccountClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
+	c.BuyerRecord = NewBuyerRecordClient(c.config)
 	c.BuyerSession = NewBuyerSessionClient(c.config)
 	c.Campaign = NewCampaignClient(c.config)
 	c.CampaignSave = NewCampaignSaveClient(c.config)
@@ -140,6 +147,7 @@ func (c *Client) init() {
 	c.Invite = NewInviteClient(c.config)
 	c.LimitSlot = NewLimitSlotClient(c.config)
 	c.Link = NewLinkClient(c.config)
+	c.LinkReplacement = NewLinkReplacementClient(c.config)
 	c.Mailbox = NewMailboxClient(c.config)
 	c.Membership = NewMembershipClient(c.config)
 	c.Merchant = NewMerchantClient(c.config)
@@ -255,6 +263,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		APIKey:          NewAPIKeyClient(cfg),
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
+		BuyerRecord:     NewBuyerRecordClient(cfg),
 		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
@@ -263,6 +272,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Invite:          NewInviteClient(cfg),
 		LimitSlot:       NewLimitSlotClient(cfg),
 		Link:            NewLinkClient(cfg),
+		LinkReplacement: NewLinkReplacementClient(cfg),
 		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
@@ -305,6 +315,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		APIKey:          NewAPIKeyClient(cfg),
 		Account:         NewAccountClient(cfg),
 		AuditEntry:      NewAuditEntryClient(cfg),
+		BuyerRecord:     NewBuyerRecordClient(cfg),
 		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
@@ -313,6 +324,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Invite:          NewInviteClient(cfg),
 		LimitSlot:       NewLimitSlotClient(cfg),
 		Link:            NewLinkClient(cfg),
+		LinkReplacement: NewLinkReplacementClient(cfg),
 		Mailbox:         NewMailboxClient(cfg),
 		Membership:      NewMembershipClient(cfg),
 		Merchant:        NewMerchantClient(cfg),
@@ -362,11 +374,12 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
-		c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link, c.Mailbox, c.Membership,
-		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode,
-		c.ReminderCursor, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
-		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
+		c.CampaignSave, c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link,
+		c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant, c.MerchantGroup,
+		c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor, c.Secret,
+		c.Series, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
+		c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -376,11 +389,12 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.AuditEntry, c.BuyerSession, c.Campaign, c.CampaignSave,
-		c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link, c.Mailbox, c.Membership,
-		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode,
-		c.ReminderCursor, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
-		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
+		c.CampaignSave, c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link,
+		c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant, c.MerchantGroup,
+		c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor, c.Secret,
+		c.Series, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
+		c.Tally, c.Upload, c.Voucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -395,6 +409,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Account.mutate(ctx, m)
 	case *AuditEntryMutation:
 		return c.AuditEntry.mutate(ctx, m)
+	case *BuyerRecordMutation:
+		return c.BuyerRecord.mutate(ctx, m)
 	case *BuyerSessionMutation:
 		return c.BuyerSession.mutate(ctx, m)
 	case *CampaignMutation:
@@ -411,6 +427,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.LimitSlot.mutate(ctx, m)
 	case *LinkMutation:
 		return c.Link.mutate(ctx, m)
+	case *LinkReplacementMutation:
+		return c.LinkReplacement.mutate(ctx, m)
 	case *MailboxMutation:
 		return c.Mailbox.mutate(ctx, m)
 	case *MembershipMutation:
@@ -884,6 +902,139 @@ func (c *AuditEntryClient) mutate(ctx context.Context, m *AuditEntryMutation) (V
 		return (&AuditEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown AuditEntry mutation op: %q", m.Op())
+	}
+}
+
+// BuyerRecordClient is a client for the BuyerRecord schema.
+type BuyerRecordClient struct {
+	config
+}
+
+// NewBuyerRecordClient returns a client for the BuyerRecord from the given config.
+func NewBuyerRecordClient(c config) *BuyerRecordClient {
+	return &BuyerRecordClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `buyerrecord.Hooks(f(g(h())))`.
+func (c *BuyerRecordClient) Use(hooks ...Hook) {
+	c.hooks.BuyerRecord = append(c.hooks.BuyerRecord, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `buyerrecord.Intercept(f(g(h())))`.
+func (c *BuyerRecordClient) Intercept(interceptors ...Interceptor) {
+	c.inters.BuyerRecord = append(c.inters.BuyerRecord, interceptors...)
+}
+
+// Create returns a builder for creating a BuyerRecord entity.
+func (c *BuyerRecordClient) Create() *BuyerRecordCreate {
+	mutation := newBuyerRecordMutation(c.config, OpCreate)
+	return &BuyerRecordCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of BuyerRecord entities.
+func (c *BuyerRecordClient) CreateBulk(builders ...*BuyerRecordCreate) *BuyerRecordCreateBulk {
+	return &BuyerRecordCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *BuyerRecordClient) MapCreateBulk(slice any, setFunc func(*BuyerRecordCreate, int)) *BuyerRecordCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &BuyerRecordCreateBulk{err: fmt.Errorf("calling to BuyerRecordClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*BuyerRecordCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &BuyerRecordCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for BuyerRecord.
+func (c *BuyerRecordClient) Update() *BuyerRecordUpdate {
+	mutation := newBuyerRecordMutation(c.config, OpUpdate)
+	return &BuyerRecordUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *BuyerRecordClient) UpdateOne(_m *BuyerRecord) *BuyerRecordUpdateOne {
+	mutation := newBuyerRecordMutation(c.config, OpUpdateOne, withBuyerRecord(_m))
+	return &BuyerRecordUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *BuyerRecordClient) UpdateOneID(id int64) *BuyerRecordUpdateOne {
+	mutation := newBuyerRecordMutation(c.config, OpUpdateOne, withBuyerRecordID(id))
+	return &BuyerRecordUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for BuyerRecord.
+func (c *BuyerRecordClient) Delete() *BuyerRecordDelete {
+	mutation := newBuyerRecordMutation(c.config, OpDelete)
+	return &BuyerRecordDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *BuyerRecordClient) DeleteOne(_m *BuyerRecord) *BuyerRecordDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *BuyerRecordClient) DeleteOneID(id int64) *BuyerRecordDeleteOne {
+	builder := c.Delete().Where(buyerrecord.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &BuyerRecordDeleteOne{builder}
+}
+
+// Query returns a query builder for BuyerRecord.
+func (c *BuyerRecordClient) Query() *BuyerRecordQuery {
+	return &BuyerRecordQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeBuyerRecord},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a BuyerRecord entity by its id.
+func (c *BuyerRecordClient) Get(ctx context.Context, id int64) (*BuyerRecord, error) {
+	return c.Query().Where(buyerrecord.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *BuyerRecordClient) GetX(ctx context.Context, id int64) *BuyerRecord {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *BuyerRecordClient) Hooks() []Hook {
+	return c.hooks.BuyerRecord
+}
+
+// Interceptors returns the client interceptors.
+func (c *BuyerRecordClient) Interceptors() []Interceptor {
+	return c.inters.BuyerRecord
+}
+
+func (c *BuyerRecordClient) mutate(ctx context.Context, m *BuyerRecordMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&BuyerRecordCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&BuyerRecordUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&BuyerRecordUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&BuyerRecordDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown BuyerRecord mutation op: %q", m.Op())
 	}
 }
 
@@ -1980,6 +2131,139 @@ func (c *LinkClient) mutate(ctx context.Context, m *LinkMutation) (Value, error)
 		return (&LinkDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Link mutation op: %q", m.Op())
+	}
+}
+
+// LinkReplacementClient is a client for the LinkReplacement schema.
+type LinkReplacementClient struct {
+	config
+}
+
+// NewLinkReplacementClient returns a client for the LinkReplacement from the given config.
+func NewLinkReplacementClient(c config) *LinkReplacementClient {
+	return &LinkReplacementClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `linkreplacement.Hooks(f(g(h())))`.
+func (c *LinkReplacementClient) Use(hooks ...Hook) {
+	c.hooks.LinkReplacement = append(c.hooks.LinkReplacement, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `linkreplacement.Intercept(f(g(h())))`.
+func (c *LinkReplacementClient) Intercept(interceptors ...Interceptor) {
+	c.inters.LinkReplacement = append(c.inters.LinkReplacement, interceptors...)
+}
+
+// Create returns a builder for creating a LinkReplacement entity.
+func (c *LinkReplacementClient) Create() *LinkReplacementCreate {
+	mutation := newLinkReplacementMutation(c.config, OpCreate)
+	return &LinkReplacementCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of LinkReplacement entities.
+func (c *LinkReplacementClient) CreateBulk(builders ...*LinkReplacementCreate) *LinkReplacementCreateBulk {
+	return &LinkReplacementCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *LinkReplacementClient) MapCreateBulk(slice any, setFunc func(*LinkReplacementCreate, int)) *LinkReplacementCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &LinkReplacementCreateBulk{err: fmt.Errorf("calling to LinkReplacementClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*LinkReplacementCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &LinkReplacementCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for LinkReplacement.
+func (c *LinkReplacementClient) Update() *LinkReplacementUpdate {
+	mutation := newLinkReplacementMutation(c.config, OpUpdate)
+	return &LinkReplacementUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *LinkReplacementClient) UpdateOne(_m *LinkReplacement) *LinkReplacementUpdateOne {
+	mutation := newLinkReplacementMutation(c.config, OpUpdateOne, withLinkReplacement(_m))
+	return &LinkReplacementUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *LinkReplacementClient) UpdateOneID(id int64) *LinkReplacementUpdateOne {
+	mutation := newLinkReplacementMutation(c.config, OpUpdateOne, withLinkReplacementID(id))
+	return &LinkReplacementUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for LinkReplacement.
+func (c *LinkReplacementClient) Delete() *LinkReplacementDelete {
+	mutation := newLinkReplacementMutation(c.config, OpDelete)
+	return &LinkReplacementDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *LinkReplacementClient) DeleteOne(_m *LinkReplacement) *LinkReplacementDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *LinkReplacementClient) DeleteOneID(id int64) *LinkReplacementDeleteOne {
+	builder := c.Delete().Where(linkreplacement.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &LinkReplacementDeleteOne{builder}
+}
+
+// Query returns a query builder for LinkReplacement.
+func (c *LinkReplacementClient) Query() *LinkReplacementQuery {
+	return &LinkReplacementQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeLinkReplacement},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a LinkReplacement entity by its id.
+func (c *LinkReplacementClient) Get(ctx context.Context, id int64) (*LinkReplacement, error) {
+	return c.Query().Where(linkreplacement.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *LinkReplacementClient) GetX(ctx context.Context, id int64) *LinkReplacement {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *LinkReplacementClient) Hooks() []Hook {
+	return c.hooks.LinkReplacement
+}
+
+// Interceptors returns the client interceptors.
+func (c *LinkReplacementClient) Interceptors() []Interceptor {
+	return c.inters.LinkReplacement
+}
+
+func (c *LinkReplacementClient) mutate(ctx context.Context, m *LinkReplacementMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&LinkReplacementCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&LinkReplacementUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&LinkReplacementUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&LinkReplacementDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown LinkReplacement mutation op: %q", m.Op())
 	}
 }
 
@@ -4726,18 +5010,18 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
-		Entry, Invite, LimitSlot, Link, Mailbox, Membership, Merchant, MerchantGroup,
-		Order, Payment, Picture, PoolCode, ReminderCursor, Secret, Series, Session,
-		SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
-		Webhook []ent.Hook
+		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
+		Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox, Membership,
+		Merchant, MerchantGroup, Order, Payment, Picture, PoolCode, ReminderCursor,
+		Secret, Series, Session, SettlementLine, Shop, SignInCode, StockAdjustment,
+		Tally, Upload, Voucher, Webhook []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, AuditEntry, BuyerSession, Campaign, CampaignSave, Delivery,
-		Entry, Invite, LimitSlot, Link, Mailbox, Membership, Merchant, MerchantGroup,
-		Order, Payment, Picture, PoolCode, ReminderCursor, Secret, Series, Session,
-		SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload, Voucher,
-		Webhook []ent.Interceptor
+		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
+		Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox, Membership,
+		Merchant, MerchantGroup, Order, Payment, Picture, PoolCode, ReminderCursor,
+		Secret, Series, Session, SettlementLine, Shop, SignInCode, StockAdjustment,
+		Tally, Upload, Voucher, Webhook []ent.Interceptor
 	}
 )
 

@@ -7,6 +7,7 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyerrecord"
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
@@ -15,6 +16,7 @@ import (
 	"doorbuster/ent/invite"
 	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
+	"doorbuster/ent/linkreplacement"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
@@ -106,6 +108,7 @@ func checkColumn(t, c string) error {
 			apikey.Table:          apikey.ValidColumn,
 			account.Table:         account.ValidColumn,
 			auditentry.Table:      auditentry.ValidColumn,
+			buyerrecord.Table:     buyerrecord.ValidColumn,
 			buyersession.Table:    buyersession.ValidColumn,
 			campaign.Table:        campaign.ValidColumn,
 			campaignsave.Table:    campaignsave.ValidColumn,
@@ -114,6 +117,7 @@ func checkColumn(t, c string) error {
 			invite.Table:          invite.ValidColumn,
 			limitslot.Table:       limitslot.ValidColumn,
 			link.Table:            link.ValidColumn,
+			linkreplacement.Table: linkreplacement.ValidColumn,
 			mailbox.Table:         mailbox.ValidColumn,
 			membership.Table:      membership.ValidColumn,
 			merchant.Table:        merchant.ValidColumn,

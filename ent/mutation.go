@@ -7,6 +7,7 @@ import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/apikey"
 	"doorbuster/ent/auditentry"
+	"doorbuster/ent/buyerrecord"
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
@@ -15,6 +16,7 @@ import (
 	"doorbuster/ent/invite"
 	"doorbuster/ent/limitslot"
 	"doorbuster/ent/link"
+	"doorbuster/ent/linkreplacement"
 	"doorbuster/ent/mailbox"
 	"doorbuster/ent/membership"
 	"doorbuster/ent/merchant"
@@ -58,6 +60,7 @@ const (
 	TypeAPIKey          = "APIKey"
 	TypeAccount         = "Account"
 	TypeAuditEntry      = "AuditEntry"
+	TypeBuyerRecord     = "BuyerRecord"
 	TypeBuyerSession    = "BuyerSession"
 	TypeCampaign        = "Campaign"
 	TypeCampaignSave    = "CampaignSave"
@@ -66,6 +69,7 @@ const (
 	TypeInvite          = "Invite"
 	TypeLimitSlot       = "LimitSlot"
 	TypeLink            = "Link"
+	TypeLinkReplacement = "LinkReplacement"
 	TypeMailbox         = "Mailbox"
 	TypeMembership      = "Membership"
 	TypeMerchant        = "Merchant"
@@ -2715,6 +2719,627 @@ func (m *AuditEntryMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *AuditEntryMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown AuditEntry edge %s", name)
+}
+
+// BuyerRecordMutation represents an operation that mutates the BuyerRecord nodes in the graph.
+type BuyerRecordMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	buyer_id        *string
+	blocked_mailbox *string
+	blocked_at      *time.Time
+	blocked_by      *string
+	block_reason    *string
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*BuyerRecord, error)
+	predicates      []predicate.BuyerRecord
+}
+
+var _ ent.Mutation = (*BuyerRecordMutation)(nil)
+
+// buyerrecordOption allows management of the mutation configuration using functional options.
+type buyerrecordOption func(*BuyerRecordMutation)
+
+// newBuyerRecordMutation creates new mutation for the BuyerRecord entity.
+func newBuyerRecordMutation(c config, op Op, opts ...buyerrecordOption) *BuyerRecordMutation {
+	m := &BuyerRecordMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeBuyerRecord,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withBuyerRecordID sets the ID field of the mutation.
+func withBuyerRecordID(id int64) buyerrecordOption {
+	return func(m *BuyerRecordMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *BuyerRecord
+		)
+		m.oldValue = func(ctx context.Context) (*BuyerRecord, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().BuyerRecord.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withBuyerRecord sets the old BuyerRecord of the mutation.
+func withBuyerRecord(node *BuyerRecord) buyerrecordOption {
+	return func(m *BuyerRecordMutation) {
+		m.oldValue = func(context.Context) (*BuyerRecord, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m BuyerRecordMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m BuyerRecordMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *BuyerRecordMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *BuyerRecordMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().BuyerRecord.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBuyerID sets the "buyer_id" field.
+func (m *BuyerRecordMutation) SetBuyerID(s string) {
+	m.buyer_id = &s
+}
+
+// BuyerID returns the value of the "buyer_id" field in the mutation.
+func (m *BuyerRecordMutation) BuyerID() (r string, exists bool) {
+	v := m.buyer_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBuyerID returns the old "buyer_id" field's value of the BuyerRecord entity.
+// If the BuyerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerRecordMutation) OldBuyerID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBuyerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBuyerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBuyerID: %w", err)
+	}
+	return oldValue.BuyerID, nil
+}
+
+// ResetBuyerID resets all changes to the "buyer_id" field.
+func (m *BuyerRecordMutation) ResetBuyerID() {
+	m.buyer_id = nil
+}
+
+// SetBlockedMailbox sets the "blocked_mailbox" field.
+func (m *BuyerRecordMutation) SetBlockedMailbox(s string) {
+	m.blocked_mailbox = &s
+}
+
+// BlockedMailbox returns the value of the "blocked_mailbox" field in the mutation.
+func (m *BuyerRecordMutation) BlockedMailbox() (r string, exists bool) {
+	v := m.blocked_mailbox
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlockedMailbox returns the old "blocked_mailbox" field's value of the BuyerRecord entity.
+// If the BuyerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerRecordMutation) OldBlockedMailbox(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlockedMailbox is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlockedMailbox requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlockedMailbox: %w", err)
+	}
+	return oldValue.BlockedMailbox, nil
+}
+
+// ClearBlockedMailbox clears the value of the "blocked_mailbox" field.
+func (m *BuyerRecordMutation) ClearBlockedMailbox() {
+	m.blocked_mailbox = nil
+	m.clearedFields[buyerrecord.FieldBlockedMailbox] = struct{}{}
+}
+
+// BlockedMailboxCleared returns if the "blocked_mailbox" field was cleared in this mutation.
+func (m *BuyerRecordMutation) BlockedMailboxCleared() bool {
+	_, ok := m.clearedFields[buyerrecord.FieldBlockedMailbox]
+	return ok
+}
+
+// ResetBlockedMailbox resets all changes to the "blocked_mailbox" field.
+func (m *BuyerRecordMutation) ResetBlockedMailbox() {
+	m.blocked_mailbox = nil
+	delete(m.clearedFields, buyerrecord.FieldBlockedMailbox)
+}
+
+// SetBlockedAt sets the "blocked_at" field.
+func (m *BuyerRecordMutation) SetBlockedAt(t time.Time) {
+	m.blocked_at = &t
+}
+
+// BlockedAt returns the value of the "blocked_at" field in the mutation.
+func (m *BuyerRecordMutation) BlockedAt() (r time.Time, exists bool) {
+	v := m.blocked_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlockedAt returns the old "blocked_at" field's value of the BuyerRecord entity.
+// If the BuyerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerRecordMutation) OldBlockedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlockedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlockedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlockedAt: %w", err)
+	}
+	return oldValue.BlockedAt, nil
+}
+
+// ClearBlockedAt clears the value of the "blocked_at" field.
+func (m *BuyerRecordMutation) ClearBlockedAt() {
+	m.blocked_at = nil
+	m.clearedFields[buyerrecord.FieldBlockedAt] = struct{}{}
+}
+
+// BlockedAtCleared returns if the "blocked_at" field was cleared in this mutation.
+func (m *BuyerRecordMutation) BlockedAtCleared() bool {
+	_, ok := m.clearedFields[buyerrecord.FieldBlockedAt]
+	return ok
+}
+
+// ResetBlockedAt resets all changes to the "blocked_at" field.
+func (m *BuyerRecordMutation) ResetBlockedAt() {
+	m.blocked_at = nil
+	delete(m.clearedFields, buyerrecord.FieldBlockedAt)
+}
+
+// SetBlockedBy sets the "blocked_by" field.
+func (m *BuyerRecordMutation) SetBlockedBy(s string) {
+	m.blocked_by = &s
+}
+
+// BlockedBy returns the value of the "blocked_by" field in the mutation.
+func (m *BuyerRecordMutation) BlockedBy() (r string, exists bool) {
+	v := m.blocked_by
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlockedBy returns the old "blocked_by" field's value of the BuyerRecord entity.
+// If the BuyerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerRecordMutation) OldBlockedBy(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlockedBy is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlockedBy requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlockedBy: %w", err)
+	}
+	return oldValue.BlockedBy, nil
+}
+
+// ClearBlockedBy clears the value of the "blocked_by" field.
+func (m *BuyerRecordMutation) ClearBlockedBy() {
+	m.blocked_by = nil
+	m.clearedFields[buyerrecord.FieldBlockedBy] = struct{}{}
+}
+
+// BlockedByCleared returns if the "blocked_by" field was cleared in this mutation.
+func (m *BuyerRecordMutation) BlockedByCleared() bool {
+	_, ok := m.clearedFields[buyerrecord.FieldBlockedBy]
+	return ok
+}
+
+// ResetBlockedBy resets all changes to the "blocked_by" field.
+func (m *BuyerRecordMutation) ResetBlockedBy() {
+	m.blocked_by = nil
+	delete(m.clearedFields, buyerrecord.FieldBlockedBy)
+}
+
+// SetBlockReason sets the "block_reason" field.
+func (m *BuyerRecordMutation) SetBlockReason(s string) {
+	m.block_reason = &s
+}
+
+// BlockReason returns the value of the "block_reason" field in the mutation.
+func (m *BuyerRecordMutation) BlockReason() (r string, exists bool) {
+	v := m.block_reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBlockReason returns the old "block_reason" field's value of the BuyerRecord entity.
+// If the BuyerRecord object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BuyerRecordMutation) OldBlockReason(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBlockReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBlockReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBlockReason: %w", err)
+	}
+	return oldValue.BlockReason, nil
+}
+
+// ClearBlockReason clears the value of the "block_reason" field.
+func (m *BuyerRecordMutation) ClearBlockReason() {
+	m.block_reason = nil
+	m.clearedFields[buyerrecord.FieldBlockReason] = struct{}{}
+}
+
+// BlockReasonCleared returns if the "block_reason" field was cleared in this mutation.
+func (m *BuyerRecordMutation) BlockReasonCleared() bool {
+	_, ok := m.clearedFields[buyerrecord.FieldBlockReason]
+	return ok
+}
+
+// ResetBlockReason resets all changes to the "block_reason" field.
+func (m *BuyerRecordMutation) ResetBlockReason() {
+	m.block_reason = nil
+	delete(m.clearedFields, buyerrecord.FieldBlockReason)
+}
+
+// Where appends a list predicates to the BuyerRecordMutation builder.
+func (m *BuyerRecordMutation) Where(ps ...predicate.BuyerRecord) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the BuyerRecordMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *BuyerRecordMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.BuyerRecord, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *BuyerRecordMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *BuyerRecordMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (BuyerRecord).
+func (m *BuyerRecordMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *BuyerRecordMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.buyer_id != nil {
+		fields = append(fields, buyerrecord.FieldBuyerID)
+	}
+	if m.blocked_mailbox != nil {
+		fields = append(fields, buyerrecord.FieldBlockedMailbox)
+	}
+	if m.blocked_at != nil {
+		fields = append(fields, buyerrecord.FieldBlockedAt)
+	}
+	if m.blocked_by != nil {
+		fields = append(fields, buyerrecord.FieldBlockedBy)
+	}
+	if m.block_reason != nil {
+		fields = append(fields, buyerrecord.FieldBlockReason)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *BuyerRecordMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case buyerrecord.FieldBuyerID:
+		return m.BuyerID()
+	case buyerrecord.FieldBlockedMailbox:
+		return m.BlockedMailbox()
+	case buyerrecord.FieldBlockedAt:
+		return m.BlockedAt()
+	case buyerrecord.FieldBlockedBy:
+		return m.BlockedBy()
+	case buyerrecord.FieldBlockReason:
+		return m.BlockReason()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *BuyerRecordMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case buyerrecord.FieldBuyerID:
+		return m.OldBuyerID(ctx)
+	case buyerrecord.FieldBlockedMailbox:
+		return m.OldBlockedMailbox(ctx)
+	case buyerrecord.FieldBlockedAt:
+		return m.OldBlockedAt(ctx)
+	case buyerrecord.FieldBlockedBy:
+		return m.OldBlockedBy(ctx)
+	case buyerrecord.FieldBlockReason:
+		return m.OldBlockReason(ctx)
+	}
+	return nil, fmt.Errorf("unknown BuyerRecord field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BuyerRecordMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case buyerrecord.FieldBuyerID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBuyerID(v)
+		return nil
+	case buyerrecord.FieldBlockedMailbox:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlockedMailbox(v)
+		return nil
+	case buyerrecord.FieldBlockedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlockedAt(v)
+		return nil
+	case buyerrecord.FieldBlockedBy:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlockedBy(v)
+		return nil
+	case buyerrecord.FieldBlockReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlockReason(v)
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerRecord field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *BuyerRecordMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *BuyerRecordMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *BuyerRecordMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown BuyerRecord numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *BuyerRecordMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(buyerrecord.FieldBlockedMailbox) {
+		fields = append(fields, buyerrecord.FieldBlockedMailbox)
+	}
+	if m.FieldCleared(buyerrecord.FieldBlockedAt) {
+		fields = append(fields, buyerrecord.FieldBlockedAt)
+	}
+	if m.FieldCleared(buyerrecord.FieldBlockedBy) {
+		fields = append(fields, buyerrecord.FieldBlockedBy)
+	}
+	if m.FieldCleared(buyerrecord.FieldBlockReason) {
+		fields = append(fields, buyerrecord.FieldBlockReason)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *BuyerRecordMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *BuyerRecordMutation) ClearField(name string) error {
+	switch name {
+	case buyerrecord.FieldBlockedMailbox:
+		m.ClearBlockedMailbox()
+		return nil
+	case buyerrecord.FieldBlockedAt:
+		m.ClearBlockedAt()
+		return nil
+	case buyerrecord.FieldBlockedBy:
+		m.ClearBlockedBy()
+		return nil
+	case buyerrecord.FieldBlockReason:
+		m.ClearBlockReason()
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerRecord nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *BuyerRecordMutation) ResetField(name string) error {
+	switch name {
+	case buyerrecord.FieldBuyerID:
+		m.ResetBuyerID()
+		return nil
+	case buyerrecord.FieldBlockedMailbox:
+		m.ResetBlockedMailbox()
+		return nil
+	case buyerrecord.FieldBlockedAt:
+		m.ResetBlockedAt()
+		return nil
+	case buyerrecord.FieldBlockedBy:
+		m.ResetBlockedBy()
+		return nil
+	case buyerrecord.FieldBlockReason:
+		m.ResetBlockReason()
+		return nil
+	}
+	return fmt.Errorf("unknown BuyerRecord field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *BuyerRecordMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *BuyerRecordMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *BuyerRecordMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *BuyerRecordMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *BuyerRecordMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *BuyerRecordMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *BuyerRecordMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown BuyerRecord unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *BuyerRecordMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown BuyerRecord edge %s", name)
 }
 
 // BuyerSessionMutation represents an operation that mutates the BuyerSession nodes in the graph.
@@ -9832,6 +10457,617 @@ func (m *LinkMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *LinkMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Link edge %s", name)
+}
+
+// LinkReplacementMutation represents an operation that mutates the LinkReplacement nodes in the graph.
+type LinkReplacementMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	campaign_id     *int64
+	addcampaign_id  *int64
+	buyer_id        *string
+	serial          *int
+	addserial       *int
+	idempotency_key *string
+	created_at      *time.Time
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*LinkReplacement, error)
+	predicates      []predicate.LinkReplacement
+}
+
+var _ ent.Mutation = (*LinkReplacementMutation)(nil)
+
+// linkreplacementOption allows management of the mutation configuration using functional options.
+type linkreplacementOption func(*LinkReplacementMutation)
+
+// newLinkReplacementMutation creates new mutation for the LinkReplacement entity.
+func newLinkReplacementMutation(c config, op Op, opts ...linkreplacementOption) *LinkReplacementMutation {
+	m := &LinkReplacementMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeLinkReplacement,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withLinkReplacementID sets the ID field of the mutation.
+func withLinkReplacementID(id int64) linkreplacementOption {
+	return func(m *LinkReplacementMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *LinkReplacement
+		)
+		m.oldValue = func(ctx context.Context) (*LinkReplacement, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().LinkReplacement.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withLinkReplacement sets the old LinkReplacement of the mutation.
+func withLinkReplacement(node *LinkReplacement) linkreplacementOption {
+	return func(m *LinkReplacementMutation) {
+		m.oldValue = func(context.Context) (*LinkReplacement, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m LinkReplacementMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m LinkReplacementMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *LinkReplacementMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *LinkReplacementMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().LinkReplacement.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetCampaignID sets the "campaign_id" field.
+func (m *LinkReplacementMutation) SetCampaignID(i int64) {
+	m.campaign_id = &i
+	m.addcampaign_id = nil
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *LinkReplacementMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the LinkReplacement entity.
+// If the LinkReplacement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LinkReplacementMutation) OldCampaignID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// AddCampaignID adds i to the "campaign_id" field.
+func (m *LinkReplacementMutation) AddCampaignID(i int64) {
+	if m.addcampaign_id != nil {
+		*m.addcampaign_id += i
+	} else {
+		m.addcampaign_id = &i
+	}
+}
+
+// AddedCampaignID returns the value that was added to the "campaign_id" field in this mutation.
+func (m *LinkReplacementMutation) AddedCampaignID() (r int64, exists bool) {
+	v := m.addcampaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *LinkReplacementMutation) ResetCampaignID() {
+	m.campaign_id = nil
+	m.addcampaign_id = nil
+}
+
+// SetBuyerID sets the "buyer_id" field.
+func (m *LinkReplacementMutation) SetBuyerID(s string) {
+	m.buyer_id = &s
+}
+
+// BuyerID returns the value of the "buyer_id" field in the mutation.
+func (m *LinkReplacementMutation) BuyerID() (r string, exists bool) {
+	v := m.buyer_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBuyerID returns the old "buyer_id" field's value of the LinkReplacement entity.
+// If the LinkReplacement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LinkReplacementMutation) OldBuyerID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBuyerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBuyerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBuyerID: %w", err)
+	}
+	return oldValue.BuyerID, nil
+}
+
+// ResetBuyerID resets all changes to the "buyer_id" field.
+func (m *LinkReplacementMutation) ResetBuyerID() {
+	m.buyer_id = nil
+}
+
+// SetSerial sets the "serial" field.
+func (m *LinkReplacementMutation) SetSerial(i int) {
+	m.serial = &i
+	m.addserial = nil
+}
+
+// Serial returns the value of the "serial" field in the mutation.
+func (m *LinkReplacementMutation) Serial() (r int, exists bool) {
+	v := m.serial
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSerial returns the old "serial" field's value of the LinkReplacement entity.
+// If the LinkReplacement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LinkReplacementMutation) OldSerial(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSerial is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSerial requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSerial: %w", err)
+	}
+	return oldValue.Serial, nil
+}
+
+// AddSerial adds i to the "serial" field.
+func (m *LinkReplacementMutation) AddSerial(i int) {
+	if m.addserial != nil {
+		*m.addserial += i
+	} else {
+		m.addserial = &i
+	}
+}
+
+// AddedSerial returns the value that was added to the "serial" field in this mutation.
+func (m *LinkReplacementMutation) AddedSerial() (r int, exists bool) {
+	v := m.addserial
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSerial resets all changes to the "serial" field.
+func (m *LinkReplacementMutation) ResetSerial() {
+	m.serial = nil
+	m.addserial = nil
+}
+
+// SetIdempotencyKey sets the "idempotency_key" field.
+func (m *LinkReplacementMutation) SetIdempotencyKey(s string) {
+	m.idempotency_key = &s
+}
+
+// IdempotencyKey returns the value of the "idempotency_key" field in the mutation.
+func (m *LinkReplacementMutation) IdempotencyKey() (r string, exists bool) {
+	v := m.idempotency_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIdempotencyKey returns the old "idempotency_key" field's value of the LinkReplacement entity.
+// If the LinkReplacement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LinkReplacementMutation) OldIdempotencyKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIdempotencyKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIdempotencyKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIdempotencyKey: %w", err)
+	}
+	return oldValue.IdempotencyKey, nil
+}
+
+// ResetIdempotencyKey resets all changes to the "idempotency_key" field.
+func (m *LinkReplacementMutation) ResetIdempotencyKey() {
+	m.idempotency_key = nil
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *LinkReplacementMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *LinkReplacementMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the LinkReplacement entity.
+// If the LinkReplacement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LinkReplacementMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *LinkReplacementMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// Where appends a list predicates to the LinkReplacementMutation builder.
+func (m *LinkReplacementMutation) Where(ps ...predicate.LinkReplacement) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the LinkReplacementMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *LinkReplacementMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.LinkReplacement, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *LinkReplacementMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *LinkReplacementMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (LinkReplacement).
+func (m *LinkReplacementMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *LinkReplacementMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.campaign_id != nil {
+		fields = append(fields, linkreplacement.FieldCampaignID)
+	}
+	if m.buyer_id != nil {
+		fields = append(fields, linkreplacement.FieldBuyerID)
+	}
+	if m.serial != nil {
+		fields = append(fields, linkreplacement.FieldSerial)
+	}
+	if m.idempotency_key != nil {
+		fields = append(fields, linkreplacement.FieldIdempotencyKey)
+	}
+	if m.created_at != nil {
+		fields = append(fields, linkreplacement.FieldCreatedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *LinkReplacementMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		return m.CampaignID()
+	case linkreplacement.FieldBuyerID:
+		return m.BuyerID()
+	case linkreplacement.FieldSerial:
+		return m.Serial()
+	case linkreplacement.FieldIdempotencyKey:
+		return m.IdempotencyKey()
+	case linkreplacement.FieldCreatedAt:
+		return m.CreatedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *LinkReplacementMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case linkreplacement.FieldBuyerID:
+		return m.OldBuyerID(ctx)
+	case linkreplacement.FieldSerial:
+		return m.OldSerial(ctx)
+	case linkreplacement.FieldIdempotencyKey:
+		return m.OldIdempotencyKey(ctx)
+	case linkreplacement.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown LinkReplacement field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *LinkReplacementMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case linkreplacement.FieldBuyerID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBuyerID(v)
+		return nil
+	case linkreplacement.FieldSerial:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSerial(v)
+		return nil
+	case linkreplacement.FieldIdempotencyKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIdempotencyKey(v)
+		return nil
+	case linkreplacement.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown LinkReplacement field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *LinkReplacementMutation) AddedFields() []string {
+	var fields []string
+	if m.addcampaign_id != nil {
+		fields = append(fields, linkreplacement.FieldCampaignID)
+	}
+	if m.addserial != nil {
+		fields = append(fields, linkreplacement.FieldSerial)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *LinkReplacementMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		return m.AddedCampaignID()
+	case linkreplacement.FieldSerial:
+		return m.AddedSerial()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *LinkReplacementMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignID(v)
+		return nil
+	case linkreplacement.FieldSerial:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSerial(v)
+		return nil
+	}
+	return fmt.Errorf("unknown LinkReplacement numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *LinkReplacementMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *LinkReplacementMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *LinkReplacementMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown LinkReplacement nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *LinkReplacementMutation) ResetField(name string) error {
+	switch name {
+	case linkreplacement.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case linkreplacement.FieldBuyerID:
+		m.ResetBuyerID()
+		return nil
+	case linkreplacement.FieldSerial:
+		m.ResetSerial()
+		return nil
+	case linkreplacement.FieldIdempotencyKey:
+		m.ResetIdempotencyKey()
+		return nil
+	case linkreplacement.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown LinkReplacement field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *LinkReplacementMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *LinkReplacementMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *LinkReplacementMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *LinkReplacementMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *LinkReplacementMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *LinkReplacementMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *LinkReplacementMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown LinkReplacement unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *LinkReplacementMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown LinkReplacement edge %s", name)
 }
 
 // MailboxMutation represents an operation that mutates the Mailbox nodes in the graph.

@@ -20,6 +20,8 @@ type Tx struct {
 	Account *AccountClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
+	// BuyerRecord is the client for interacting with the BuyerRecord builders.
+	BuyerRecord *BuyerRecordClient
 	// BuyerSession is the client for interacting with the BuyerSession builders.
 	BuyerSession *BuyerSessionClient
 	// Campaign is the client for interacting with the Campaign builders.
@@ -36,6 +38,8 @@ type Tx struct {
 	LimitSlot *LimitSlotClient
 	// Link is the client for interacting with the Link builders.
 	Link *LinkClient
+	// LinkReplacement is the client for interacting with the LinkReplacement builders.
+	LinkReplacement *LinkReplacementClient
 	// Mailbox is the client for interacting with the Mailbox builders.
 	Mailbox *MailboxClient
 	// Membership is the client for interacting with the Membership builders.
@@ -210,6 +214,7 @@ func (tx *Tx) init() {
 	tx.APIKey = NewAPIKeyClient(tx.config)
 	tx.Account = NewAccountClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
+	tx.BuyerRecord = NewBuyerRecordClient(tx.config)
 	tx.BuyerSession = NewBuyerSessionClient(tx.config)
 	tx.Campaign = NewCampaignClient(tx.config)
 	tx.CampaignSave = NewCampaignSaveClient(tx.config)
@@ -218,6 +223,7 @@ func (tx *Tx) init() {
 	tx.Invite = NewInviteClient(tx.config)
 	tx.LimitSlot = NewLimitSlotClient(tx.config)
 	tx.Link = NewLinkClient(tx.config)
+	tx.LinkReplacement = NewLinkReplacementClient(tx.config)
 	tx.Mailbox = NewMailboxClient(tx.config)
 	tx.Membership = NewMembershipClient(tx.config)
 	tx.Merchant = NewMerchantClient(tx.config)

@@ -44,6 +44,18 @@ func (f AuditEntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, 
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.AuditEntryMutation", m)
 }
 
+// The BuyerRecordFunc type is an adapter to allow the use of ordinary
+// function as BuyerRecord mutator.
+type BuyerRecordFunc func(context.Context, *ent.BuyerRecordMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f BuyerRecordFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.BuyerRecordMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.BuyerRecordMutation", m)
+}
+
 // The BuyerSessionFunc type is an adapter to allow the use of ordinary
 // function as BuyerSession mutator.
 type BuyerSessionFunc func(context.Context, *ent.BuyerSessionMutation) (ent.Value, error)
@@ -138,6 +150,18 @@ func (f LinkFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error)
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.LinkMutation", m)
+}
+
+// The LinkReplacementFunc type is an adapter to allow the use of ordinary
+// function as LinkReplacement mutator.
+type LinkReplacementFunc func(context.Context, *ent.LinkReplacementMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f LinkReplacementFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.LinkReplacementMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.LinkReplacementMutation", m)
 }
 
 // The MailboxFunc type is an adapter to allow the use of ordinary

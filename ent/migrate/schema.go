@@ -114,6 +114,31 @@ var (
 			},
 		},
 	}
+	// BuyerRecordsColumns holds the columns for the "buyer_records" table.
+	BuyerRecordsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "buyer_id", Type: field.TypeString, Unique: true},
+		{Name: "blocked_mailbox", Type: field.TypeString, Nullable: true},
+		{Name: "blocked_at", Type: field.TypeTime, Nullable: true},
+		{Name: "blocked_by", Type: field.TypeString, Nullable: true},
+		{Name: "block_reason", Type: field.TypeString, Nullable: true},
+	}
+	// BuyerRecordsTable holds the schema information for the "buyer_records" table.
+	BuyerRecordsTable = &schema.Table{
+		Name:       "buyer_records",
+		Columns:    BuyerRecordsColumns,
+		PrimaryKey: []*schema.Column{BuyerRecordsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "buyerrecord_blocked_mailbox",
+				Unique:  false,
+				Columns: []*schema.Column{BuyerRecordsColumns[2]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "blocked_mailbox IS NOT NULL",
+				},
+			},
+		},
+	}
 	// BuyerSessionsColumns holds the columns for the "buyer_sessions" table.
 	BuyerSessionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -394,6 +419,28 @@ var (
 		Columns:    LinksColumns,
 		PrimaryKey: []*schema.Column{LinksColumns[0]},
 	}
+	// LinkReplacementsColumns holds the columns for the "link_replacements" table.
+	LinkReplacementsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "campaign_id", Type: field.TypeInt64},
+		{Name: "buyer_id", Type: field.TypeString},
+		{Name: "serial", Type: field.TypeInt},
+		{Name: "idempotency_key", Type: field.TypeString},
+		{Name: "created_at", Type: field.TypeTime},
+	}
+	// LinkReplacementsTable holds the schema information for the "link_replacements" table.
+	LinkReplacementsTable = &schema.Table{
+		Name:       "link_replacements",
+		Columns:    LinkReplacementsColumns,
+		PrimaryKey: []*schema.Column{LinkReplacementsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "linkreplacement_buyer_id_campaign_id_serial",
+				Unique:  true,
+				Columns: []*schema.Column{LinkReplacementsColumns[2], LinkReplacementsColumns[1], LinkReplacementsColumns[3]},
+			},
+		},
+	}
 	// MailboxesColumns holds the columns for the "mailboxes" table.
 	MailboxesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -489,7 +536,7 @@ var (
 		{Name: "mailbox", Type: field.TypeString, Nullable: true},
 		{Name: "slot", Type: field.TypeInt, Nullable: true},
 		{Name: "status", Type: field.TypeEnum, Enums: []string{"PENDING", "CONFIRMED", "REDEEMED", "CANCELLED", "EXPIRED"}},
-		{Name: "source", Type: field.TypeEnum, Enums: []string{"PURCHASE", "DRAW", "WAITING_LIST"}},
+		{Name: "source", Type: field.TypeEnum, Enums: []string{"PURCHASE", "DRAW", "WAITING_LIST", "GRANT"}},
 		{Name: "title", Type: field.TypeString},
 		{Name: "price_minor", Type: field.TypeInt64},
 		{Name: "currency", Type: field.TypeString},
@@ -1013,6 +1060,7 @@ var (
 		APIKeysTable,
 		AccountsTable,
 		AuditEntriesTable,
+		BuyerRecordsTable,
 		BuyerSessionsTable,
 		CampaignsTable,
 		CampaignSavesTable,
@@ -1021,6 +1069,7 @@ var (
 		InvitesTable,
 		LimitSlotsTable,
 		LinksTable,
+		LinkReplacementsTable,
 		MailboxesTable,
 		MembershipsTable,
 		MerchantsTable,

@@ -150,7 +150,7 @@ func StatusValidator(s domain.OrderStatus) error {
 // SourceValidator is a validator for the "source" field enum values. It is called by the builders before save.
 func SourceValidator(s domain.OrderSource) error {
 	switch s {
-	case "PURCHASE", "DRAW", "WAITING_LIST":
+	case "PURCHASE", "DRAW", "WAITING_LIST", "GRANT":
 		return nil
 	default:
 		return fmt.Errorf("order: invalid enum value for source field: %q", s)

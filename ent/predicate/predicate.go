@@ -15,6 +15,9 @@ type Account func(*sql.Selector)
 // AuditEntry is the predicate function for auditentry builders.
 type AuditEntry func(*sql.Selector)
 
+// BuyerRecord is the predicate function for buyerrecord builders.
+type BuyerRecord func(*sql.Selector)
+
 // BuyerSession is the predicate function for buyersession builders.
 type BuyerSession func(*sql.Selector)
 
@@ -38,6 +41,9 @@ type LimitSlot func(*sql.Selector)
 
 // Link is the predicate function for link builders.
 type Link func(*sql.Selector)
+
+// LinkReplacement is the predicate function for linkreplacement builders.
+type LinkReplacement func(*sql.Selector)
 
 // Mailbox is the predicate function for mailbox builders.
 type Mailbox func(*sql.Selector)

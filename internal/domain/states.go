@@ -107,10 +107,11 @@ const (
 	FromPurchase    OrderSource = "PURCHASE"
 	FromDraw        OrderSource = "DRAW"
 	FromWaitingList OrderSource = "WAITING_LIST"
+	FromGrant       OrderSource = "GRANT"
 )
 
 // Values lists the order sources.
-func (OrderSource) Values() []string { return names(FromPurchase, FromDraw, FromWaitingList) }
+func (OrderSource) Values() []string { return names(FromPurchase, FromDraw, FromWaitingList, FromGrant) }
 
 // PaymentStatus is what became of a payment.
 type PaymentStatus string
