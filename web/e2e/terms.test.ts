@@ -1,7 +1,7 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { agree, dialog, field, openDialog, refuses } from './admin';
-import { button, buy, checkLayout, createCampaign, inSeconds, pay, PHONE, screenshot, sees, test } from './harness';
-import { myOrders, saleLink, storedOrders } from './sale';
+import { button, buy, checkLayout, createCampaign, FREE, inSeconds, pay, PHONE, screenshot, sees, test } from './harness';
+import { change, myOrders, saleLink, storedOrders } from './sale';
 
 test('terms set in the editor reach the buyer, who gets more time and then returns the voucher', async ({ server, open }) => {
   const { id } = await createCampaign(server, { timeZone: 'Asia/Shanghai' });
@@ -49,9 +49,12 @@ test('terms set in the editor reach the buyer, who gets more time and then retur
 
 test("a lapsed order says so, and extending its voucher's orders revives it", async ({ server, open }) => {
   const admin = await open('/admin/orders', { as: 'MANAGER' });
-  const free = { price: { amount: '0', currency: 'USD' }, validUntil: inSeconds(4) };
-  const { id, voucherId } = await createCampaign(server, { vouchers: [free] });
-  const order = await buy(server, voucherId);
+  const { id, voucherId } = await createCampaign(server, { vouchers: [{ price: FREE }] });
+  // On a slow machine the voucher can lapse before it is bought, so this tries until an order is made.
+  const order = await vi.waitFor(async () => {
+    await change(server, `updateVoucher(id: "${voucherId}", changes: { validUntil: "${inSeconds(2)}" })`);
+    return buy(server, voucherId);
+  }, 30_000);
   await admin.goto(`/admin/orders/${order.id}`);
   await sees(admin, 'Lapsed unused');
 
