@@ -34,7 +34,7 @@ func (s *Service) tryPassword(ctx context.Context, holder *ent.Account, email, p
 		hash, epoch = holder.PasswordHash, holder.Epoch
 	}
 	// With the epoch in the key, a new password starts a new count.
-	who, network := fmt.Sprintf("%d:%s", epoch, email), networkOf(address)
+	who, network := fmt.Sprintf("%d:%s", epoch, email), NetworkOf(address)
 	counters := []counter{
 		{"password-pair:" + network + ":" + who, maxFailuresPerPair},
 		{"password-address:" + network, maxFailuresPerAddress},
@@ -78,8 +78,8 @@ func (s *Service) forgive(ctx context.Context, counters []counter) {
 	}
 }
 
-// networkOf treats an IPv6 /64 as one address, since one subscriber has all of it.
-func networkOf(address string) string {
+// NetworkOf treats an IPv6 /64 as one address, since one subscriber has all of it.
+func NetworkOf(address string) string {
 	if ip, err := netip.ParseAddr(address); err == nil && ip.Is6() {
 		return netip.PrefixFrom(ip, 64).Masked().String()
 	}

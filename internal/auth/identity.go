@@ -58,6 +58,8 @@ func (s *Service) IdentifyBearer(ctx context.Context, header string) (Identity, 
 		return s.identifyKey(digest(token))
 	case strings.HasPrefix(token, linkHeader):
 		return s.identifyInvitee(token)
+	case strings.HasPrefix(token, buyerSessionHeader):
+		return s.identifyBuyerSession(digest(token))
 	}
 	return s.identifyBuyer(ctx, token)
 }
@@ -74,6 +76,9 @@ func (s *Service) Recheck(_ context.Context, who Identity) error {
 		if err == nil && now.Caller != who.Caller {
 			return errSignedOut
 		}
+		return err
+	case who.IsBuyer() && who.hash != "":
+		_, err := s.identifyBuyerSession(who.hash)
 		return err
 	case who.IsBuyer() && who.expires.IsZero():
 		return s.checkInvitee(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})

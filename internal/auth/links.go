@@ -37,7 +37,10 @@ func (s *Service) newLink(ctx context.Context, tx *ent.Tx, holder *ent.Account, 
 	if holder != nil {
 		create.SetAccountID(holder.ID)
 	}
-	return made, create.Exec(ctx)
+	if err := create.Exec(ctx); err != nil || holder == nil || s.OnLink == nil {
+		return made, err
+	}
+	return made, s.OnLink(ctx, tx, made)
 }
 
 func (s *Service) unexpiredLink(client *ent.Client, token string) *ent.LinkQuery {

@@ -11,9 +11,11 @@ import (
 	"log/slog"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
 
 	"doorbuster/ent"
+	"doorbuster/ent/buyersession"
 	"doorbuster/ent/link"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/session"
@@ -52,6 +54,12 @@ type Config struct {
 // Service checks and issues credentials.
 type Service struct {
 	Config
+	// OnLink, if set, is told of an account's new link, in the transaction that makes it.
+	OnLink func(context.Context, *ent.Tx, *Invitation) error
+
+	buyerSessions *coalesce.Group[string, *ent.BuyerSession]
+	knownSessions *lru.Cache[string, knownSession]
+	endings       *cache[struct{}, *endings]
 
 	tokens       *verifier
 	provider     *provider
@@ -90,7 +98,9 @@ func New(ctx context.Context, cfg Config) (s *Service, err error) {
 	s.storedBuyers = newCache(s.readStoredBuyers)
 	s.invites, s.validities = coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readValidities)
 	s.keys, s.sessions = newCache(s.readKeys), newCache(s.readSessions)
-	return s, nil
+	s.buyerSessions, s.endings = coalesce.ByKey(lookupLimits, s.readBuyerSessions), newCache(s.readEndings)
+	s.knownSessions, err = lru.New[string, knownSession](maxVerifiedTokens)
+	return s, err
 }
 
 func (s *Service) sharedSecret(ctx context.Context) ([]byte, error) {
@@ -135,6 +145,9 @@ func (s *Service) refreshAndPrune(ctx context.Context) error {
 	return s.DB.Tx(ctx, func(tx *ent.Tx) error {
 		now := s.Clock.Now()
 		if _, err := tx.Session.Delete().Where(session.ExpiresAtLTE(now)).Exec(ctx); err != nil {
+			return err
+		}
+		if _, err := tx.BuyerSession.Delete().Where(buyersession.ExpiresAtLTE(now)).Exec(ctx); err != nil {
 			return err
 		}
 		_, err := tx.Link.Delete().Where(link.ExpiresAtLTE(now)).Exec(ctx)

@@ -94,6 +94,7 @@ func (d *dispatcher) attempt(ctx context.Context, j *job) {
 	// Being cut off by this server's stop is not the destination's failure.
 	j.tried = result.Accepted || result.Status != 0 || ctx.Err() == nil
 	if j.tried {
+		j.settled = result.Accepted || result.GiveUp
 		applyResult(j.row, result, d.Clock.Now())
 	}
 }
@@ -104,11 +105,11 @@ func (d *dispatcher) pass(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), passTimeout)
 	defer cancel()
 
-	if d.InRush() {
+	if !d.queue.Urgent && d.InRush() {
 		d.rushUntil = time.Now().Add(rushLingers)
 	}
-	accepted := d.collectFinished()
-	want := d.claimSize(accepted)
+	settled := d.collectFinished()
+	want := d.claimSize(settled)
 	if want > 0 {
 		due, err := d.anyDue(ctx)
 		if err != nil {
@@ -134,18 +135,18 @@ func (d *dispatcher) claimCutoff() time.Time {
 	return d.Clock.Now()
 }
 
-// collectFinished takes in the finished jobs, and counts those that were accepted.
-func (d *dispatcher) collectFinished() (accepted int) {
+// collectFinished takes in the finished jobs, and counts those that were settled.
+func (d *dispatcher) collectFinished() (settled int) {
 	wasDown := d.health.down()
 	for range len(d.finished) {
 		j := <-d.finished
 		d.outstanding--
 		d.unrecorded = append(d.unrecorded, j)
 		if j.tried {
-			d.health.note(j.accepted(), *j.row.LastAttemptAt)
+			d.health.note(j.settled, *j.row.LastAttemptAt)
 		}
-		if j.accepted() {
-			accepted++
+		if j.settled {
+			settled++
 		}
 	}
 	if down := d.health.down(); down && !wasDown {
@@ -154,18 +155,18 @@ func (d *dispatcher) collectFinished() (accepted int) {
 		d.Log.Info("a destination of deliveries is back", "queue", d.queue.Name)
 		d.pausedUntil = time.Time{}
 	}
-	return accepted
+	return settled
 }
 
 // claimSize is how many messages to claim. It follows the destination's pace, so that little waits under a lease.
-func (d *dispatcher) claimSize(accepted int) int {
+func (d *dispatcher) claimSize(settled int) int {
 	switch {
 	case time.Now().Before(d.pausedUntil), d.health.down() && d.outstanding > 0:
 		return 0
 	case d.health.down():
 		return probeRows
 	}
-	return min(d.queue.Workers+2*accepted-d.outstanding, maxClaimRows, cap(d.waiting)-d.outstanding)
+	return min(d.queue.Workers+2*settled-d.outstanding, maxClaimRows, cap(d.waiting)-d.outstanding)
 }
 
 // recordAndClaim does both in one transaction. If that fails, the results wait for the next.

@@ -30,6 +30,8 @@ type job struct {
 	leaseEnd time.Time
 	startBy  time.Time
 	tried    bool
+	// settled is set once the message is accepted, or given up on by its Sender.
+	settled bool
 }
 
 func (j *job) accepted() bool { return j.row.Status == domain.DeliveryDelivered }

@@ -53,6 +53,8 @@ type Queue struct {
 	Name string
 	// Workers is how many messages one server sends at a time.
 	Workers int
+	// Urgent messages do not wait during a rush.
+	Urgent bool
 	// Prepare gives the Sender for the messages that tx is about to claim, so that a changed address or secret counts
 	// at once on every server. If it gives nil, nothing is claimed.
 	Prepare func(ctx context.Context, tx *ent.Tx) (Sender, error)
@@ -67,6 +69,8 @@ type Sender func(ctx context.Context, message *ent.Delivery) Result
 // Result is what came of one attempt.
 type Result struct {
 	Accepted bool
+	// GiveUp fails the message for good, for a reason of its own: the destination does not count as down.
+	GiveUp bool
 	// Status is the destination's own code, such as an HTTP status, or 0 if it did not answer.
 	Status int
 	// Text is the answer, or why there was none. Its start is kept.

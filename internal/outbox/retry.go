@@ -32,7 +32,7 @@ func applyResult(row *ent.Delivery, result Result, now time.Time) {
 	switch left := row.CreatedAt.Add(retryPeriod).Sub(now); {
 	case result.Accepted:
 		row.Status = domain.DeliveryDelivered
-	case left <= 0:
+	case result.GiveUp, left <= 0:
 		row.Status = domain.DeliveryFailed
 	default:
 		delay := retryDelays[min(row.Attempts, len(retryDelays))-1]

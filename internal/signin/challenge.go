@@ -1,0 +1,95 @@
+package signin
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"time"
+
+	"github.com/altcha-org/altcha-lib-go/v2"
+
+	"doorbuster/internal/auth"
+	"doorbuster/internal/domain"
+)
+
+// A mobile carrier puts thousands of honest buyers behind one address, so a network that asks for many codes pays for
+// each with work, instead of being refused.
+const (
+	freeRequestsAnHour = 20
+	// Past this many codes that nobody used, a network gets the hard work.
+	unusedCodesBeforeHardWork = 100
+
+	challengeTTL  = 10 * time.Minute
+	maxProofBytes = 2048
+)
+
+// work is a search for a PBKDF2 key that starts with prefix, where each try takes some rounds.
+type work struct {
+	prefix string
+	rounds int
+}
+
+// On average these take 1.3 million and 10 million rounds.
+var easyWork, hardWork = work{"00", 5000}, work{"000", 2500}
+
+func unusedKey(visitor Visitor) string { return "sign-in-unused:" + auth.NetworkOf(visitor.Address) }
+
+// admit gives the work that the request must have done, or nil, and the signature of its proof if that is good.
+func (s *Service) admit(ctx context.Context, visitor Visitor, email string, proof *string) (needed *work, spent *string, err error) {
+	free, err := s.networks.Allow(ctx, "sign-in:"+auth.NetworkOf(visitor.Address), freeRequestsAnHour, time.Hour)
+	if err != nil || free.Allowed {
+		return nil, nil, err
+	}
+	if err := s.checkQuota(ctx); err != nil {
+		return nil, nil, err
+	}
+	fewUnused, err := s.networks.Check(ctx, unusedKey(visitor), unusedCodesBeforeHardWork)
+	if needed = &hardWork; fewUnused.Allowed {
+		needed = &easyWork
+	}
+	return needed, s.verify(email, *needed, proof), err
+}
+
+func (s *Service) countUnused(ctx context.Context, visitor Visitor) {
+	_, _ = s.networks.Allow(ctx, unusedKey(visitor), 0, day) // It fails only if the visitor has gone.
+}
+
+func (s *Service) countUsed(ctx context.Context, visitor Visitor) {
+	_ = s.networks.Forgive(ctx, unusedKey(visitor))
+}
+
+// challenge is signed for one address, so that work cannot be moved to another.
+func (s *Service) challenge(email string, w work) (Request, error) {
+	made, err := altcha.CreateChallenge(altcha.CreateChallengeOptions{
+		Algorithm: "PBKDF2/SHA-256", Cost: w.rounds, KeyPrefix: w.prefix, HMACSignatureSecret: s.challengeKey + email,
+		ExpiresAt: new(time.Now().Add(challengeTTL)), // The library checks it by the system's clock.
+	})
+	if err != nil {
+		return Request{}, err
+	}
+	text, err := json.Marshal(made)
+	if err != nil {
+		return Request{}, err
+	}
+	return Request{Challenge: new(string(text))}, domain.NewError(domain.ChallengeRequired, "signin.challenge").At("challenge")
+}
+
+// verify gives the signature of a good proof's challenge, and otherwise nil.
+func (s *Service) verify(email string, needed work, proof *string) *string {
+	if proof == nil || len(*proof) > maxProofBytes {
+		return nil
+	}
+	var payload altcha.Payload
+	text, err := base64.StdEncoding.DecodeString(*proof)
+	if err != nil || json.Unmarshal(text, &payload) != nil || len(payload.Challenge.Parameters.KeyPrefix) < len(needed.prefix) {
+		return nil
+	}
+	result, err := altcha.VerifySolution(altcha.VerifySolutionOptions{
+		Challenge: payload.Challenge, Solution: payload.Solution,
+		DeriveKey: altcha.DeriveKeyPBKDF2(), HMACSignatureSecret: s.challengeKey + email,
+	})
+	if err != nil || !result.Verified {
+		return nil
+	}
+	return &payload.Challenge.Signature
+}
