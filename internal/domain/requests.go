@@ -15,6 +15,7 @@ type CampaignInput struct {
 	WaitingList bool
 	InvitedOnly bool
 	CheckoutURL *string
+	PictureID   *int64
 	Vouchers    []*VoucherInput
 
 	SeriesID      *int64
@@ -34,6 +35,7 @@ type VoucherInput struct {
 	ValidFrom     *time.Time
 	ValidUntil    *time.Time
 	CodeSource    CodeSource
+	PictureID     *int64
 
 	MerchantGroupID  *int64
 	ValidDays        *int
