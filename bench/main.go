@@ -33,6 +33,7 @@ func main() {
 		Run   runCmd   `cmd:"" default:"withargs" help:"Run the benchmark."`
 		Serve serveCmd `cmd:"" hidden:""`
 		Delay delayCmd `cmd:"" hidden:""`
+		Staff staffCmd `cmd:"" hidden:""`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -1,8 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -65,37 +70,71 @@ func (r *round) newStaff() (*staff, error) {
 	return s, err
 }
 
-// work does each task five times a second, until ctx ends.
+// work does each task five times a second, until ctx ends. It does so in a process of its own: in this one, the time
+// spent behind thousands of visitors' goroutines would count as the server's.
 func (s *staff) work(ctx context.Context, watched sale) error {
+	shift := staffShift{Addrs: s.addrs(), Key: s.key}
+	for _, action := range []string{"pauseCampaign", "resumeCampaign"} {
+		shift.Queries[0] = append(shift.Queries[0], fmt.Sprintf(`mutation { %s(id: %s) { userErrors { code } } }`, action, s.toPause.campaign))
+	}
+	shift.Queries[1] = []string{`{ campaignStats(id: ` + watched.campaign + `) ` + liveFigures + ` }`}
+	for _, code := range s.codes {
+		shift.Queries[2] = append(shift.Queries[2],
+			fmt.Sprintf(`mutation { redeemCode(code: %q, idempotencyKey: %q) { userErrors { code } } }`, code, code))
+	}
+	plan, err := json.Marshal(shift)
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	child := exec.CommandContext(ctx, self, "staff")
+	child.Stdin, child.Stderr = bytes.NewReader(plan), os.Stderr
+	child.Cancel = func() error { return child.Process.Signal(os.Interrupt) }
+	figures, err := child.Output()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return fmt.Errorf("the staff: %w", err)
+	}
+	return json.Unmarshal(figures, &s.slowest)
+}
+
+// staffShift gives each task the queries that it sends in turn.
+type staffShift struct {
+	Addrs   []string
+	Key     string
+	Queries [len(staffTasks)][]string
+}
+
+// staffCmd works the staffShift on its standard input until it is interrupted, and then prints its slowest answers.
+type staffCmd struct{}
+
+func (staffCmd) Run(ctx context.Context) error {
+	var shift staffShift
+	if err := json.NewDecoder(os.Stdin).Decode(&shift); err != nil {
+		return err
+	}
+	var slowest [len(staffTasks)]time.Duration
 	var tasks errgroup.Group
-	for task, query := range [len(staffTasks)]func(turn int) string{
-		func(turn int) string {
-			action := [...]string{"pauseCampaign", "resumeCampaign"}[turn%2]
-			return fmt.Sprintf(`mutation { %s(id: %s) { userErrors { code } } }`, action, s.toPause.campaign)
-		},
-		func(int) string { return `{ campaignStats(id: ` + watched.campaign + `) ` + liveFigures + ` }` },
-		func(turn int) string {
-			code := s.codes[turn%len(s.codes)]
-			return fmt.Sprintf(`mutation { redeemCode(code: %q, idempotencyKey: %q) { userErrors { code } } }`, code, code)
-		},
-	} {
+	for task, queries := range shift.Queries {
 		tasks.Go(func() error {
-			browser := &load.Browser{Addrs: s.addrs(), Server: task}
+			browser := &load.Browser{Addrs: shift.Addrs, Server: task}
 			defer browser.Close()
 			for turn := 0; ctx.Err() == nil; turn++ {
-				request := postQuery(query(turn))
-				request.Token = s.key
+				request := postQuery(queries[turn%len(queries)])
+				request.Token = shift.Key
 				began := time.Now()
-				if err := ask(s.ctx, browser, request); err != nil {
+				if err := ask(context.WithoutCancel(ctx), browser, request); err != nil {
 					return fmt.Errorf("%s: %w", request.Body, err)
 				}
-				s.slowest[task] = max(s.slowest[task], time.Since(began))
+				slowest[task] = max(slowest[task], time.Since(began))
 				time.Sleep(staffInterval)
 			}
 			return nil
 		})
 	}
-	return tasks.Wait()
+	return errors.Join(tasks.Wait(), json.NewEncoder(os.Stdout).Encode(slowest))
 }
 
 // ask tries again when no answer comes, as happens to a connection that a stopping server had yet to accept.

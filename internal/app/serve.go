@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"doorbuster/internal/platform/connlimit"
+	"doorbuster/internal/platform/stackpool"
 )
 
 // What a client may take. Uploads, exports and subscriptions set their own, longer times.
@@ -27,12 +28,15 @@ const (
 	stopTimeout = 15 * time.Second
 )
 
+// manyConnections is where their stacks begin to be most of the server's memory.
+const manyConnections = 2000
+
 // Serve answers on listener and does the background work. When ctx ends it stops taking requests, finishes those in
 // flight, and only then stops the background work, which so sees the last orders.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	listeners := map[*http.Server]net.Listener{}
-	public := a.newServer(a.handler)
 	limited := connlimit.New(listener, a.Config.MaxConnections)
+	public := a.newServer(stackpool.Handler(a.handler, func() bool { return limited.Open() > manyConnections }))
 	listeners[public], public.ConnState = limited, limited.Track
 	if len(a.certificates) > 0 {
 		public.TLSConfig = &tls.Config{Certificates: a.certificates}

@@ -99,6 +99,13 @@ func (l *Listener) Track(served net.Conn, state http.ConnState) {
 	}
 }
 
+// Open counts the connections.
+func (l *Listener) Open() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.open
+}
+
 // Close stops listening, and leaves the open connections to the server.
 func (l *Listener) Close() error {
 	l.closeOnce.Do(func() { close(l.closed) })
