@@ -64,6 +64,7 @@ func Rows(campaignID, uploadID int64) database.Table[string] {
 	return database.Table[string]{Name: invite.Table, Columns: []database.Column[string]{
 		{Name: invite.FieldBuyerID, Cell: func(id string) any { return &id }},
 		{Name: invite.FieldCampaignID, Cell: func(string) any { return &campaignID }},
+		{Name: invite.FieldMailbox, Cell: func(id string) any { return domain.StoredMailbox(id) }},
 		{Name: invite.FieldUploadID, Cell: func(string) any { return &uploadID }},
 	}}
 }

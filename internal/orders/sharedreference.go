@@ -11,14 +11,17 @@ import (
 )
 
 // An accepted payment has no refusal, also after it has been refunded. Nothing is stored about sharing, so two
-// reports that arrive together on two servers cannot miss each other.
+// reports that arrive together on two servers cannot miss each other. The shares of one payment for several orders
+// count as one.
 const (
 	// hasSharedReference looks up one order's payments, and suits a few orders or a filter that most orders pass.
 	hasSharedReference = `EXISTS (SELECT 1 FROM payments AS own JOIN payments AS other ON other.reference = own.reference
-		WHERE own.order_id = orders.id AND own.refusal = '' AND other.refusal = '' AND other.order_id <> own.order_id)`
+		WHERE own.order_id = orders.id AND own.refusal = '' AND other.refusal = ''
+			AND coalesce(other.first_order_id, other.order_id) <> coalesce(own.first_order_id, own.order_id))`
 	// amongSharedReferences finds all such orders in one pass over the payments.
 	amongSharedReferences = `orders.id IN (SELECT order_id FROM payments WHERE refusal = '' AND reference IN
-		(SELECT reference FROM payments WHERE refusal = '' GROUP BY reference HAVING count(*) > 1))`
+		(SELECT reference FROM payments WHERE refusal = '' GROUP BY reference
+			HAVING min(coalesce(first_order_id, order_id)) <> max(coalesce(first_order_id, order_id))))`
 )
 
 var sharingLimits = coalesce.Limits{Size: 2000, Timeout: 2500 * time.Millisecond, Linger: time.Millisecond}

@@ -50,12 +50,18 @@ func (s *Service) amend(who domain.Caller, a *amendment) (*ent.Order, error) {
 			return nil, errNoOrder
 		}
 	}
-	err := s.batcher.submit(&a.job, a)
-	if a.urgent && errors.Is(err, errBusy) {
-		// A shop may take any refusal as final, and a payment must not be lost that way.
-		return nil, domain.Outage(errors.New("the voucher's batches are too slow"))
-	} else if err != nil {
+	if err := s.submit(&a.job, a); err != nil {
 		return nil, err
 	}
 	return a.order, nil
+}
+
+// submit runs a command in its voucher's batch. The shop is never told BUSY: it may take any refusal as final, and
+// a payment must not be lost that way.
+func (s *Service) submit(j *job, c command) error {
+	err := s.batcher.submit(j, c)
+	if j.urgent && errors.Is(err, errBusy) {
+		return domain.Outage(errors.New("the voucher's batches are too slow"))
+	}
+	return err
 }

@@ -32,7 +32,8 @@ var errContended = errors.New("the voucher's row is locked")
 type job struct {
 	voucherID int64
 	arrived   time.Time
-	needsID   bool
+	// newIDs is the most orders and entries that it can make.
+	newIDs int
 	// urgent puts the shop and its staff ahead of the crowd.
 	urgent bool
 
@@ -141,12 +142,16 @@ func (q *batcher) dispatch() {
 // take fills a batch from the ready lanes that are as contended as the first, or as free.
 func (q *batcher) take() *batch {
 	b := &batch{waitsForLocks: q.ready[0].contended}
+	room := maxBatchCommands // A purchase of several units counts as several commands.
 	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
-		if l.contended != b.waitsForLocks || len(b.jobs) == maxBatchCommands {
+		if l.contended != b.waitsForLocks || room <= 0 {
 			return false
 		}
 		for _, queue := range []*[]*job{&l.urgent, &l.crowd} {
-			n := min(len(*queue), maxBatchCommands-len(b.jobs))
+			n := 0
+			for ; n < len(*queue) && room > 0; n++ {
+				room -= max(1, (*queue)[n].newIDs)
+			}
 			b.jobs, *queue = append(b.jobs, (*queue)[:n]...), slices.Delete(*queue, 0, n)
 		}
 		l.contended, b.lanes = false, append(b.lanes, l)

@@ -2,11 +2,14 @@ package sales
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"doorbuster/ent"
 	"doorbuster/ent/entry"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/limits"
 )
 
 // queueIsDue reports whether a voucher has a draw to make, or free units for those who wait.
@@ -18,6 +21,14 @@ func queueIsDue(v *ent.Voucher, now time.Time) bool {
 		return entriesClosed(v, now)
 	}
 	return v.Waiting > 0 && v.Remaining > 0
+}
+
+// waitsForEarlierDraw reports whether a voucher's draw must wait for one of a lower ID with which it shares a limit.
+// So who is passed over never depends on which server gets there first.
+func waitsForEarlierDraw(v *ent.Voucher, due []*ent.Voucher, now time.Time) bool {
+	return v.AwaitsDraw() && limits.Shared(v) && slices.ContainsFunc(due, func(other *ent.Voucher) bool {
+		return other.ID < v.ID && limits.ShareALimit(v, other) && other.AwaitsDraw() && queueIsDue(other, now)
+	})
 }
 
 // advanceQueue does one chunk of a voucher's draw or waiting list. All progress is in the rows, so any server can
@@ -66,13 +77,21 @@ func rank(ctx context.Context, tx *ent.Tx, vs *voucherState) error {
 	return err
 }
 
+// leastLookAhead is how many entries a queue with shared limits reads at once. Many may have won elsewhere, and the
+// last unit should not cost a transaction for each of them.
+const leastLookAhead = 200
+
 // serve makes orders for the head of the queue, as many as there are units and IDs.
 func (s *Service) serve(ctx context.Context, tx *ent.Tx, vs *voucherState, source domain.OrderSource) error {
 	n := min(vs.Remaining, len(vs.ids))
 	if n == 0 {
 		return nil
 	}
-	entries, err := headOfQueue(ctx, tx.Client(), vs.Voucher, n)
+	lookAhead := n
+	if limits.Shared(vs.Voucher) {
+		lookAhead = max(n, leastLookAhead)
+	}
+	entries, err := headOfQueue(ctx, tx.Client(), vs.Voucher, lookAhead)
 	if err != nil {
 		return err
 	}
@@ -80,13 +99,17 @@ func (s *Service) serve(ctx context.Context, tx *ent.Tx, vs *voucherState, sourc
 	for i, e := range entries {
 		buyers[i] = vs.wantBuyer(e.BuyerID, "")
 	}
-	vs.codesWanted = len(entries)
+	vs.codesWanted = n
 	if err := vs.load(ctx, s.DB, tx.Client()); err != nil {
 		return err
 	}
 	for i, e := range entries {
+		if vs.sold == n {
+			break
+		}
 		vs.QueueHead = *e.Place
-		if vs.refusalForBuyer(buyers[i]) != nil {
+		if refusal := vs.refusalForBuyer(buyers[i], vs.oneUnitNow()); refusal != nil {
+			e.PassedOver = new(reasonOf(refusal))
 			vs.dequeue(e, domain.EntryClosed)
 			continue
 		}
@@ -94,4 +117,12 @@ func (s *Service) serve(ctx context.Context, tx *ent.Tx, vs *voucherState, sourc
 		e.OrderID = &vs.sell(buyers[i], nil, source).ID
 	}
 	return nil
+}
+
+// reasonOf is a refusal as a ranking shows it: its code, or for a limit such as CAMPAIGN_LIMIT, which one.
+func reasonOf(refusal error) string {
+	if coded, ok := errors.AsType[*domain.Error](refusal); ok && coded.Limit != nil {
+		return string(coded.Limit.Scope) + "_LIMIT"
+	}
+	return string(domain.CodeOf(refusal))
 }

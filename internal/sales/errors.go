@@ -18,12 +18,6 @@ var (
 	errTooManyRequests = domain.NewError(domain.RateLimited, "sales.tooManyRequests")
 )
 
-func limitReached(limit int, newestOrder int64) error {
-	err := domain.NewError(domain.LimitReached, "sales.limitReached", "Limit", limit)
-	err.OrderID = newestOrder
-	return err
-}
-
 func wrongState(messageID string) *domain.Error {
 	return domain.NewError(domain.InvalidState, messageID)
 }

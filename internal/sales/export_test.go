@@ -32,7 +32,7 @@ func SellFromStaleRow(ctx context.Context, db *database.DB, stale ent.Voucher, b
 func (s *Service) BuyInOneBatch(ctx context.Context, who domain.Caller, voucherIDs ...int64) (results []error, err error) {
 	all := &batch{waitsForLocks: true}
 	for _, id := range voucherIDs {
-		p := &purchase{job: job{voucherID: id, needsID: true}, who: who, key: "a"}
+		p := &purchase{job: job{voucherID: id, newIDs: 1}, who: who, key: "a", quantity: 1}
 		p.command = p
 		all.jobs, all.lanes = append(all.jobs, &p.job), append(all.lanes, &lane{voucherID: id})
 	}

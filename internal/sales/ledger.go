@@ -7,6 +7,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/limits"
 	"doorbuster/internal/webhooks"
 )
 
@@ -21,6 +22,9 @@ type ledger struct {
 	buyers   map[buyerKey]*buyer
 	orders   map[int64]*ent.Order
 	payments map[int64][]*ent.Payment
+	// mailboxes and slots stay empty unless a voucher's limits call for them.
+	mailboxes map[buyerKey]*mailbox
+	slots     limits.Book
 
 	wanted  wants
 	changes changes
@@ -28,12 +32,13 @@ type ledger struct {
 
 // wants is what load has yet to read.
 type wants struct {
-	orders   []int64
-	holdings []*orderLookup
-	entrants []*buyer
+	orders    []int64
+	holdings  []*orderLookup
+	entrants  []*buyer
+	mailboxes []*mailbox
 }
 
-// orderLookup asks for a buyer's live orders, and the one that a key bought.
+// orderLookup asks for a buyer's live orders, and those that a key bought.
 type orderLookup struct {
 	*buyer
 	key string
@@ -83,6 +88,11 @@ type buyer struct {
 	holdings   []holding
 	invited    bool
 	entry      *ent.Entry // The newest.
+
+	// person is whose allowance they use. Mailbox and slots are nil unless the voucher has limits of their kind.
+	person  string
+	mailbox *mailbox
+	slots   *limits.Held
 }
 
 // holding is as much of an order as deciding a purchase needs. Its slot is 0 unless it is live.
@@ -90,6 +100,8 @@ type holding struct {
 	orderID int64
 	slot    int
 	key     string
+	// granted orders are outside every limit.
+	granted bool
 }
 
 func newLedger(now time.Time, vouchers []*ent.Voucher, buyers int) *ledger {
@@ -116,12 +128,13 @@ func (l *ledger) nextID() (id int64) {
 // wantOrder asks for an order with its payments.
 func (l *ledger) wantOrder(id int64) { l.wanted.orders = append(l.wanted.orders, id) }
 
-// wantBuyer asks for a buyer's live orders, their invitation, and the order that key bought, if it is not "".
+// wantBuyer asks for a buyer's live orders, their invitation, and the orders that key bought, if it is not "".
 func (vs *voucherState) wantBuyer(id, key string) *buyer {
 	found := vs.buyers[buyerKey{vs.ID, id}]
 	if found == nil {
 		found = &buyer{buyerKey: buyerKey{vs.ID, id}, campaignID: vs.CampaignID}
 		vs.buyers[found.buyerKey] = found
+		vs.wantLimits(found)
 	}
 	vs.wanted.holdings = append(vs.wanted.holdings, &orderLookup{found, key})
 	return found
@@ -153,20 +166,20 @@ func (l *ledger) audit(who domain.Caller, entry audit.Entry) {
 	l.changes.audits = append(l.changes.audits, audited{who, entry})
 }
 
-// boughtWith gives the ID of the order that a key bought, or 0.
-func (b *buyer) boughtWith(key string) int64 {
+// boughtWith gives the IDs of the orders that a key bought.
+func (b *buyer) boughtWith(key string) (ids []int64) {
 	for _, h := range b.holdings {
 		if h.key == key && key != "" {
-			return h.orderID
+			ids = append(ids, h.orderID)
 		}
 	}
-	return 0
+	return ids
 }
 
-// live counts the orders that hold a slot, and gives the newest one's ID.
+// live counts the orders that use up the limit, and gives the newest one's ID.
 func (b *buyer) live() (count int, newest int64) {
 	for _, h := range b.holdings {
-		if h.slot != 0 {
+		if h.slot != 0 && !h.granted {
 			count, newest = count+1, max(newest, h.orderID)
 		}
 	}

@@ -18,9 +18,10 @@ import (
 )
 
 var holdingsProbe = database.Probe[*orderLookup]{
-	Table:  order.Table,
-	Select: "t.id, t.voucher_id, t.buyer_id, coalesce(t.slot, 0) AS slot, coalesce(t.idempotency_key, '') AS idempotency_key",
-	Where:  "t.buyer_id = %[1]s AND t.voucher_id = %[2]s AND (t.slot IS NOT NULL OR t.idempotency_key = %[3]s)",
+	Table: order.Table,
+	Select: "t.id, t.voucher_id, t.buyer_id, coalesce(t.slot, 0) AS slot, " +
+		"coalesce(t.idempotency_key, '') AS idempotency_key, t.source = 'GRANT' AS granted",
+	Where: "t.buyer_id = %[1]s AND t.voucher_id = %[2]s AND (t.slot IS NOT NULL OR t.idempotency_key = %[3]s)",
 	Keys: []database.Column[*orderLookup]{
 		{Cell: func(a *orderLookup) any { return &a.id }},
 		{Cell: func(a *orderLookup) any { return &a.voucherID }},
@@ -42,7 +43,7 @@ var newestEntryProbe = database.Probe[*buyerKey]{
 // load reads what the commands asked for. Each step is one statement for the whole batch, or none if nothing needs it.
 func (l *ledger) load(ctx context.Context, db *database.DB, client *ent.Client) error {
 	for _, step := range []func(context.Context, *database.DB, *ent.Client) error{
-		l.loadOrders, l.loadHoldings, l.loadInvites, l.loadEntries, l.loadCodes,
+		l.loadOrders, l.loadHoldings, l.slots.Load, l.loadMailboxes, l.loadInvites, l.loadEntries, l.loadCodes,
 	} {
 		if err := step(ctx, db, client); err != nil {
 			return err
@@ -92,7 +93,7 @@ func (l *ledger) loadHoldings(ctx context.Context, db *database.DB, client *ent.
 	err := holdingsProbe.Each(ctx, db, client, l.wanted.holdings, func(rows *sql.Rows) error {
 		var h holding
 		var owner buyerKey
-		if err := rows.Scan(&h.orderID, &owner.voucherID, &owner.id, &h.slot, &h.key); err != nil || seen[h.orderID] {
+		if err := rows.Scan(&h.orderID, &owner.voucherID, &owner.id, &h.slot, &h.key, &h.granted); err != nil || seen[h.orderID] {
 			return err
 		}
 		seen[h.orderID] = true
@@ -104,8 +105,10 @@ func (l *ledger) loadHoldings(ctx context.Context, db *database.DB, client *ent.
 	}
 	var repeats []int64
 	for _, a := range l.wanted.holdings {
-		if id := a.boughtWith(a.key); id != 0 && l.orders[id] == nil {
-			repeats = append(repeats, id)
+		for _, id := range a.boughtWith(a.key) {
+			if l.orders[id] == nil {
+				repeats = append(repeats, id)
+			}
 		}
 	}
 	return l.readOrders(ctx, client, repeats)
@@ -117,7 +120,9 @@ func (l *ledger) loadInvites(ctx context.Context, db *database.DB, client *ent.C
 	for _, a := range l.wanted.holdings {
 		if l.vouchers[a.voucherID].InvitedOnly {
 			buyers = append(buyers, a.buyer)
-			invitees = append(invitees, invitations.Invitee{CampaignID: a.campaignID, BuyerID: a.id})
+			invitees = append(invitees, invitations.Invitee{
+				CampaignID: a.campaignID, BuyerID: a.person, ByMailbox: a.mailbox != nil,
+			})
 		}
 	}
 	listed, err := invitations.Listed(ctx, db, client, invitees)

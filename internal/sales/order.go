@@ -20,6 +20,7 @@ var eventOnEntering = map[domain.OrderStatus]string{
 func (vs *voucherState) sell(buyer *buyer, key *string, source domain.OrderSource) *ent.Order {
 	o := &ent.Order{
 		ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, IdempotencyKey: key, Source: source, CreatedAt: vs.now,
+		Unit: 1, Mailbox: domain.StoredMailbox(buyer.id),
 		Title: vs.Title, PriceMinor: vs.PriceMinor, Currency: vs.Currency,
 		FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
 		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil, Terms: vs.Terms,
@@ -120,7 +121,7 @@ func (vs *voucherState) count(o *ent.Order, step int) {
 // setSlot gives an order one of its buyer's slots, or takes it back.
 func (vs *voucherState) setSlot(o *ent.Order, live bool) {
 	buyer := vs.buyers[buyerKey{vs.ID, o.BuyerID}]
-	h := holding{orderID: o.ID}
+	h := holding{orderID: o.ID, granted: o.Source == "GRANT"}
 	o.Slot = nil
 	if live {
 		h.slot = buyer.freeSlot()
@@ -131,6 +132,9 @@ func (vs *voucherState) setSlot(o *ent.Order, live bool) {
 	}
 	if buyer != nil {
 		buyer.hold(h)
+	}
+	if !h.granted {
+		vs.countAgainstLimits(o, live)
 	}
 }
 

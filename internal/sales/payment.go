@@ -1,6 +1,7 @@
 package sales
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -51,11 +52,12 @@ func paymentEntry(verb, title string, p *ent.Payment) audit.Entry {
 		Changes: audit.Changes{}.With("reference", nil, p.Reference).With("amount", nil, p.Amount())}
 }
 
+// pay stores a payment, which buys nothing if it comes with a refusal.
 func (vs *voucherState) pay(who domain.Caller, o *ent.Order, p *ent.Payment) error {
 	if first := vs.payment(o, p.Reference); first != nil {
 		return paymentOutcome(o, first)
 	}
-	p.Status, p.Refusal, p.ReportedAt = domain.Accepted, vs.refusalForPayment(o, p), vs.now
+	p.Status, p.Refusal, p.ReportedAt = domain.Accepted, cmp.Or(p.Refusal, vs.refusalForPayment(o, p)), vs.now
 	if p.AmountMinor == 0 {
 		// There is nothing to refund. It is not stored as a payment, so its reference stays free for the real one.
 		vs.audit(who, paymentEntry("payment_of_zero", o.Title, p))
@@ -84,17 +86,18 @@ func (vs *voucherState) refusalForPayment(o *ent.Order, p *ent.Payment) domain.C
 		return domain.AmountMismatch
 	case o.LapsedAt(vs.now):
 		return domain.PaymentTooLate
-	case o.Status == domain.Expired && !vs.couldSellTo(vs.buyers[buyerKey{vs.ID, o.BuyerID}]):
+	case o.Status == domain.Expired && !vs.couldRevive(o):
 		return domain.PaymentTooLate
 	}
 	return ""
 }
 
-// couldSellTo reports whether a buyer could take a unit now, the sale's end aside. After the end nobody is waiting.
-func (vs *voucherState) couldSellTo(buyer *buyer) bool {
+// couldRevive reports whether an expired order's buyer could take a unit now, the sale's end aside. After the end
+// nobody is waiting. The order still counts for the day on which it was made.
+func (vs *voucherState) couldRevive(o *ent.Order) bool {
 	promised := (vs.Waiting > 0 || vs.AwaitsDraw()) && vs.SaleAt(vs.now) != domain.CampaignEnded
 	return vs.Phase != domain.PhasePaused && !vs.now.Before(vs.StartsAt) && vs.Remaining > 0 && !promised &&
-		vs.refusalForBuyer(buyer) == nil
+		vs.refusalForBuyer(vs.buyers[buyerKey{vs.ID, o.BuyerID}], demand{1, o.CreatedAt}) == nil
 }
 
 func paymentOutcome(o *ent.Order, p *ent.Payment) error {

@@ -3,6 +3,7 @@ package sales
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"doorbuster/ent"
@@ -11,31 +12,44 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-// purchase is the command that buys one unit.
+// purchase is the command that buys units of one voucher.
 type purchase struct {
 	job
-	who domain.Caller
-	key string
+	who      domain.Caller
+	key      string
+	quantity int
 
-	buyer *buyer
-	order *ent.Order
-	fresh bool // The order was made now, not found by its key.
+	buyer  *buyer
+	orders []*ent.Order
+	fresh  bool // The orders were made now, not found by their key.
 }
 
-// Purchase buys one unit. An order that it returns is committed. It ends by its own deadline, not with the client:
-// a purchase that has joined a batch cannot be called back.
+// Purchase is PurchaseUnits for one unit.
 func (s *Service) Purchase(_ context.Context, who domain.Caller, voucherID int64, key string) (*ent.Order, error) {
-	p := &purchase{job: job{voucherID: voucherID, arrived: time.Now(), needsID: true}, who: who, key: key}
+	orders, err := s.PurchaseUnits(who, voucherID, key, 1)
+	if err != nil {
+		return nil, err
+	}
+	return orders[0], nil
+}
+
+// PurchaseUnits makes an order for each unit, or none at all. The orders that it returns are committed. It ends by its
+// own deadline, not with the client: a purchase that has joined a batch cannot be called back.
+func (s *Service) PurchaseUnits(who domain.Caller, voucherID int64, key string, quantity int) ([]*ent.Order, error) {
+	p := &purchase{job: job{voucherID: voucherID, arrived: time.Now(), newIDs: quantity}, who: who, key: key, quantity: quantity}
 	err := database.Explain(s.buy(p))
 	s.Meter.Purchase(domain.CodeOf(err), time.Since(p.arrived))
 	if err != nil {
 		return nil, err
 	}
-	return p.order, nil
+	return p.orders, nil
 }
 
 func (s *Service) buy(p *purchase) error {
 	if problem := domain.CheckText("idempotencyKey", p.key, 1, domain.MaxKeyChars); problem != nil {
+		return problem
+	}
+	if problem := domain.CheckRange("quantity", p.quantity, 1, domain.MaxPerBuyerUnits); problem != nil {
 		return problem
 	}
 	if !s.buyerRate.allow(p.who.BuyerID, p.arrived) {
@@ -49,10 +63,10 @@ func (s *Service) buy(p *purchase) error {
 		return errNoVoucher
 	}
 
-	if !sellsNow(seen, s.Clock.Now()) {
+	if !sellsNow(seen, s.Clock.Now()) || p.quantity > min(seen.Remaining, seen.PerBuyerLimit) {
 		err = s.refuseCheaply(p)
 	}
-	if err == nil && p.order == nil {
+	if err == nil && p.orders == nil {
 		err = s.lockAndBuy(p)
 	}
 
@@ -97,28 +111,37 @@ func (s *Service) lockAndBuy(p *purchase) error {
 
 func (p *purchase) declareReads(vs *voucherState) {
 	p.buyer = vs.wantBuyer(p.who.BuyerID, p.key)
-	vs.codesWanted++
+	vs.codesWanted += p.quantity
 }
 
 func (p *purchase) apply(vs *voucherState) error {
-	if err := p.judge(vs); err != nil || p.order != nil {
+	if err := p.judge(vs); err != nil || p.orders != nil {
 		return err
 	}
-	p.order, p.fresh = vs.sell(p.buyer, &p.key, domain.FromPurchase), true
+	p.orders, p.fresh = make([]*ent.Order, p.quantity), true
+	for i := range p.orders {
+		p.orders[i] = vs.sell(p.buyer, &p.key, domain.FromPurchase)
+		p.orders[i].Unit = i + 1
+	}
 	return nil
 }
 
-// judge sets p.order if the key has already bought one, and otherwise gives the first reason to refuse, if any.
+// judge sets p.orders if the key has already bought them, and otherwise gives the first reason to refuse, if any.
 func (p *purchase) judge(vs *voucherState) error {
-	p.order, p.fresh = nil, false
+	p.orders, p.fresh = nil, false
 	if !visibleTo(vs.Voucher, p.who) {
 		return errNoVoucher
 	}
-	if id := p.buyer.boughtWith(p.key); id != 0 {
-		p.order = new(*vs.orders[id])
+	if ids := p.buyer.boughtWith(p.key); len(ids) == p.quantity {
+		for _, id := range ids {
+			p.orders = append(p.orders, new(*vs.orders[id]))
+		}
+		slices.SortFunc(p.orders, func(a, b *ent.Order) int { return a.Unit - b.Unit })
 		return nil
+	} else if len(ids) > 0 {
+		return domain.Invalid("idempotencyKey", "limits.keyUsedForOtherQuantity", "Quantity", len(ids))
 	}
-	if refusal := vs.refusalForSale(p.buyer); refusal != nil {
+	if refusal := vs.refusalForSale(p.buyer, demand{p.quantity, vs.now}); refusal != nil {
 		return refusal
 	}
 	switch {
@@ -126,12 +149,14 @@ func (p *purchase) judge(vs *voucherState) error {
 		return errDrawOnly
 	case vs.SoldOut():
 		return errSoldOut
+	case vs.Remaining < p.quantity:
+		return domain.NewError(domain.SoldOut, "limits.tooFewLeft", "Remaining", vs.Remaining)
 	}
 	return nil
 }
 
 // refusalForSale gives the reason, if any, why a buyer may neither buy nor queue.
-func (vs *voucherState) refusalForSale(buyer *buyer) error {
+func (vs *voucherState) refusalForSale(buyer *buyer, asked demand) error {
 	switch sale := vs.SaleAt(vs.now); {
 	case vs.LapsedAt(vs.now) && vs.now.Before(vs.EndsAt):
 		return errValidityOver
@@ -142,18 +167,15 @@ func (vs *voucherState) refusalForSale(buyer *buyer) error {
 	case sale == domain.CampaignPaused:
 		return errPaused
 	}
-	return vs.refusalForBuyer(buyer)
+	return vs.refusalForBuyer(buyer, asked)
 }
 
-// refusalForBuyer gives the reason, if any, why this buyer in particular may not have a unit.
-func (vs *voucherState) refusalForBuyer(buyer *buyer) error {
+// refusalForBuyer gives the reason, if any, why this buyer in particular may not have what they ask for.
+func (vs *voucherState) refusalForBuyer(buyer *buyer, asked demand) error {
 	if vs.InvitedOnly && !buyer.invited {
 		return errNotInvited
 	}
-	if live, newest := buyer.live(); live >= vs.PerBuyerLimit {
-		return limitReached(vs.PerBuyerLimit, newest)
-	}
-	return nil
+	return vs.refusalForLimits(buyer, asked)
 }
 
 // visibleTo reports whether a voucher exists, as far as a buyer can tell.

@@ -36,7 +36,7 @@ func (q *queueing) apply(vs *voucherState) error {
 
 // JoinQueue enters a buyer in a voucher's draw or waiting list. A repeat gives the same entry.
 func (s *Service) JoinQueue(who domain.Caller, voucherID int64) (*ent.Entry, error) {
-	return s.queue(&queueing{job: job{voucherID: voucherID, needsID: true}, who: who, rule: (*voucherState).join})
+	return s.queue(&queueing{job: job{voucherID: voucherID, newIDs: 1}, who: who, rule: (*voucherState).join})
 }
 
 // LeaveQueue takes a buyer out of a voucher's queue.
@@ -75,7 +75,7 @@ func entriesClosed(v *ent.Voucher, now time.Time) bool {
 
 // refusalForEntry gives the reason, if any, why a buyer cannot make a new entry.
 func (vs *voucherState) refusalForEntry(buyer *buyer) error {
-	switch refusal := vs.refusalForSale(buyer); {
+	switch refusal := vs.refusalForSale(buyer, demand{1, vs.nextOrderAt()}); {
 	case refusal != nil || OpenQueue(vs.Voucher, vs.now) != "":
 		return refusal
 	case vs.AwaitsDraw():
@@ -105,8 +105,12 @@ func (vs *voucherState) join(buyer *buyer) error {
 		return refusal
 	}
 
+	if buyer.mailbox != nil && buyer.mailbox.waiting > 0 {
+		return errMailboxHasEntered
+	}
+
 	e := &ent.Entry{ID: vs.nextID(), VoucherID: vs.ID, BuyerID: buyer.id, Turn: 1, Status: domain.EntryWaiting,
-		CreatedAt: vs.now}
+		Mailbox: domain.StoredMailbox(buyer.id), CreatedAt: vs.now}
 	if last != nil {
 		e.Turn = last.Turn + 1
 	}
@@ -116,6 +120,7 @@ func (vs *voucherState) join(buyer *buyer) error {
 		vs.enqueue(e)
 	}
 	vs.Entered, vs.Waiting, vs.changed = vs.Entered+1, vs.Waiting+1, true
+	buyer.mailbox.noteWaiting(+1)
 	buyer.entry, vs.changes.newEntries = e, append(vs.changes.newEntries, e)
 	return nil
 }
@@ -136,6 +141,7 @@ func (vs *voucherState) leave(buyer *buyer) error {
 		e.Ticket = nil // It takes no part in the draw.
 	}
 	buyer.entry.LeftAt = &vs.now
+	buyer.mailbox.noteWaiting(-1)
 	vs.dequeue(buyer.entry, domain.EntryLeft)
 	return nil
 }

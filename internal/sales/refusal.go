@@ -9,7 +9,7 @@ import (
 )
 
 // refuseCheaply answers a purchase that is unlikely to win, without a lock or a write. It gives nil if the key has
-// already bought an order, which is then in p.order, or if the voucher turns out to be on sale.
+// already bought orders, which are then in p.orders, or if the voucher turns out to be on sale.
 func (s *Service) refuseCheaply(p *purchase) error {
 	verdict, err := s.refusals.Do(p)
 	if err != nil {
@@ -48,7 +48,7 @@ func (s *Service) refuse(ctx context.Context, purchases []*purchase) ([]error, e
 	for i, p := range purchases {
 		if vs := l.vouchers[p.voucherID]; vs == nil {
 			verdicts[i] = errNoVoucher
-		} else if verdicts[i] = p.judge(vs); p.order == nil && held[i] {
+		} else if verdicts[i] = p.judge(vs); p.orders == nil && held[i] {
 			verdicts[i] = errInProgress
 		}
 	}

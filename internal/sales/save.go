@@ -28,10 +28,14 @@ func (l *ledger) save(ctx context.Context, db *database.DB, tx *ent.Tx) error {
 	if err := db.Apply(ctx, tx, orderState.Updating(leaving)); err != nil {
 		return err
 	}
+	if err := l.slots.SaveReleased(ctx, tx); err != nil {
+		return err
+	}
 	err = db.Apply(ctx, tx,
 		voucherCounts.Updating(vouchers),
 		orderState.Updating(staying),
 		orderTable.Inserting(l.changes.newOrders),
+		l.slots.Taken(),
 		codeOwner.Updating(l.changes.codes),
 		paymentTable.Inserting(l.changes.newPayments),
 		paymentState.Updating(alreadyStored(l.changes.payments)),

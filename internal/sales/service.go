@@ -63,9 +63,10 @@ type Service struct {
 	voucherOfOrder *voucherOfOrder
 	batcher        *batcher
 
-	refusals *coalesce.Group[*purchase, error]
-	entries  *coalesce.Group[buyerKey, *ent.Entry]
-	leavers  *coalesce.Group[span, int]
+	refusals   *coalesce.Group[*purchase, error]
+	entries    *coalesce.Group[buyerKey, *ent.Entry]
+	leavers    *coalesce.Group[span, int]
+	allowances *coalesce.Group[allowanceQuery, []domain.Allowance]
 }
 
 // New makes a Service.
@@ -82,5 +83,6 @@ func New(cfg Config) *Service {
 	s.refusals = coalesce.New(readLimits, s.refuse)
 	s.entries = coalesce.ByKey(fieldLimits, s.newestEntries)
 	s.leavers = coalesce.ByKey(fieldLimits, s.countLeavers)
+	s.allowances = coalesce.New(fieldLimits, s.readAllowances)
 	return s
 }

@@ -58,7 +58,7 @@ func (s *Service) Sweep(ctx context.Context) (worked bool, err error) {
 		if hasCome(v.NextLapse, now) {
 			chunk(s.lapse, v)
 		}
-		if queueIsDue(v, now) {
+		if queueIsDue(v, now) && !waitsForEarlierDraw(v, due, now) {
 			chunk(s.advanceQueue, v)
 		}
 	}

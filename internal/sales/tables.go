@@ -63,7 +63,7 @@ var orderTable = database.Table[*ent.Order]{Name: order.Table, Columns: slices.C
 	{Name: order.FieldVoucherID, Cell: func(o *ent.Order) any { return &o.VoucherID }},
 	{Name: order.FieldBuyerID, Cell: func(o *ent.Order) any { return &o.BuyerID }},
 	{Name: order.FieldIdempotencyKey, Cell: func(o *ent.Order) any { return o.IdempotencyKey }},
-	{Name: order.FieldUnit, Cell: func(o *ent.Order) any { return new(max(1, o.Unit)) }},
+	{Name: order.FieldUnit, Cell: func(o *ent.Order) any { return &o.Unit }},
 	{Name: order.FieldMailbox, Cell: func(o *ent.Order) any { return o.Mailbox }},
 	{Name: order.FieldSource, Cell: func(o *ent.Order) any { return (*string)(&o.Source) }},
 	{Name: order.FieldTitle, Cell: func(o *ent.Order) any { return &o.Title }},

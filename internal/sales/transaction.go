@@ -13,6 +13,7 @@ import (
 	"doorbuster/ent/voucher"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/limits"
 	"doorbuster/internal/store/database"
 )
 
@@ -30,6 +31,9 @@ var idsToSkip = []int{0, 1 << 8, 1 << 12, 1 << 16, 1 << 19}
 
 // maxLockWaits lets work without a deadline of its own wait about five seconds for a row.
 const maxLockWaits = 10
+
+// maxClashes bounds the attempts of work that keeps losing a shared limit's slots to other transactions.
+const maxClashes = 50
 
 // work is one transaction on some vouchers.
 type work struct {
@@ -72,9 +76,7 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 		w.voucherIDs = append(w.voucherIDs, lane.voucherID)
 	}
 	for _, j := range batch.jobs {
-		if j.needsID {
-			w.ids++
-		}
+		w.ids += j.newIDs
 	}
 	w.decide = func(tx *ent.Tx, l *ledger) error {
 		for _, j := range batch.jobs {
@@ -109,8 +111,8 @@ func (s *Service) transactOnVoucher(
 		}})
 }
 
-// transact tries again after a repeated ID or code or a wait for a row, and once after an outage that certainly
-// committed nothing.
+// transact tries again after a repeated ID or code, a lost slot or a wait for a row, and once after an outage that
+// certainly committed nothing.
 func (s *Service) transact(ctx context.Context, w work) (err error) {
 	defer func() {
 		// No request's recovery covers a batch's goroutine.
@@ -122,6 +124,8 @@ func (s *Service) transact(ctx context.Context, w work) (err error) {
 		switch err = s.attempt(ctx, w, idsToSkip[repeats]); {
 		case ctx.Err() != nil:
 			again = false
+		case limits.IsClash(err):
+			again = attempt < maxClashes
 		case database.IsDuplicate(err):
 			repeats++
 			again = repeats < len(idsToSkip)

@@ -47,6 +47,14 @@ func IsDuplicate(err error) bool {
 		code == sqlite3.SQLITE_CONSTRAINT_UNIQUE || code == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY
 }
 
+// RefusingIndex names the unique index with which PostgreSQL refused a row, or gives "".
+func RefusingIndex(err error) string {
+	if e, ok := errors.AsType[*pq.Error](err); ok && e.Code == pqerror.UniqueViolation {
+		return e.Constraint
+	}
+	return ""
+}
+
 // IsReferenceBroken reports whether a foreign key refused a change.
 func IsReferenceBroken(err error) bool {
 	return postgresCode(err) == pqerror.ForeignKeyViolation || sqliteCode(err) == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY
