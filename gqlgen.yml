@@ -38,6 +38,7 @@ models:
   DateTime: { model: doorbuster/graph/model.DateTime }
 
   Allocation: { model: doorbuster/internal/domain.Allocation }
+  Allowance: { model: doorbuster/internal/domain.Allowance }
   AuditChange: { model: doorbuster/internal/domain.Change }
   CampaignInput: { model: doorbuster/internal/domain.CampaignInput }
   CampaignStatus: { model: doorbuster/internal/domain.CampaignStatus }
@@ -47,6 +48,7 @@ models:
   ErrorCode: { model: doorbuster/internal/domain.Code }
   Hours: { model: doorbuster/internal/domain.Hours }
   HoursInput: { model: doorbuster/internal/domain.Hours }
+  LimitScope: { model: doorbuster/internal/domain.LimitScope }
   Money: { model: doorbuster/internal/domain.Money }
   MoneyInput: { model: doorbuster/internal/domain.Money }
   OrderFilter: { model: doorbuster/internal/domain.OrderFilter }
@@ -118,6 +120,8 @@ models:
       waitingList: *omittable
       invitedOnly: *omittable
       checkoutUrl: *omittable
+      seriesId: *omittable
+      perBuyerLimit: *omittable
   VoucherChanges:
     fields:
       merchantId: *omittable

@@ -25,6 +25,7 @@ func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
 		StartsAt: patchOf(c.StartsAt), EndsAt: patchOf(c.EndsAt), TimeZone: patchOf(c.TimeZone),
 		Allocation: patchOf(c.Allocation), DrawAt: patchOf(c.DrawAt),
 		WaitingList: patchOf(c.WaitingList), InvitedOnly: patchOf(c.InvitedOnly), ExternalID: patchOf(c.ExternalID),
+		SeriesID: patchOf(c.SeriesID), PerBuyerLimit: patchOf(c.PerBuyerLimit),
 	}
 }
 

@@ -33,6 +33,7 @@ func refusals(ctx context.Context, err error) ([]*model.UserError, error) {
 	list := make([]*model.UserError, len(problems))
 	for i, problem := range problems {
 		list[i] = &model.UserError{Code: problem.Code, Message: say(ctx, problem.Text), Field: problem.Field, OrderID: problem.OrderID}
+		list[i].Limit = problem.Limit
 		if problem.Code == domain.Busy {
 			list[i].RetryAfterMs = new(int(overload.RetryAfter.Milliseconds()))
 		}

@@ -10,10 +10,13 @@ import (
 	"doorbuster/graph/model"
 )
 
-func (r *mutationResolver) PurchaseVoucher(ctx context.Context, voucherID int64, idempotencyKey string) (*model.PurchaseVoucherPayload, error) {
-	order, err := r.Purchase(ctx, callerOf(ctx), voucherID, idempotencyKey)
+func (r *mutationResolver) PurchaseVoucher(ctx context.Context, voucherID int64, idempotencyKey string, quantity int) (*model.PurchaseVoucherPayload, error) {
+	orders, err := r.purchaseUnits(ctx, voucherID, idempotencyKey, quantity)
+	if err == nil {
+		return &model.PurchaseVoucherPayload{Order: orders[0], Orders: orders}, nil
+	}
 	userErrors, err := refusals(ctx, err)
-	return &model.PurchaseVoucherPayload{Order: order, UserErrors: userErrors}, err
+	return &model.PurchaseVoucherPayload{UserErrors: userErrors}, err
 }
 
 func (r *mutationResolver) AdjustStock(ctx context.Context, voucherID int64, delta int, idempotencyKey string) (*model.VoucherPayload, error) {

@@ -486,6 +486,52 @@ func (ec *executionContext) fieldContext_Campaign_version(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Campaign", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Campaign_perBuyerLimit(ctx context.Context, field graphql.CollectedField, obj *ent.Campaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Campaign_perBuyerLimit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PerBuyerLimit, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Campaign_perBuyerLimit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Campaign", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Campaign_seriesId(ctx context.Context, field graphql.CollectedField, obj *ent.Campaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Campaign_seriesId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SeriesID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOID2ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Campaign_seriesId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Campaign", field, false, false, "ID")
+}
+
 func (ec *executionContext) _CampaignConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*ent.Campaign]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -739,7 +785,7 @@ func (ec *executionContext) unmarshalInputCampaignChanges(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl"}
+	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "perBuyerLimit", "seriesId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -823,6 +869,20 @@ func (ec *executionContext) unmarshalInputCampaignChanges(ctx context.Context, o
 				return it, err
 			}
 			it.CheckoutURL = graphql.OmittableOf(data)
+		case "perBuyerLimit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("perBuyerLimit"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PerBuyerLimit = graphql.OmittableOf(data)
+		case "seriesId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seriesId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SeriesID = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -870,7 +930,7 @@ func (ec *executionContext) unmarshalInputCampaignInput(ctx context.Context, obj
 		asMap["vouchers"] = []any{}
 	}
 
-	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "vouchers"}
+	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "vouchers", "perBuyerLimit", "seriesId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -961,6 +1021,20 @@ func (ec *executionContext) unmarshalInputCampaignInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Vouchers = data
+		case "perBuyerLimit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("perBuyerLimit"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PerBuyerLimit = data
+		case "seriesId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seriesId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SeriesID = data
 		}
 	}
 	return it, nil
@@ -1267,6 +1341,16 @@ func (ec *executionContext) _Campaign(ctx context.Context, sel ast.SelectionSet,
 		case "version":
 			out.Values[i] = ec._Campaign_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "perBuyerLimit":
+			out.Values[i] = ec._Campaign_perBuyerLimit(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "seriesId":
+			out.Values[i] = ec._Campaign_seriesId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:

@@ -354,7 +354,7 @@ type Campaign @access(to: [ANYONE]) {
   waitingList: Boolean!
   "Whether only listed buyers may buy or enter."
   invitedOnly: Boolean!
-  "The shop's payment page. {orderId} stands for the order's ID."
+  "The shop's payment page. {orderId} stands for the order's ID, and {orderIds} for those of all unpaid orders."
   checkoutUrl: String
   "Its vouchers, oldest first."
   vouchers: [Voucher!]! @shared
@@ -667,6 +667,86 @@ type RedeemCodePayload @access(to: [ANYONE]) {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../limits.graphqls", Input: `extend type Mutation {
+  """
+  Reports one payment for up to 1000 of one buyer's orders. ` + "`" + `amount` + "`" + ` is their sum. Each order keeps its price as its
+  share of the payment, and is judged as by ` + "`" + `confirmPayment` + "`" + `: if one is too late, only its share becomes a refund due,
+  and the others are confirmed. Any other amount confirms none, and is a refund due on the order with the lowest ID.
+  A repeat gets its first outcome again.
+  """
+  confirmPayments(orderIds: [ID!]!, reference: String!, amount: MoneyInput!): OrdersPayload! @access(to: [MANAGER, SHOP])
+}
+
+extend type Campaign {
+  "The most live orders that one buyer may have over all of its vouchers."
+  perBuyerLimit: Int
+  "The series whose limits it shares."
+  seriesId: ID
+}
+
+extend input CampaignInput {
+  "The most live orders that one buyer may have over all of its vouchers, from 1 to 1000."
+  perBuyerLimit: Int
+  "The series whose limits it shares."
+  seriesId: ID
+}
+
+extend input CampaignChanges {
+  "From 1 to 1000. A new or lower limit counts the orders that exist, and takes none away."
+  perBuyerLimit: Int
+  "The series whose limits it shares. The orders that exist count against them."
+  seriesId: ID
+}
+
+extend type Voucher {
+  "Whether other vouchers' orders, or other addresses of the buyer's mailbox, can use up a buyer's allowance for it."
+  sharesLimits: Boolean! @shared
+  "What the signed-in buyer has left of each of its limits, tightest first. Empty for any other caller."
+  myAllowances: [Allowance!]!
+}
+
+extend type UserError {
+  "With LIMIT_REACHED: the limit in the way."
+  limit: Allowance
+}
+
+extend type PurchaseVoucherPayload {
+  "All the orders made. ` + "`" + `order` + "`" + ` is the first of them."
+  orders: [Order!]!
+}
+
+"What a limit on one buyer's live orders covers."
+enum LimitScope {
+  "One voucher."
+  VOUCHER
+  "All the vouchers of a campaign."
+  CAMPAIGN
+  "The orders made on one day, in the series' time zone, in all its campaigns."
+  SERIES_DAY
+  "All the campaigns of a series."
+  SERIES
+}
+
+"Where a buyer stands with one limit. An order that is cancelled or expires gives its place back."
+type Allowance @access(to: [ANYONE]) {
+  "What the limit covers."
+  scope: LimitScope!
+  "The most live orders that one buyer may have."
+  limit: Int!
+  "How many more the buyer may have."
+  remaining: Int!
+  "When a daily limit starts again. Null for any other."
+  resetsAt: DateTime
+}
+
+"The answer to a payment report for several orders."
+type OrdersPayload @access(to: [ANYONE]) {
+  "The orders as they now are, also when a share or the amount was refused."
+  orders: [Order!]!
+  "Why the payment, or an order's share of it, was refused."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
 	{Name: "../live.graphqls", Input: `extend type Query {
   "A campaign's figures, summed over all servers."
   campaignStats(id: ID!): CampaignStats @access(to: [MANAGER, SHOP, VIEWER])
@@ -933,12 +1013,13 @@ type OrderConnection @access(to: [ANYONE]) {
 `, BuiltIn: false},
 	{Name: "../purchase.graphqls", Input: `extend type Mutation {
   """
-  Buys one unit for the signed-in buyer. An order in the answer has been committed.
-  One buyer, voucher and ` + "`" + `idempotencyKey` + "`" + ` always give the same order, as it now is (perhaps EXPIRED), even once the
-  sale has sold out or ended. A refusal leaves the key unused. The key is 1 to 128 characters: make a UUID when the
+  Buys ` + "`" + `quantity` + "`" + ` units for the signed-in buyer, or none. Each is an order with its own code, and has been committed.
+  One buyer, voucher and ` + "`" + `idempotencyKey` + "`" + ` always give the same orders, as they now are (perhaps EXPIRED), even once
+  the sale has sold out or ended. With another quantity, the key is refused.
+  A refusal leaves the key unused. The key is 1 to 128 characters: make a UUID when the
   button is pressed, and send it again after IN_PROGRESS, BUSY, UNAVAILABLE or a lost answer.
   """
-  purchaseVoucher(voucherId: ID!, idempotencyKey: String!): PurchaseVoucherPayload! @access(to: [BUYER])
+  purchaseVoucher(voucherId: ID!, idempotencyKey: String!, quantity: Int! = 1): PurchaseVoucherPayload! @access(to: [BUYER])
   "Adds or withdraws unsold units, even mid-sale. Repeating a key changes nothing, and is refused with another delta."
   adjustStock(voucherId: ID!, delta: Int!, idempotencyKey: String!): VoucherPayload! @access(to: [MANAGER])
 }
@@ -1756,6 +1837,20 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
 
+func (ec *executionContext) childFields_Allowance(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "scope":
+		return ec.fieldContext_Allowance_scope(ctx, field)
+	case "limit":
+		return ec.fieldContext_Allowance_limit(ctx, field)
+	case "remaining":
+		return ec.fieldContext_Allowance_remaining(ctx, field)
+	case "resetsAt":
+		return ec.fieldContext_Allowance_resetsAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Allowance", field.Name)
+}
+
 func (ec *executionContext) childFields_ApiKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1918,6 +2013,10 @@ func (ec *executionContext) childFields_Campaign(ctx context.Context, field grap
 		return ec.fieldContext_Campaign_vouchers(ctx, field)
 	case "version":
 		return ec.fieldContext_Campaign_version(ctx, field)
+	case "perBuyerLimit":
+		return ec.fieldContext_Campaign_perBuyerLimit(ctx, field)
+	case "seriesId":
+		return ec.fieldContext_Campaign_seriesId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Campaign", field.Name)
 }
@@ -2402,6 +2501,16 @@ func (ec *executionContext) childFields_OrderPayload(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type OrderPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_OrdersPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "orders":
+		return ec.fieldContext_OrdersPayload_orders(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_OrdersPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrdersPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_OrdersPoint(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "at":
@@ -2446,6 +2555,8 @@ func (ec *executionContext) childFields_PurchaseVoucherPayload(ctx context.Conte
 		return ec.fieldContext_PurchaseVoucherPayload_order(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_PurchaseVoucherPayload_userErrors(ctx, field)
+	case "orders":
+		return ec.fieldContext_PurchaseVoucherPayload_orders(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PurchaseVoucherPayload", field.Name)
 }
@@ -2556,6 +2667,8 @@ func (ec *executionContext) childFields_UserError(ctx context.Context, field gra
 		return ec.fieldContext_UserError_order(ctx, field)
 	case "retryAfterMs":
 		return ec.fieldContext_UserError_retryAfterMs(ctx, field)
+	case "limit":
+		return ec.fieldContext_UserError_limit(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UserError", field.Name)
 }
@@ -2602,6 +2715,10 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_counts(ctx, field)
 	case "version":
 		return ec.fieldContext_Voucher_version(ctx, field)
+	case "sharesLimits":
+		return ec.fieldContext_Voucher_sharesLimits(ctx, field)
+	case "myAllowances":
+		return ec.fieldContext_Voucher_myAllowances(ctx, field)
 	case "openQueue":
 		return ec.fieldContext_Voucher_openQueue(ctx, field)
 	case "myEntry":

@@ -38,10 +38,11 @@ type MutationResolver interface {
 	CancelOrder(ctx context.Context, orderID int64) (*model.OrderPayload, error)
 	RecordRefund(ctx context.Context, orderID int64, paymentReference string) (*model.OrderPayload, error)
 	RedeemCode(ctx context.Context, code string, idempotencyKey *string) (*model.RedeemCodePayload, error)
+	ConfirmPayments(ctx context.Context, orderIds []int64, reference string, amount domain.Money) (*model.OrdersPayload, error)
 	CreateMerchant(ctx context.Context, name string) (*model.MerchantPayload, error)
 	RenameMerchant(ctx context.Context, id int64, name string) (*model.MerchantPayload, error)
 	DeleteMerchant(ctx context.Context, id int64) (*model.DeletePayload, error)
-	PurchaseVoucher(ctx context.Context, voucherID int64, idempotencyKey string) (*model.PurchaseVoucherPayload, error)
+	PurchaseVoucher(ctx context.Context, voucherID int64, idempotencyKey string, quantity int) (*model.PurchaseVoucherPayload, error)
 	AdjustStock(ctx context.Context, voucherID int64, delta int, idempotencyKey string) (*model.VoucherPayload, error)
 	JoinQueue(ctx context.Context, voucherID int64) (*model.EntryPayload, error)
 	LeaveQueue(ctx context.Context, voucherID int64) (*model.EntryPayload, error)
@@ -231,6 +232,36 @@ func (ec *executionContext) field_Mutation_confirmPayment_args(ctx context.Conte
 		return nil, err
 	}
 	args["orderId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reference",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reference"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "amount",
+		func(ctx context.Context, v any) (domain.Money, error) {
+			return ec.unmarshalNMoneyInput2doorbusterᚋinternalᚋdomainᚐMoney(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["amount"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_confirmPayments_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "orderIds",
+		func(ctx context.Context, v any) ([]int64, error) {
+			return ec.unmarshalNID2ᚕint64ᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderIds"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reference",
 		func(ctx context.Context, v any) (string, error) {
 			return ec.unmarshalNString2string(ctx, v)
@@ -833,6 +864,14 @@ func (ec *executionContext) field_Mutation_purchaseVoucher_args(ctx context.Cont
 		return nil, err
 	}
 	args["idempotencyKey"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "quantity",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["quantity"] = arg2
 	return args, nil
 }
 
@@ -2550,6 +2589,50 @@ func (ec *executionContext) fieldContext_Mutation_redeemCode(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_confirmPayments(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_confirmPayments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ConfirmPayments(ctx, fc.Args["orderIds"].([]int64), fc.Args["reference"].(string), fc.Args["amount"].(domain.Money))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OrdersPayload) graphql.Marshaler {
+			return ec.marshalNOrdersPayload2ᚖdoorbusterᚋgraphᚋmodelᚐOrdersPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_confirmPayments(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OrdersPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_confirmPayments_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createMerchant(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2692,7 +2775,7 @@ func (ec *executionContext) _Mutation_purchaseVoucher(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PurchaseVoucher(ctx, fc.Args["voucherId"].(int64), fc.Args["idempotencyKey"].(string))
+			return ec.Resolvers.Mutation().PurchaseVoucher(ctx, fc.Args["voucherId"].(int64), fc.Args["idempotencyKey"].(string), fc.Args["quantity"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PurchaseVoucherPayload) graphql.Marshaler {
@@ -5249,6 +5332,38 @@ func (ec *executionContext) fieldContext_UserError_retryAfterMs(_ context.Contex
 	return graphql.NewScalarFieldContext("UserError", field, false, false, "Int")
 }
 
+func (ec *executionContext) _UserError_limit(ctx context.Context, field graphql.CollectedField, obj *model.UserError) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UserError_limit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Limit, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *domain.Allowance) graphql.Marshaler {
+			return ec.marshalOAllowance2ᚖdoorbusterᚋinternalᚋdomainᚐAllowance(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UserError_limit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UserError",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Allowance(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -5551,6 +5666,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "redeemCode":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_redeemCode(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "confirmPayments":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_confirmPayments(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -6095,6 +6217,11 @@ func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet
 				})
 		case "retryAfterMs":
 			out.Values[i] = ec._UserError_retryAfterMs(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "limit":
+			out.Values[i] = ec._UserError_limit(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -26,6 +26,8 @@ type VoucherResolver interface {
 
 	Counts(ctx context.Context, obj *ent.Voucher) (*model.Counts, error)
 
+	SharesLimits(ctx context.Context, obj *ent.Voucher) (bool, error)
+	MyAllowances(ctx context.Context, obj *ent.Voucher) ([]*domain.Allowance, error)
 	OpenQueue(ctx context.Context, obj *ent.Voucher) (*domain.QueueKind, error)
 	MyEntry(ctx context.Context, obj *ent.Voucher) (*ent.Entry, error)
 	Queue(ctx context.Context, obj *ent.Voucher) ([]*ent.Entry, error)
@@ -731,6 +733,61 @@ func (ec *executionContext) _Voucher_version(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Voucher_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Voucher", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Voucher_sharesLimits(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_sharesLimits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().SharesLimits(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_sharesLimits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Voucher", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Voucher_myAllowances(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_myAllowances(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().MyAllowances(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*domain.Allowance) graphql.Marshaler {
+			return ec.marshalNAllowance2ᚕᚖdoorbusterᚋinternalᚋdomainᚐAllowanceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_myAllowances(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Voucher",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Allowance(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Voucher_openQueue(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
@@ -1685,6 +1742,18 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "sharesLimits":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_sharesLimits(ctx, field, obj)
+				})
+		case "myAllowances":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_myAllowances(ctx, field, obj)
+				})
 		case "openQueue":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,

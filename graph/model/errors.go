@@ -9,6 +9,8 @@ type UserError struct {
 	Field   []string
 	// OrderID names the order in the way, or is 0.
 	OrderID int64
+	// Limit is set with LIMIT_REACHED.
+	Limit *domain.Allowance
 	// RetryAfterMs is set with BUSY.
 	RetryAfterMs *int
 }

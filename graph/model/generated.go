@@ -70,6 +70,10 @@ type CampaignChanges struct {
 	InvitedOnly graphql.Omittable[*bool] `json:"invitedOnly,omitempty"`
 	// An http or https address, with {orderId} where the order's ID goes.
 	CheckoutURL graphql.Omittable[*string] `json:"checkoutUrl,omitempty"`
+	// From 1 to 1000. A new or lower limit counts the orders that exist, and takes none away.
+	PerBuyerLimit graphql.Omittable[*int] `json:"perBuyerLimit,omitempty"`
+	// The series whose limits it shares. The orders that exist count against them.
+	SeriesID graphql.Omittable[*int64] `json:"seriesId,omitempty"`
 }
 
 // The answer to a change to a campaign.
@@ -270,6 +274,14 @@ type OrderPayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// The answer to a payment report for several orders.
+type OrdersPayload struct {
+	// The orders as they now are, also when a share or the amount was refused.
+	Orders []*ent.Order `json:"orders"`
+	// Why the payment, or an order's share of it, was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The orders made in one step of time.
 type OrdersPoint struct {
 	// The start of the step.
@@ -284,6 +296,8 @@ type PurchaseVoucherPayload struct {
 	Order *ent.Order `json:"order,omitempty"`
 	// Why it was refused.
 	UserErrors []*UserError `json:"userErrors"`
+	// All the orders made. `order` is the first of them.
+	Orders []*ent.Order `json:"orders"`
 }
 
 // The answer to a redemption.

@@ -37,6 +37,8 @@ type CampaignChanges struct {
 	StartsAt, EndsAt, DrawAt                 Patch[time.Time]
 	Allocation                               Patch[domain.Allocation]
 	WaitingList, InvitedOnly                 Patch[bool]
+	SeriesID                                 Patch[int64]
+	PerBuyerLimit                            Patch[int]
 }
 
 // applied gives a changed copy of c.
@@ -55,6 +57,8 @@ func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
 	changes.InvitedOnly.required(r, "invitedOnly", &c.InvitedOnly)
 	changes.CheckoutURL.optional(&c.CheckoutURL)
 	changes.ExternalID.optional(&c.ExternalID)
+	changes.SeriesID.optional(&c.SeriesID)
+	changes.PerBuyerLimit.optional(&c.PerBuyerLimit)
 	return &c
 }
 
@@ -129,6 +133,7 @@ func campaignValues(c *ent.Campaign) []value {
 		{"startsAt", c.StartsAt}, {"endsAt", c.EndsAt}, {"timeZone", c.TimeZone},
 		{"allocation", c.Allocation}, {"drawAt", c.DrawAt},
 		{"waitingList", c.WaitingList}, {"invitedOnly", c.InvitedOnly}, {"checkoutUrl", c.CheckoutURL},
+		{"seriesId", c.SeriesID}, {"perBuyerLimit", c.PerBuyerLimit},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/limits"
 )
 
 // report gathers problems under one path.
@@ -33,6 +34,7 @@ func checkCampaign(r report, c *ent.Campaign) {
 	r.add(checkName("name", c.Name))
 	r.add(domain.CheckText("description", c.Description, 0, domain.MaxTextChars))
 	r.add(checkZone(c.TimeZone))
+	r.add(limits.Check("perBuyerLimit", c.PerBuyerLimit))
 	if c.ExternalID != nil {
 		r.add(domain.CheckText("externalId", *c.ExternalID, 1, domain.MaxReferenceChars))
 	}
@@ -100,7 +102,7 @@ func checkCheckoutURL(address string) *domain.Error {
 	if problem := domain.CheckText("checkoutUrl", address, 1, domain.MaxURLChars); problem != nil {
 		return problem
 	}
-	parsed, err := url.Parse(strings.ReplaceAll(address, "{orderId}", "1"))
+	parsed, err := url.Parse(strings.NewReplacer("{orderId}", "1", "{orderIds}", "1,2").Replace(address))
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
 		strings.ContainsFunc(address, unicode.IsSpace) {
 		return domain.Invalid("checkoutUrl", "catalog.badCheckoutURL")

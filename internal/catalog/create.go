@@ -21,6 +21,7 @@ func (s *Service) CreateCampaign(
 		StartsAt: domain.Instant(input.StartsAt), EndsAt: domain.Instant(input.EndsAt),
 		Allocation: input.Allocation, DrawAt: input.DrawAt,
 		WaitingList: input.WaitingList, InvitedOnly: input.InvitedOnly, CheckoutURL: input.CheckoutURL,
+		SeriesID: input.SeriesID, PerBuyerLimit: input.PerBuyerLimit,
 	}
 	checkCampaign(r, draft)
 	if n := len(input.Vouchers); n > MaxVouchers {
@@ -54,6 +55,9 @@ func (e *edit) insertCampaign(
 			r.add(errExternalIDTaken)
 		}
 	}
+	if err := e.lockSeries(ctx, r, c.SeriesID, nil); err != nil {
+		return err
+	}
 	if err := r.err(); err != nil {
 		return err
 	}
@@ -62,7 +66,7 @@ func (e *edit) insertCampaign(
 		SetDescription(c.Description).
 		SetTimeZone(c.TimeZone).SetNillableCheckoutURL(c.CheckoutURL).SetCreatedAt(e.now).
 		SetPhase(domain.PhaseDraft).SetStartsAt(c.StartsAt).SetEndsAt(c.EndsAt).SetAllocation(c.Allocation).
-		SetNillableDrawAt(c.DrawAt).
+		SetNillableDrawAt(c.DrawAt).SetNillableSeriesID(c.SeriesID).SetNillablePerBuyerLimit(c.PerBuyerLimit).
 		SetWaitingList(c.WaitingList).SetInvitedOnly(c.InvitedOnly).Save(ctx)
 	if database.IsDuplicate(err) {
 		return errExternalIDTaken.At(r.path...)

@@ -10,6 +10,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/limits"
 	"doorbuster/internal/store/database"
 )
 
@@ -61,6 +62,11 @@ func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*ed
 		e.tx, e.now = tx, s.Clock.Now()
 		if err := work(e); err != nil {
 			return err
+		}
+		if len(e.touched) > 0 && e.campaign != nil {
+			if err := limits.ApplyCampaign(ctx, s.DB, tx, e.campaign, e.now); err != nil {
+				return err
+			}
 		}
 		if len(e.entries) == 0 {
 			return nil

@@ -37,6 +37,9 @@ func (s *Service) UpdateCampaign(
 		checkCampaign(r.under("changes"), next)
 		changed := diff(campaignValues(e.campaign), campaignValues(next))
 		e.checkFixedTerms(r.under("changes"), changed)
+		if err := e.lockSeries(ctx, r.under("changes"), next.SeriesID, e.campaign.SeriesID); err != nil {
+			return err
+		}
 
 		plan, err := e.planVouchers(ctx, edits)
 		if err != nil {
@@ -99,9 +102,16 @@ func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	row := e.tx.Campaign.Update().Where(campaign.ID(c.ID)).SetVersion(c.Version).
 		SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).SetDescription(c.Description).SetTimeZone(c.TimeZone).
 		SetNillableCheckoutURL(c.CheckoutURL).SetNillableExternalID(c.ExternalID).
+		SetNillableSeriesID(c.SeriesID).SetNillablePerBuyerLimit(c.PerBuyerLimit).
 		SetNillablePublishedAt(c.PublishedAt).SetNillableEndedEarlyAt(c.EndedEarlyAt)
 	if c.ExternalID == nil {
 		row.ClearExternalID()
+	}
+	if c.SeriesID == nil {
+		row.ClearSeriesID()
+	}
+	if c.PerBuyerLimit == nil {
+		row.ClearPerBuyerLimit()
 	}
 	if c.CheckoutURL == nil {
 		row.ClearCheckoutURL()

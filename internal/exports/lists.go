@@ -25,6 +25,7 @@ var rankingReport = report{
 	columns: []column{
 		{"exports.column.place", 8}, {"exports.column.buyerID", 30}, {"exports.column.ticket", 66}, {"exports.column.status", 10},
 		{"exports.column.orderID", 20}, {"exports.column.enteredAt", 19}, {"exports.column.timeZone", 18},
+		{"exports.column.passedOver", 18},
 	},
 	prepare: (*Service).ranking,
 }
@@ -48,22 +49,23 @@ func (s *Service) ranking(_ domain.Caller, p *params) source {
 			return err
 		}
 		statement := s.DB.From(entry.Table).
-			Select(entry.FieldPlace, entry.FieldBuyerID, entry.FieldTicket, entry.FieldStatus, entry.FieldOrderID, entry.FieldCreatedAt).
+			Select(entry.FieldPlace, entry.FieldBuyerID, entry.FieldTicket, entry.FieldStatus, entry.FieldOrderID,
+				entry.FieldCreatedAt, entry.FieldPassedOver).
 			OrderBy(entry.FieldPlace)
 		entry.And(entry.VoucherID(voucherID), entry.PlaceNotNil(), entry.TicketNotNil())(statement)
 		now := s.Clock.Now()
 		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
 			var (
-				e       ent.Entry
-				place   string
-				orderID sql.NullString
+				e                   ent.Entry
+				place               string
+				orderID, passedOver sql.NullString
 			)
-			if err := rows.Scan(&place, &e.BuyerID, &e.Ticket, &e.Status, &orderID, &e.CreatedAt); err != nil {
+			if err := rows.Scan(&place, &e.BuyerID, &e.Ticket, &e.Status, &orderID, &e.CreatedAt, &passedOver); err != nil {
 				return err
 			}
 			return write(sheets.Number(place), sheets.Text(e.BuyerID), sheets.Text(hex.EncodeToString(e.Ticket)),
 				sheets.Text(string(sales.EntryStatus(&e, v, now))), sheets.Text(orderID.String),
-				sheets.Time(e.CreatedAt.In(zone)), sheets.Text(c.TimeZone))
+				sheets.Time(e.CreatedAt.In(zone)), sheets.Text(c.TimeZone), sheets.Text(passedOver.String))
 		})
 	}
 }

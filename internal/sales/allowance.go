@@ -10,6 +10,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/limits"
+	"doorbuster/internal/store/database"
 )
 
 // demand is how many units a buyer asks for, and when their orders count as made, which decides the day.
@@ -127,7 +128,8 @@ func (s *Service) Allowances(who domain.Caller, v *ent.Voucher) ([]domain.Allowa
 	if !who.IsBuyer() || !visibleTo(v, who) {
 		return nil, nil
 	}
-	return s.allowances.Do(allowanceQuery{v, who.BuyerID})
+	allowances, err := s.allowances.Do(allowanceQuery{v, who.BuyerID})
+	return allowances, database.Explain(err)
 }
 
 // readAllowances answers many buyers with one look-up.

@@ -25,6 +25,7 @@ const (
 var rules = slices.Concat(
 	saleRules,
 	termsRules,
+	sharedLimitRules,
 )
 
 var saleRules = []rule{
@@ -50,7 +51,7 @@ var saleRules = []rule{
 		GROUP BY o.buyer_id, v.id, v.per_buyer_limit HAVING count(*) > v.per_buyer_limit`},
 	{"Orders %d and %d were bought with the same key.",
 		`SELECT min(id), max(id) FROM orders WHERE idempotency_key IS NOT NULL
-		GROUP BY buyer_id, voucher_id, idempotency_key HAVING count(*) > 1`},
+		GROUP BY buyer_id, voucher_id, idempotency_key, unit HAVING count(*) > 1`},
 
 	// Codes.
 	{"Order %d is %s, but has no code.", `SELECT id, status FROM orders WHERE status IN ` + hasCode + ` AND code_key IS NULL`},

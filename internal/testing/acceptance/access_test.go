@@ -27,7 +27,7 @@ var whoMay = map[string]string{
 	"owner manager shop cashier viewer": `changePassword redisAvailable`,
 	"owner manager shop cashier":        `orderByCode redeemCode`,
 	"owner manager shop viewer":         `merchants refundsDueCount campaignStats campaignStatsChanged`,
-	"owner manager shop":                `confirmPayment recordRefund extendValidity`,
+	"owner manager shop":                `confirmPayment confirmPayments recordRefund extendValidity`,
 	"owner manager viewer":              `invitedBuyers`,
 	"owner shop":                        `issueBuyerToken`,
 	"owner manager": `createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
