@@ -18,6 +18,7 @@ import (
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
+	"doorbuster/ent/carryover"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -33,6 +34,7 @@ import (
 	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
+	"doorbuster/ent/schedule"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/series"
 	"doorbuster/ent/session"
@@ -43,6 +45,8 @@ import (
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
+	"doorbuster/ent/wave"
+	"doorbuster/ent/wavevoucher"
 	"doorbuster/ent/webhook"
 
 	"entgo.io/ent"
@@ -72,6 +76,8 @@ type Client struct {
 	Campaign *CampaignClient
 	// CampaignSave is the client for interacting with the CampaignSave builders.
 	CampaignSave *CampaignSaveClient
+	// CarryOver is the client for interacting with the CarryOver builders.
+	CarryOver *CarryOverClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
 	// Entry is the client for interacting with the Entry builders.
@@ -102,6 +108,8 @@ type Client struct {
 	PoolCode *PoolCodeClient
 	// ReminderCursor is the client for interacting with the ReminderCursor builders.
 	ReminderCursor *ReminderCursorClient
+	// Schedule is the client for interacting with the Schedule builders.
+	Schedule *ScheduleClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
 	// Series is the client for interacting with the Series builders.
@@ -122,6 +130,10 @@ type Client struct {
 	Upload *UploadClient
 	// Voucher is the client for interacting with the Voucher builders.
 	Voucher *VoucherClient
+	// Wave is the client for interacting with the Wave builders.
+	Wave *WaveClient
+	// WaveVoucher is the client for interacting with the WaveVoucher builders.
+	WaveVoucher *WaveVoucherClient
 	// Webhook is the client for interacting with the Webhook builders.
 	Webhook *WebhookClient
 }
@@ -142,6 +154,7 @@ func (c *Client) init() {
 	c.BuyerSession = NewBuyerSessionClient(c.config)
 	c.Campaign = NewCampaignClient(c.config)
 	c.CampaignSave = NewCampaignSaveClient(c.config)
+	c.CarryOver = NewCarryOverClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
@@ -157,6 +170,7 @@ func (c *Client) init() {
 	c.Picture = NewPictureClient(c.config)
 	c.PoolCode = NewPoolCodeClient(c.config)
 	c.ReminderCursor = NewReminderCursorClient(c.config)
+	c.Schedule = NewScheduleClient(c.config)
 	c.Secret = NewSecretClient(c.config)
 	c.Series = NewSeriesClient(c.config)
 	c.Session = NewSessionClient(c.config)
@@ -167,6 +181,8 @@ func (c *Client) init() {
 	c.Tally = NewTallyClient(c.config)
 	c.Upload = NewUploadClient(c.config)
 	c.Voucher = NewVoucherClient(c.config)
+	c.Wave = NewWaveClient(c.config)
+	c.WaveVoucher = NewWaveVoucherClient(c.config)
 	c.Webhook = NewWebhookClient(c.config)
 }
 
@@ -267,6 +283,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
+		CarryOver:       NewCarryOverClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -282,6 +299,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
+		Schedule:        NewScheduleClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Series:          NewSeriesClient(cfg),
 		Session:         NewSessionClient(cfg),
@@ -292,6 +310,8 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
 		Voucher:         NewVoucherClient(cfg),
+		Wave:            NewWaveClient(cfg),
+		WaveVoucher:     NewWaveVoucherClient(cfg),
 		Webhook:         NewWebhookClient(cfg),
 	}, nil
 }
@@ -319,6 +339,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		BuyerSession:    NewBuyerSessionClient(cfg),
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
+		CarryOver:       NewCarryOverClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -334,6 +355,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
+		Schedule:        NewScheduleClient(cfg),
 		Secret:          NewSecretClient(cfg),
 		Series:          NewSeriesClient(cfg),
 		Session:         NewSessionClient(cfg),
@@ -344,6 +366,8 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Tally:           NewTallyClient(cfg),
 		Upload:          NewUploadClient(cfg),
 		Voucher:         NewVoucherClient(cfg),
+		Wave:            NewWaveClient(cfg),
+		WaveVoucher:     NewWaveVoucherClient(cfg),
 		Webhook:         NewWebhookClient(cfg),
 	}, nil
 }
@@ -375,11 +399,12 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
-		c.CampaignSave, c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link,
-		c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant, c.MerchantGroup,
-		c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor, c.Secret,
-		c.Series, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
-		c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.CampaignSave, c.CarryOver, c.Delivery, c.Entry, c.Invite, c.LimitSlot,
+		c.Link, c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant,
+		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
+		c.Schedule, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
+		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Wave,
+		c.WaveVoucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -390,11 +415,12 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
-		c.CampaignSave, c.Delivery, c.Entry, c.Invite, c.LimitSlot, c.Link,
-		c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant, c.MerchantGroup,
-		c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor, c.Secret,
-		c.Series, c.Session, c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment,
-		c.Tally, c.Upload, c.Voucher, c.Webhook,
+		c.CampaignSave, c.CarryOver, c.Delivery, c.Entry, c.Invite, c.LimitSlot,
+		c.Link, c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant,
+		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
+		c.Schedule, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
+		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Wave,
+		c.WaveVoucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -417,6 +443,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Campaign.mutate(ctx, m)
 	case *CampaignSaveMutation:
 		return c.CampaignSave.mutate(ctx, m)
+	case *CarryOverMutation:
+		return c.CarryOver.mutate(ctx, m)
 	case *DeliveryMutation:
 		return c.Delivery.mutate(ctx, m)
 	case *EntryMutation:
@@ -447,6 +475,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.PoolCode.mutate(ctx, m)
 	case *ReminderCursorMutation:
 		return c.ReminderCursor.mutate(ctx, m)
+	case *ScheduleMutation:
+		return c.Schedule.mutate(ctx, m)
 	case *SecretMutation:
 		return c.Secret.mutate(ctx, m)
 	case *SeriesMutation:
@@ -467,6 +497,10 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Upload.mutate(ctx, m)
 	case *VoucherMutation:
 		return c.Voucher.mutate(ctx, m)
+	case *WaveMutation:
+		return c.Wave.mutate(ctx, m)
+	case *WaveVoucherMutation:
+		return c.WaveVoucher.mutate(ctx, m)
 	case *WebhookMutation:
 		return c.Webhook.mutate(ctx, m)
 	default:
@@ -1466,6 +1500,171 @@ func (c *CampaignSaveClient) mutate(ctx context.Context, m *CampaignSaveMutation
 		return (&CampaignSaveDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown CampaignSave mutation op: %q", m.Op())
+	}
+}
+
+// CarryOverClient is a client for the CarryOver schema.
+type CarryOverClient struct {
+	config
+}
+
+// NewCarryOverClient returns a client for the CarryOver from the given config.
+func NewCarryOverClient(c config) *CarryOverClient {
+	return &CarryOverClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `carryover.Hooks(f(g(h())))`.
+func (c *CarryOverClient) Use(hooks ...Hook) {
+	c.hooks.CarryOver = append(c.hooks.CarryOver, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `carryover.Intercept(f(g(h())))`.
+func (c *CarryOverClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CarryOver = append(c.inters.CarryOver, interceptors...)
+}
+
+// Create returns a builder for creating a CarryOver entity.
+func (c *CarryOverClient) Create() *CarryOverCreate {
+	mutation := newCarryOverMutation(c.config, OpCreate)
+	return &CarryOverCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CarryOver entities.
+func (c *CarryOverClient) CreateBulk(builders ...*CarryOverCreate) *CarryOverCreateBulk {
+	return &CarryOverCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CarryOverClient) MapCreateBulk(slice any, setFunc func(*CarryOverCreate, int)) *CarryOverCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CarryOverCreateBulk{err: fmt.Errorf("calling to CarryOverClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CarryOverCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CarryOverCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CarryOver.
+func (c *CarryOverClient) Update() *CarryOverUpdate {
+	mutation := newCarryOverMutation(c.config, OpUpdate)
+	return &CarryOverUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CarryOverClient) UpdateOne(_m *CarryOver) *CarryOverUpdateOne {
+	mutation := newCarryOverMutation(c.config, OpUpdateOne, withCarryOver(_m))
+	return &CarryOverUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CarryOverClient) UpdateOneID(id int64) *CarryOverUpdateOne {
+	mutation := newCarryOverMutation(c.config, OpUpdateOne, withCarryOverID(id))
+	return &CarryOverUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CarryOver.
+func (c *CarryOverClient) Delete() *CarryOverDelete {
+	mutation := newCarryOverMutation(c.config, OpDelete)
+	return &CarryOverDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CarryOverClient) DeleteOne(_m *CarryOver) *CarryOverDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CarryOverClient) DeleteOneID(id int64) *CarryOverDeleteOne {
+	builder := c.Delete().Where(carryover.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CarryOverDeleteOne{builder}
+}
+
+// Query returns a query builder for CarryOver.
+func (c *CarryOverClient) Query() *CarryOverQuery {
+	return &CarryOverQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCarryOver},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CarryOver entity by its id.
+func (c *CarryOverClient) Get(ctx context.Context, id int64) (*CarryOver, error) {
+	return c.Query().Where(carryover.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CarryOverClient) GetX(ctx context.Context, id int64) *CarryOver {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QuerySource queries the source edge of a CarryOver.
+func (c *CarryOverClient) QuerySource(_m *CarryOver) *VoucherQuery {
+	query := (&VoucherClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(carryover.Table, carryover.FieldID, id),
+			sqlgraph.To(voucher.Table, voucher.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, carryover.SourceTable, carryover.SourceColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryTarget queries the target edge of a CarryOver.
+func (c *CarryOverClient) QueryTarget(_m *CarryOver) *VoucherQuery {
+	query := (&VoucherClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(carryover.Table, carryover.FieldID, id),
+			sqlgraph.To(voucher.Table, voucher.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, carryover.TargetTable, carryover.TargetColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *CarryOverClient) Hooks() []Hook {
+	return c.hooks.CarryOver
+}
+
+// Interceptors returns the client interceptors.
+func (c *CarryOverClient) Interceptors() []Interceptor {
+	return c.inters.CarryOver
+}
+
+func (c *CarryOverClient) mutate(ctx context.Context, m *CarryOverMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CarryOverCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CarryOverUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CarryOverUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CarryOverDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown CarryOver mutation op: %q", m.Op())
 	}
 }
 
@@ -3496,6 +3695,171 @@ func (c *ReminderCursorClient) mutate(ctx context.Context, m *ReminderCursorMuta
 	}
 }
 
+// ScheduleClient is a client for the Schedule schema.
+type ScheduleClient struct {
+	config
+}
+
+// NewScheduleClient returns a client for the Schedule from the given config.
+func NewScheduleClient(c config) *ScheduleClient {
+	return &ScheduleClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `schedule.Hooks(f(g(h())))`.
+func (c *ScheduleClient) Use(hooks ...Hook) {
+	c.hooks.Schedule = append(c.hooks.Schedule, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `schedule.Intercept(f(g(h())))`.
+func (c *ScheduleClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Schedule = append(c.inters.Schedule, interceptors...)
+}
+
+// Create returns a builder for creating a Schedule entity.
+func (c *ScheduleClient) Create() *ScheduleCreate {
+	mutation := newScheduleMutation(c.config, OpCreate)
+	return &ScheduleCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Schedule entities.
+func (c *ScheduleClient) CreateBulk(builders ...*ScheduleCreate) *ScheduleCreateBulk {
+	return &ScheduleCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ScheduleClient) MapCreateBulk(slice any, setFunc func(*ScheduleCreate, int)) *ScheduleCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ScheduleCreateBulk{err: fmt.Errorf("calling to ScheduleClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ScheduleCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ScheduleCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Schedule.
+func (c *ScheduleClient) Update() *ScheduleUpdate {
+	mutation := newScheduleMutation(c.config, OpUpdate)
+	return &ScheduleUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ScheduleClient) UpdateOne(_m *Schedule) *ScheduleUpdateOne {
+	mutation := newScheduleMutation(c.config, OpUpdateOne, withSchedule(_m))
+	return &ScheduleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ScheduleClient) UpdateOneID(id int64) *ScheduleUpdateOne {
+	mutation := newScheduleMutation(c.config, OpUpdateOne, withScheduleID(id))
+	return &ScheduleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Schedule.
+func (c *ScheduleClient) Delete() *ScheduleDelete {
+	mutation := newScheduleMutation(c.config, OpDelete)
+	return &ScheduleDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ScheduleClient) DeleteOne(_m *Schedule) *ScheduleDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ScheduleClient) DeleteOneID(id int64) *ScheduleDeleteOne {
+	builder := c.Delete().Where(schedule.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ScheduleDeleteOne{builder}
+}
+
+// Query returns a query builder for Schedule.
+func (c *ScheduleClient) Query() *ScheduleQuery {
+	return &ScheduleQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSchedule},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Schedule entity by its id.
+func (c *ScheduleClient) Get(ctx context.Context, id int64) (*Schedule, error) {
+	return c.Query().Where(schedule.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ScheduleClient) GetX(ctx context.Context, id int64) *Schedule {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QuerySeries queries the series edge of a Schedule.
+func (c *ScheduleClient) QuerySeries(_m *Schedule) *SeriesQuery {
+	query := (&SeriesClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(schedule.Table, schedule.FieldID, id),
+			sqlgraph.To(series.Table, series.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, schedule.SeriesTable, schedule.SeriesColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryTemplate queries the template edge of a Schedule.
+func (c *ScheduleClient) QueryTemplate(_m *Schedule) *CampaignQuery {
+	query := (&CampaignClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(schedule.Table, schedule.FieldID, id),
+			sqlgraph.To(campaign.Table, campaign.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, schedule.TemplateTable, schedule.TemplateColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *ScheduleClient) Hooks() []Hook {
+	return c.hooks.Schedule
+}
+
+// Interceptors returns the client interceptors.
+func (c *ScheduleClient) Interceptors() []Interceptor {
+	return c.inters.Schedule
+}
+
+func (c *ScheduleClient) mutate(ctx context.Context, m *ScheduleMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ScheduleCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ScheduleUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ScheduleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ScheduleDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Schedule mutation op: %q", m.Op())
+	}
+}
+
 // SecretClient is a client for the Secret schema.
 type SecretClient struct {
 	config
@@ -4874,6 +5238,320 @@ func (c *VoucherClient) mutate(ctx context.Context, m *VoucherMutation) (Value, 
 	}
 }
 
+// WaveClient is a client for the Wave schema.
+type WaveClient struct {
+	config
+}
+
+// NewWaveClient returns a client for the Wave from the given config.
+func NewWaveClient(c config) *WaveClient {
+	return &WaveClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `wave.Hooks(f(g(h())))`.
+func (c *WaveClient) Use(hooks ...Hook) {
+	c.hooks.Wave = append(c.hooks.Wave, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `wave.Intercept(f(g(h())))`.
+func (c *WaveClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Wave = append(c.inters.Wave, interceptors...)
+}
+
+// Create returns a builder for creating a Wave entity.
+func (c *WaveClient) Create() *WaveCreate {
+	mutation := newWaveMutation(c.config, OpCreate)
+	return &WaveCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Wave entities.
+func (c *WaveClient) CreateBulk(builders ...*WaveCreate) *WaveCreateBulk {
+	return &WaveCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *WaveClient) MapCreateBulk(slice any, setFunc func(*WaveCreate, int)) *WaveCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &WaveCreateBulk{err: fmt.Errorf("calling to WaveClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*WaveCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &WaveCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Wave.
+func (c *WaveClient) Update() *WaveUpdate {
+	mutation := newWaveMutation(c.config, OpUpdate)
+	return &WaveUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *WaveClient) UpdateOne(_m *Wave) *WaveUpdateOne {
+	mutation := newWaveMutation(c.config, OpUpdateOne, withWave(_m))
+	return &WaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *WaveClient) UpdateOneID(id int64) *WaveUpdateOne {
+	mutation := newWaveMutation(c.config, OpUpdateOne, withWaveID(id))
+	return &WaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Wave.
+func (c *WaveClient) Delete() *WaveDelete {
+	mutation := newWaveMutation(c.config, OpDelete)
+	return &WaveDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *WaveClient) DeleteOne(_m *Wave) *WaveDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *WaveClient) DeleteOneID(id int64) *WaveDeleteOne {
+	builder := c.Delete().Where(wave.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &WaveDeleteOne{builder}
+}
+
+// Query returns a query builder for Wave.
+func (c *WaveClient) Query() *WaveQuery {
+	return &WaveQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeWave},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Wave entity by its id.
+func (c *WaveClient) Get(ctx context.Context, id int64) (*Wave, error) {
+	return c.Query().Where(wave.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *WaveClient) GetX(ctx context.Context, id int64) *Wave {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QuerySeries queries the series edge of a Wave.
+func (c *WaveClient) QuerySeries(_m *Wave) *SeriesQuery {
+	query := (&SeriesClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(wave.Table, wave.FieldID, id),
+			sqlgraph.To(series.Table, series.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, wave.SeriesTable, wave.SeriesColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryCampaign queries the campaign edge of a Wave.
+func (c *WaveClient) QueryCampaign(_m *Wave) *CampaignQuery {
+	query := (&CampaignClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(wave.Table, wave.FieldID, id),
+			sqlgraph.To(campaign.Table, campaign.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, wave.CampaignTable, wave.CampaignColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *WaveClient) Hooks() []Hook {
+	return c.hooks.Wave
+}
+
+// Interceptors returns the client interceptors.
+func (c *WaveClient) Interceptors() []Interceptor {
+	return c.inters.Wave
+}
+
+func (c *WaveClient) mutate(ctx context.Context, m *WaveMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&WaveCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&WaveUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&WaveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&WaveDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Wave mutation op: %q", m.Op())
+	}
+}
+
+// WaveVoucherClient is a client for the WaveVoucher schema.
+type WaveVoucherClient struct {
+	config
+}
+
+// NewWaveVoucherClient returns a client for the WaveVoucher from the given config.
+func NewWaveVoucherClient(c config) *WaveVoucherClient {
+	return &WaveVoucherClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `wavevoucher.Hooks(f(g(h())))`.
+func (c *WaveVoucherClient) Use(hooks ...Hook) {
+	c.hooks.WaveVoucher = append(c.hooks.WaveVoucher, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `wavevoucher.Intercept(f(g(h())))`.
+func (c *WaveVoucherClient) Intercept(interceptors ...Interceptor) {
+	c.inters.WaveVoucher = append(c.inters.WaveVoucher, interceptors...)
+}
+
+// Create returns a builder for creating a WaveVoucher entity.
+func (c *WaveVoucherClient) Create() *WaveVoucherCreate {
+	mutation := newWaveVoucherMutation(c.config, OpCreate)
+	return &WaveVoucherCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of WaveVoucher entities.
+func (c *WaveVoucherClient) CreateBulk(builders ...*WaveVoucherCreate) *WaveVoucherCreateBulk {
+	return &WaveVoucherCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *WaveVoucherClient) MapCreateBulk(slice any, setFunc func(*WaveVoucherCreate, int)) *WaveVoucherCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &WaveVoucherCreateBulk{err: fmt.Errorf("calling to WaveVoucherClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*WaveVoucherCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &WaveVoucherCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for WaveVoucher.
+func (c *WaveVoucherClient) Update() *WaveVoucherUpdate {
+	mutation := newWaveVoucherMutation(c.config, OpUpdate)
+	return &WaveVoucherUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *WaveVoucherClient) UpdateOne(_m *WaveVoucher) *WaveVoucherUpdateOne {
+	mutation := newWaveVoucherMutation(c.config, OpUpdateOne, withWaveVoucher(_m))
+	return &WaveVoucherUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *WaveVoucherClient) UpdateOneID(id int64) *WaveVoucherUpdateOne {
+	mutation := newWaveVoucherMutation(c.config, OpUpdateOne, withWaveVoucherID(id))
+	return &WaveVoucherUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for WaveVoucher.
+func (c *WaveVoucherClient) Delete() *WaveVoucherDelete {
+	mutation := newWaveVoucherMutation(c.config, OpDelete)
+	return &WaveVoucherDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *WaveVoucherClient) DeleteOne(_m *WaveVoucher) *WaveVoucherDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *WaveVoucherClient) DeleteOneID(id int64) *WaveVoucherDeleteOne {
+	builder := c.Delete().Where(wavevoucher.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &WaveVoucherDeleteOne{builder}
+}
+
+// Query returns a query builder for WaveVoucher.
+func (c *WaveVoucherClient) Query() *WaveVoucherQuery {
+	return &WaveVoucherQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeWaveVoucher},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a WaveVoucher entity by its id.
+func (c *WaveVoucherClient) Get(ctx context.Context, id int64) (*WaveVoucher, error) {
+	return c.Query().Where(wavevoucher.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *WaveVoucherClient) GetX(ctx context.Context, id int64) *WaveVoucher {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryVoucher queries the voucher edge of a WaveVoucher.
+func (c *WaveVoucherClient) QueryVoucher(_m *WaveVoucher) *VoucherQuery {
+	query := (&VoucherClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(wavevoucher.Table, wavevoucher.FieldID, id),
+			sqlgraph.To(voucher.Table, voucher.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, wavevoucher.VoucherTable, wavevoucher.VoucherColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *WaveVoucherClient) Hooks() []Hook {
+	return c.hooks.WaveVoucher
+}
+
+// Interceptors returns the client interceptors.
+func (c *WaveVoucherClient) Interceptors() []Interceptor {
+	return c.inters.WaveVoucher
+}
+
+func (c *WaveVoucherClient) mutate(ctx context.Context, m *WaveVoucherMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&WaveVoucherCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&WaveVoucherUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&WaveVoucherUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&WaveVoucherDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown WaveVoucher mutation op: %q", m.Op())
+	}
+}
+
 // WebhookClient is a client for the Webhook schema.
 type WebhookClient struct {
 	config
@@ -5011,17 +5689,19 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 type (
 	hooks struct {
 		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
-		Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox, Membership,
-		Merchant, MerchantGroup, Order, Payment, Picture, PoolCode, ReminderCursor,
-		Secret, Series, Session, SettlementLine, Shop, SignInCode, StockAdjustment,
-		Tally, Upload, Voucher, Webhook []ent.Hook
+		CarryOver, Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox,
+		Membership, Merchant, MerchantGroup, Order, Payment, Picture, PoolCode,
+		ReminderCursor, Schedule, Secret, Series, Session, SettlementLine, Shop,
+		SignInCode, StockAdjustment, Tally, Upload, Voucher, Wave, WaveVoucher,
+		Webhook []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
-		Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox, Membership,
-		Merchant, MerchantGroup, Order, Payment, Picture, PoolCode, ReminderCursor,
-		Secret, Series, Session, SettlementLine, Shop, SignInCode, StockAdjustment,
-		Tally, Upload, Voucher, Webhook []ent.Interceptor
+		CarryOver, Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox,
+		Membership, Merchant, MerchantGroup, Order, Payment, Picture, PoolCode,
+		ReminderCursor, Schedule, Secret, Series, Session, SettlementLine, Shop,
+		SignInCode, StockAdjustment, Tally, Upload, Voucher, Wave, WaveVoucher,
+		Webhook []ent.Interceptor
 	}
 )
 

@@ -11,6 +11,7 @@ import (
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
+	"doorbuster/ent/carryover"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -26,6 +27,7 @@ import (
 	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
+	"doorbuster/ent/schedule"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/series"
 	"doorbuster/ent/session"
@@ -36,6 +38,8 @@ import (
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
+	"doorbuster/ent/wave"
+	"doorbuster/ent/wavevoucher"
 	"doorbuster/ent/webhook"
 	"errors"
 	"fmt"
@@ -112,6 +116,7 @@ func checkColumn(t, c string) error {
 			buyersession.Table:    buyersession.ValidColumn,
 			campaign.Table:        campaign.ValidColumn,
 			campaignsave.Table:    campaignsave.ValidColumn,
+			carryover.Table:       carryover.ValidColumn,
 			delivery.Table:        delivery.ValidColumn,
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,
@@ -127,6 +132,7 @@ func checkColumn(t, c string) error {
 			picture.Table:         picture.ValidColumn,
 			poolcode.Table:        poolcode.ValidColumn,
 			remindercursor.Table:  remindercursor.ValidColumn,
+			schedule.Table:        schedule.ValidColumn,
 			secret.Table:          secret.ValidColumn,
 			series.Table:          series.ValidColumn,
 			session.Table:         session.ValidColumn,
@@ -137,6 +143,8 @@ func checkColumn(t, c string) error {
 			tally.Table:           tally.ValidColumn,
 			upload.Table:          upload.ValidColumn,
 			voucher.Table:         voucher.ValidColumn,
+			wave.Table:            wave.ValidColumn,
+			wavevoucher.Table:     wavevoucher.ValidColumn,
 			webhook.Table:         webhook.ValidColumn,
 		})
 	})

@@ -11,6 +11,7 @@ import (
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
+	"doorbuster/ent/carryover"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -27,6 +28,7 @@ import (
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/predicate"
 	"doorbuster/ent/remindercursor"
+	"doorbuster/ent/schedule"
 	"doorbuster/ent/secret"
 	"doorbuster/ent/series"
 	"doorbuster/ent/session"
@@ -37,6 +39,8 @@ import (
 	"doorbuster/ent/tally"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
+	"doorbuster/ent/wave"
+	"doorbuster/ent/wavevoucher"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/domain"
 	"errors"
@@ -64,6 +68,7 @@ const (
 	TypeBuyerSession    = "BuyerSession"
 	TypeCampaign        = "Campaign"
 	TypeCampaignSave    = "CampaignSave"
+	TypeCarryOver       = "CarryOver"
 	TypeDelivery        = "Delivery"
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
@@ -79,6 +84,7 @@ const (
 	TypePicture         = "Picture"
 	TypePoolCode        = "PoolCode"
 	TypeReminderCursor  = "ReminderCursor"
+	TypeSchedule        = "Schedule"
 	TypeSecret          = "Secret"
 	TypeSeries          = "Series"
 	TypeSession         = "Session"
@@ -89,6 +95,8 @@ const (
 	TypeTally           = "Tally"
 	TypeUpload          = "Upload"
 	TypeVoucher         = "Voucher"
+	TypeWave            = "Wave"
+	TypeWaveVoucher     = "WaveVoucher"
 	TypeWebhook         = "Webhook"
 )
 
@@ -6243,6 +6251,652 @@ func (m *CampaignSaveMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown CampaignSave edge %s", name)
+}
+
+// CarryOverMutation represents an operation that mutates the CarryOver nodes in the graph.
+type CarryOverMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	units         *int
+	addunits      *int
+	at            *time.Time
+	clearedFields map[string]struct{}
+	source        *int64
+	clearedsource bool
+	target        *int64
+	clearedtarget bool
+	done          bool
+	oldValue      func(context.Context) (*CarryOver, error)
+	predicates    []predicate.CarryOver
+}
+
+var _ ent.Mutation = (*CarryOverMutation)(nil)
+
+// carryoverOption allows management of the mutation configuration using functional options.
+type carryoverOption func(*CarryOverMutation)
+
+// newCarryOverMutation creates new mutation for the CarryOver entity.
+func newCarryOverMutation(c config, op Op, opts ...carryoverOption) *CarryOverMutation {
+	m := &CarryOverMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCarryOver,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCarryOverID sets the ID field of the mutation.
+func withCarryOverID(id int64) carryoverOption {
+	return func(m *CarryOverMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *CarryOver
+		)
+		m.oldValue = func(ctx context.Context) (*CarryOver, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().CarryOver.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCarryOver sets the old CarryOver of the mutation.
+func withCarryOver(node *CarryOver) carryoverOption {
+	return func(m *CarryOverMutation) {
+		m.oldValue = func(context.Context) (*CarryOver, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CarryOverMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CarryOverMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CarryOverMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CarryOverMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().CarryOver.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSourceID sets the "source_id" field.
+func (m *CarryOverMutation) SetSourceID(i int64) {
+	m.source = &i
+}
+
+// SourceID returns the value of the "source_id" field in the mutation.
+func (m *CarryOverMutation) SourceID() (r int64, exists bool) {
+	v := m.source
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSourceID returns the old "source_id" field's value of the CarryOver entity.
+// If the CarryOver object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CarryOverMutation) OldSourceID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSourceID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSourceID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSourceID: %w", err)
+	}
+	return oldValue.SourceID, nil
+}
+
+// ResetSourceID resets all changes to the "source_id" field.
+func (m *CarryOverMutation) ResetSourceID() {
+	m.source = nil
+}
+
+// SetTargetID sets the "target_id" field.
+func (m *CarryOverMutation) SetTargetID(i int64) {
+	m.target = &i
+}
+
+// TargetID returns the value of the "target_id" field in the mutation.
+func (m *CarryOverMutation) TargetID() (r int64, exists bool) {
+	v := m.target
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTargetID returns the old "target_id" field's value of the CarryOver entity.
+// If the CarryOver object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CarryOverMutation) OldTargetID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTargetID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTargetID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTargetID: %w", err)
+	}
+	return oldValue.TargetID, nil
+}
+
+// ClearTargetID clears the value of the "target_id" field.
+func (m *CarryOverMutation) ClearTargetID() {
+	m.target = nil
+	m.clearedFields[carryover.FieldTargetID] = struct{}{}
+}
+
+// TargetIDCleared returns if the "target_id" field was cleared in this mutation.
+func (m *CarryOverMutation) TargetIDCleared() bool {
+	_, ok := m.clearedFields[carryover.FieldTargetID]
+	return ok
+}
+
+// ResetTargetID resets all changes to the "target_id" field.
+func (m *CarryOverMutation) ResetTargetID() {
+	m.target = nil
+	delete(m.clearedFields, carryover.FieldTargetID)
+}
+
+// SetUnits sets the "units" field.
+func (m *CarryOverMutation) SetUnits(i int) {
+	m.units = &i
+	m.addunits = nil
+}
+
+// Units returns the value of the "units" field in the mutation.
+func (m *CarryOverMutation) Units() (r int, exists bool) {
+	v := m.units
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnits returns the old "units" field's value of the CarryOver entity.
+// If the CarryOver object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CarryOverMutation) OldUnits(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnits is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnits requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnits: %w", err)
+	}
+	return oldValue.Units, nil
+}
+
+// AddUnits adds i to the "units" field.
+func (m *CarryOverMutation) AddUnits(i int) {
+	if m.addunits != nil {
+		*m.addunits += i
+	} else {
+		m.addunits = &i
+	}
+}
+
+// AddedUnits returns the value that was added to the "units" field in this mutation.
+func (m *CarryOverMutation) AddedUnits() (r int, exists bool) {
+	v := m.addunits
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUnits resets all changes to the "units" field.
+func (m *CarryOverMutation) ResetUnits() {
+	m.units = nil
+	m.addunits = nil
+}
+
+// SetAt sets the "at" field.
+func (m *CarryOverMutation) SetAt(t time.Time) {
+	m.at = &t
+}
+
+// At returns the value of the "at" field in the mutation.
+func (m *CarryOverMutation) At() (r time.Time, exists bool) {
+	v := m.at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAt returns the old "at" field's value of the CarryOver entity.
+// If the CarryOver object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CarryOverMutation) OldAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAt: %w", err)
+	}
+	return oldValue.At, nil
+}
+
+// ResetAt resets all changes to the "at" field.
+func (m *CarryOverMutation) ResetAt() {
+	m.at = nil
+}
+
+// ClearSource clears the "source" edge to the Voucher entity.
+func (m *CarryOverMutation) ClearSource() {
+	m.clearedsource = true
+	m.clearedFields[carryover.FieldSourceID] = struct{}{}
+}
+
+// SourceCleared reports if the "source" edge to the Voucher entity was cleared.
+func (m *CarryOverMutation) SourceCleared() bool {
+	return m.clearedsource
+}
+
+// SourceIDs returns the "source" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SourceID instead. It exists only for internal usage by the builders.
+func (m *CarryOverMutation) SourceIDs() (ids []int64) {
+	if id := m.source; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSource resets all changes to the "source" edge.
+func (m *CarryOverMutation) ResetSource() {
+	m.source = nil
+	m.clearedsource = false
+}
+
+// ClearTarget clears the "target" edge to the Voucher entity.
+func (m *CarryOverMutation) ClearTarget() {
+	m.clearedtarget = true
+	m.clearedFields[carryover.FieldTargetID] = struct{}{}
+}
+
+// TargetCleared reports if the "target" edge to the Voucher entity was cleared.
+func (m *CarryOverMutation) TargetCleared() bool {
+	return m.TargetIDCleared() || m.clearedtarget
+}
+
+// TargetIDs returns the "target" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// TargetID instead. It exists only for internal usage by the builders.
+func (m *CarryOverMutation) TargetIDs() (ids []int64) {
+	if id := m.target; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetTarget resets all changes to the "target" edge.
+func (m *CarryOverMutation) ResetTarget() {
+	m.target = nil
+	m.clearedtarget = false
+}
+
+// Where appends a list predicates to the CarryOverMutation builder.
+func (m *CarryOverMutation) Where(ps ...predicate.CarryOver) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CarryOverMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CarryOverMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.CarryOver, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CarryOverMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CarryOverMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (CarryOver).
+func (m *CarryOverMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CarryOverMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.source != nil {
+		fields = append(fields, carryover.FieldSourceID)
+	}
+	if m.target != nil {
+		fields = append(fields, carryover.FieldTargetID)
+	}
+	if m.units != nil {
+		fields = append(fields, carryover.FieldUnits)
+	}
+	if m.at != nil {
+		fields = append(fields, carryover.FieldAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CarryOverMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case carryover.FieldSourceID:
+		return m.SourceID()
+	case carryover.FieldTargetID:
+		return m.TargetID()
+	case carryover.FieldUnits:
+		return m.Units()
+	case carryover.FieldAt:
+		return m.At()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CarryOverMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case carryover.FieldSourceID:
+		return m.OldSourceID(ctx)
+	case carryover.FieldTargetID:
+		return m.OldTargetID(ctx)
+	case carryover.FieldUnits:
+		return m.OldUnits(ctx)
+	case carryover.FieldAt:
+		return m.OldAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown CarryOver field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CarryOverMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case carryover.FieldSourceID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSourceID(v)
+		return nil
+	case carryover.FieldTargetID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTargetID(v)
+		return nil
+	case carryover.FieldUnits:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnits(v)
+		return nil
+	case carryover.FieldAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CarryOverMutation) AddedFields() []string {
+	var fields []string
+	if m.addunits != nil {
+		fields = append(fields, carryover.FieldUnits)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CarryOverMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case carryover.FieldUnits:
+		return m.AddedUnits()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CarryOverMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case carryover.FieldUnits:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUnits(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CarryOverMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(carryover.FieldTargetID) {
+		fields = append(fields, carryover.FieldTargetID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CarryOverMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CarryOverMutation) ClearField(name string) error {
+	switch name {
+	case carryover.FieldTargetID:
+		m.ClearTargetID()
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CarryOverMutation) ResetField(name string) error {
+	switch name {
+	case carryover.FieldSourceID:
+		m.ResetSourceID()
+		return nil
+	case carryover.FieldTargetID:
+		m.ResetTargetID()
+		return nil
+	case carryover.FieldUnits:
+		m.ResetUnits()
+		return nil
+	case carryover.FieldAt:
+		m.ResetAt()
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CarryOverMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.source != nil {
+		edges = append(edges, carryover.EdgeSource)
+	}
+	if m.target != nil {
+		edges = append(edges, carryover.EdgeTarget)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CarryOverMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case carryover.EdgeSource:
+		if id := m.source; id != nil {
+			return []ent.Value{*id}
+		}
+	case carryover.EdgeTarget:
+		if id := m.target; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CarryOverMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CarryOverMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CarryOverMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedsource {
+		edges = append(edges, carryover.EdgeSource)
+	}
+	if m.clearedtarget {
+		edges = append(edges, carryover.EdgeTarget)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CarryOverMutation) EdgeCleared(name string) bool {
+	switch name {
+	case carryover.EdgeSource:
+		return m.clearedsource
+	case carryover.EdgeTarget:
+		return m.clearedtarget
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CarryOverMutation) ClearEdge(name string) error {
+	switch name {
+	case carryover.EdgeSource:
+		m.ClearSource()
+		return nil
+	case carryover.EdgeTarget:
+		m.ClearTarget()
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CarryOverMutation) ResetEdge(name string) error {
+	switch name {
+	case carryover.EdgeSource:
+		m.ResetSource()
+		return nil
+	case carryover.EdgeTarget:
+		m.ResetTarget()
+		return nil
+	}
+	return fmt.Errorf("unknown CarryOver edge %s", name)
 }
 
 // DeliveryMutation represents an operation that mutates the Delivery nodes in the graph.
@@ -18798,6 +19452,870 @@ func (m *ReminderCursorMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown ReminderCursor edge %s", name)
 }
 
+// ScheduleMutation represents an operation that mutates the Schedule nodes in the graph.
+type ScheduleMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	days            *[]domain.Weekday
+	appenddays      []domain.Weekday
+	time_of_day     *string
+	not_before      *time.Time
+	not_after       *time.Time
+	carry_over      *bool
+	handled_until   *time.Time
+	clearedFields   map[string]struct{}
+	series          *int64
+	clearedseries   bool
+	template        *int64
+	clearedtemplate bool
+	done            bool
+	oldValue        func(context.Context) (*Schedule, error)
+	predicates      []predicate.Schedule
+}
+
+var _ ent.Mutation = (*ScheduleMutation)(nil)
+
+// scheduleOption allows management of the mutation configuration using functional options.
+type scheduleOption func(*ScheduleMutation)
+
+// newScheduleMutation creates new mutation for the Schedule entity.
+func newScheduleMutation(c config, op Op, opts ...scheduleOption) *ScheduleMutation {
+	m := &ScheduleMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSchedule,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withScheduleID sets the ID field of the mutation.
+func withScheduleID(id int64) scheduleOption {
+	return func(m *ScheduleMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Schedule
+		)
+		m.oldValue = func(ctx context.Context) (*Schedule, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Schedule.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSchedule sets the old Schedule of the mutation.
+func withSchedule(node *Schedule) scheduleOption {
+	return func(m *ScheduleMutation) {
+		m.oldValue = func(context.Context) (*Schedule, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ScheduleMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ScheduleMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ScheduleMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ScheduleMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Schedule.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSeriesID sets the "series_id" field.
+func (m *ScheduleMutation) SetSeriesID(i int64) {
+	m.series = &i
+}
+
+// SeriesID returns the value of the "series_id" field in the mutation.
+func (m *ScheduleMutation) SeriesID() (r int64, exists bool) {
+	v := m.series
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesID returns the old "series_id" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldSeriesID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesID: %w", err)
+	}
+	return oldValue.SeriesID, nil
+}
+
+// ResetSeriesID resets all changes to the "series_id" field.
+func (m *ScheduleMutation) ResetSeriesID() {
+	m.series = nil
+}
+
+// SetTemplateID sets the "template_id" field.
+func (m *ScheduleMutation) SetTemplateID(i int64) {
+	m.template = &i
+}
+
+// TemplateID returns the value of the "template_id" field in the mutation.
+func (m *ScheduleMutation) TemplateID() (r int64, exists bool) {
+	v := m.template
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTemplateID returns the old "template_id" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldTemplateID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTemplateID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTemplateID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTemplateID: %w", err)
+	}
+	return oldValue.TemplateID, nil
+}
+
+// ResetTemplateID resets all changes to the "template_id" field.
+func (m *ScheduleMutation) ResetTemplateID() {
+	m.template = nil
+}
+
+// SetDays sets the "days" field.
+func (m *ScheduleMutation) SetDays(d []domain.Weekday) {
+	m.days = &d
+	m.appenddays = nil
+}
+
+// Days returns the value of the "days" field in the mutation.
+func (m *ScheduleMutation) Days() (r []domain.Weekday, exists bool) {
+	v := m.days
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDays returns the old "days" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldDays(ctx context.Context) (v []domain.Weekday, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDays is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDays requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDays: %w", err)
+	}
+	return oldValue.Days, nil
+}
+
+// AppendDays adds d to the "days" field.
+func (m *ScheduleMutation) AppendDays(d []domain.Weekday) {
+	m.appenddays = append(m.appenddays, d...)
+}
+
+// AppendedDays returns the list of values that were appended to the "days" field in this mutation.
+func (m *ScheduleMutation) AppendedDays() ([]domain.Weekday, bool) {
+	if len(m.appenddays) == 0 {
+		return nil, false
+	}
+	return m.appenddays, true
+}
+
+// ResetDays resets all changes to the "days" field.
+func (m *ScheduleMutation) ResetDays() {
+	m.days = nil
+	m.appenddays = nil
+}
+
+// SetTimeOfDay sets the "time_of_day" field.
+func (m *ScheduleMutation) SetTimeOfDay(s string) {
+	m.time_of_day = &s
+}
+
+// TimeOfDay returns the value of the "time_of_day" field in the mutation.
+func (m *ScheduleMutation) TimeOfDay() (r string, exists bool) {
+	v := m.time_of_day
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTimeOfDay returns the old "time_of_day" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldTimeOfDay(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTimeOfDay is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTimeOfDay requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTimeOfDay: %w", err)
+	}
+	return oldValue.TimeOfDay, nil
+}
+
+// ResetTimeOfDay resets all changes to the "time_of_day" field.
+func (m *ScheduleMutation) ResetTimeOfDay() {
+	m.time_of_day = nil
+}
+
+// SetNotBefore sets the "not_before" field.
+func (m *ScheduleMutation) SetNotBefore(t time.Time) {
+	m.not_before = &t
+}
+
+// NotBefore returns the value of the "not_before" field in the mutation.
+func (m *ScheduleMutation) NotBefore() (r time.Time, exists bool) {
+	v := m.not_before
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNotBefore returns the old "not_before" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldNotBefore(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNotBefore is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNotBefore requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNotBefore: %w", err)
+	}
+	return oldValue.NotBefore, nil
+}
+
+// ClearNotBefore clears the value of the "not_before" field.
+func (m *ScheduleMutation) ClearNotBefore() {
+	m.not_before = nil
+	m.clearedFields[schedule.FieldNotBefore] = struct{}{}
+}
+
+// NotBeforeCleared returns if the "not_before" field was cleared in this mutation.
+func (m *ScheduleMutation) NotBeforeCleared() bool {
+	_, ok := m.clearedFields[schedule.FieldNotBefore]
+	return ok
+}
+
+// ResetNotBefore resets all changes to the "not_before" field.
+func (m *ScheduleMutation) ResetNotBefore() {
+	m.not_before = nil
+	delete(m.clearedFields, schedule.FieldNotBefore)
+}
+
+// SetNotAfter sets the "not_after" field.
+func (m *ScheduleMutation) SetNotAfter(t time.Time) {
+	m.not_after = &t
+}
+
+// NotAfter returns the value of the "not_after" field in the mutation.
+func (m *ScheduleMutation) NotAfter() (r time.Time, exists bool) {
+	v := m.not_after
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNotAfter returns the old "not_after" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldNotAfter(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNotAfter is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNotAfter requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNotAfter: %w", err)
+	}
+	return oldValue.NotAfter, nil
+}
+
+// ClearNotAfter clears the value of the "not_after" field.
+func (m *ScheduleMutation) ClearNotAfter() {
+	m.not_after = nil
+	m.clearedFields[schedule.FieldNotAfter] = struct{}{}
+}
+
+// NotAfterCleared returns if the "not_after" field was cleared in this mutation.
+func (m *ScheduleMutation) NotAfterCleared() bool {
+	_, ok := m.clearedFields[schedule.FieldNotAfter]
+	return ok
+}
+
+// ResetNotAfter resets all changes to the "not_after" field.
+func (m *ScheduleMutation) ResetNotAfter() {
+	m.not_after = nil
+	delete(m.clearedFields, schedule.FieldNotAfter)
+}
+
+// SetCarryOver sets the "carry_over" field.
+func (m *ScheduleMutation) SetCarryOver(b bool) {
+	m.carry_over = &b
+}
+
+// CarryOver returns the value of the "carry_over" field in the mutation.
+func (m *ScheduleMutation) CarryOver() (r bool, exists bool) {
+	v := m.carry_over
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCarryOver returns the old "carry_over" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldCarryOver(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCarryOver is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCarryOver requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCarryOver: %w", err)
+	}
+	return oldValue.CarryOver, nil
+}
+
+// ResetCarryOver resets all changes to the "carry_over" field.
+func (m *ScheduleMutation) ResetCarryOver() {
+	m.carry_over = nil
+}
+
+// SetHandledUntil sets the "handled_until" field.
+func (m *ScheduleMutation) SetHandledUntil(t time.Time) {
+	m.handled_until = &t
+}
+
+// HandledUntil returns the value of the "handled_until" field in the mutation.
+func (m *ScheduleMutation) HandledUntil() (r time.Time, exists bool) {
+	v := m.handled_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHandledUntil returns the old "handled_until" field's value of the Schedule entity.
+// If the Schedule object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ScheduleMutation) OldHandledUntil(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHandledUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHandledUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHandledUntil: %w", err)
+	}
+	return oldValue.HandledUntil, nil
+}
+
+// ResetHandledUntil resets all changes to the "handled_until" field.
+func (m *ScheduleMutation) ResetHandledUntil() {
+	m.handled_until = nil
+}
+
+// ClearSeries clears the "series" edge to the Series entity.
+func (m *ScheduleMutation) ClearSeries() {
+	m.clearedseries = true
+	m.clearedFields[schedule.FieldSeriesID] = struct{}{}
+}
+
+// SeriesCleared reports if the "series" edge to the Series entity was cleared.
+func (m *ScheduleMutation) SeriesCleared() bool {
+	return m.clearedseries
+}
+
+// SeriesIDs returns the "series" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SeriesID instead. It exists only for internal usage by the builders.
+func (m *ScheduleMutation) SeriesIDs() (ids []int64) {
+	if id := m.series; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSeries resets all changes to the "series" edge.
+func (m *ScheduleMutation) ResetSeries() {
+	m.series = nil
+	m.clearedseries = false
+}
+
+// ClearTemplate clears the "template" edge to the Campaign entity.
+func (m *ScheduleMutation) ClearTemplate() {
+	m.clearedtemplate = true
+	m.clearedFields[schedule.FieldTemplateID] = struct{}{}
+}
+
+// TemplateCleared reports if the "template" edge to the Campaign entity was cleared.
+func (m *ScheduleMutation) TemplateCleared() bool {
+	return m.clearedtemplate
+}
+
+// TemplateIDs returns the "template" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// TemplateID instead. It exists only for internal usage by the builders.
+func (m *ScheduleMutation) TemplateIDs() (ids []int64) {
+	if id := m.template; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetTemplate resets all changes to the "template" edge.
+func (m *ScheduleMutation) ResetTemplate() {
+	m.template = nil
+	m.clearedtemplate = false
+}
+
+// Where appends a list predicates to the ScheduleMutation builder.
+func (m *ScheduleMutation) Where(ps ...predicate.Schedule) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ScheduleMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ScheduleMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Schedule, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ScheduleMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ScheduleMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Schedule).
+func (m *ScheduleMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ScheduleMutation) Fields() []string {
+	fields := make([]string, 0, 8)
+	if m.series != nil {
+		fields = append(fields, schedule.FieldSeriesID)
+	}
+	if m.template != nil {
+		fields = append(fields, schedule.FieldTemplateID)
+	}
+	if m.days != nil {
+		fields = append(fields, schedule.FieldDays)
+	}
+	if m.time_of_day != nil {
+		fields = append(fields, schedule.FieldTimeOfDay)
+	}
+	if m.not_before != nil {
+		fields = append(fields, schedule.FieldNotBefore)
+	}
+	if m.not_after != nil {
+		fields = append(fields, schedule.FieldNotAfter)
+	}
+	if m.carry_over != nil {
+		fields = append(fields, schedule.FieldCarryOver)
+	}
+	if m.handled_until != nil {
+		fields = append(fields, schedule.FieldHandledUntil)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ScheduleMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case schedule.FieldSeriesID:
+		return m.SeriesID()
+	case schedule.FieldTemplateID:
+		return m.TemplateID()
+	case schedule.FieldDays:
+		return m.Days()
+	case schedule.FieldTimeOfDay:
+		return m.TimeOfDay()
+	case schedule.FieldNotBefore:
+		return m.NotBefore()
+	case schedule.FieldNotAfter:
+		return m.NotAfter()
+	case schedule.FieldCarryOver:
+		return m.CarryOver()
+	case schedule.FieldHandledUntil:
+		return m.HandledUntil()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ScheduleMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case schedule.FieldSeriesID:
+		return m.OldSeriesID(ctx)
+	case schedule.FieldTemplateID:
+		return m.OldTemplateID(ctx)
+	case schedule.FieldDays:
+		return m.OldDays(ctx)
+	case schedule.FieldTimeOfDay:
+		return m.OldTimeOfDay(ctx)
+	case schedule.FieldNotBefore:
+		return m.OldNotBefore(ctx)
+	case schedule.FieldNotAfter:
+		return m.OldNotAfter(ctx)
+	case schedule.FieldCarryOver:
+		return m.OldCarryOver(ctx)
+	case schedule.FieldHandledUntil:
+		return m.OldHandledUntil(ctx)
+	}
+	return nil, fmt.Errorf("unknown Schedule field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ScheduleMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case schedule.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesID(v)
+		return nil
+	case schedule.FieldTemplateID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTemplateID(v)
+		return nil
+	case schedule.FieldDays:
+		v, ok := value.([]domain.Weekday)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDays(v)
+		return nil
+	case schedule.FieldTimeOfDay:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTimeOfDay(v)
+		return nil
+	case schedule.FieldNotBefore:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNotBefore(v)
+		return nil
+	case schedule.FieldNotAfter:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNotAfter(v)
+		return nil
+	case schedule.FieldCarryOver:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCarryOver(v)
+		return nil
+	case schedule.FieldHandledUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHandledUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Schedule field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ScheduleMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ScheduleMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ScheduleMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Schedule numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ScheduleMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(schedule.FieldNotBefore) {
+		fields = append(fields, schedule.FieldNotBefore)
+	}
+	if m.FieldCleared(schedule.FieldNotAfter) {
+		fields = append(fields, schedule.FieldNotAfter)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ScheduleMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ScheduleMutation) ClearField(name string) error {
+	switch name {
+	case schedule.FieldNotBefore:
+		m.ClearNotBefore()
+		return nil
+	case schedule.FieldNotAfter:
+		m.ClearNotAfter()
+		return nil
+	}
+	return fmt.Errorf("unknown Schedule nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ScheduleMutation) ResetField(name string) error {
+	switch name {
+	case schedule.FieldSeriesID:
+		m.ResetSeriesID()
+		return nil
+	case schedule.FieldTemplateID:
+		m.ResetTemplateID()
+		return nil
+	case schedule.FieldDays:
+		m.ResetDays()
+		return nil
+	case schedule.FieldTimeOfDay:
+		m.ResetTimeOfDay()
+		return nil
+	case schedule.FieldNotBefore:
+		m.ResetNotBefore()
+		return nil
+	case schedule.FieldNotAfter:
+		m.ResetNotAfter()
+		return nil
+	case schedule.FieldCarryOver:
+		m.ResetCarryOver()
+		return nil
+	case schedule.FieldHandledUntil:
+		m.ResetHandledUntil()
+		return nil
+	}
+	return fmt.Errorf("unknown Schedule field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ScheduleMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.series != nil {
+		edges = append(edges, schedule.EdgeSeries)
+	}
+	if m.template != nil {
+		edges = append(edges, schedule.EdgeTemplate)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ScheduleMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case schedule.EdgeSeries:
+		if id := m.series; id != nil {
+			return []ent.Value{*id}
+		}
+	case schedule.EdgeTemplate:
+		if id := m.template; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ScheduleMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ScheduleMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ScheduleMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedseries {
+		edges = append(edges, schedule.EdgeSeries)
+	}
+	if m.clearedtemplate {
+		edges = append(edges, schedule.EdgeTemplate)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ScheduleMutation) EdgeCleared(name string) bool {
+	switch name {
+	case schedule.EdgeSeries:
+		return m.clearedseries
+	case schedule.EdgeTemplate:
+		return m.clearedtemplate
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ScheduleMutation) ClearEdge(name string) error {
+	switch name {
+	case schedule.EdgeSeries:
+		m.ClearSeries()
+		return nil
+	case schedule.EdgeTemplate:
+		m.ClearTemplate()
+		return nil
+	}
+	return fmt.Errorf("unknown Schedule unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ScheduleMutation) ResetEdge(name string) error {
+	switch name {
+	case schedule.EdgeSeries:
+		m.ResetSeries()
+		return nil
+	case schedule.EdgeTemplate:
+		m.ResetTemplate()
+		return nil
+	}
+	return fmt.Errorf("unknown Schedule edge %s", name)
+}
+
 // SecretMutation represents an operation that mutates the Secret nodes in the graph.
 type SecretMutation struct {
 	config
@@ -30086,6 +31604,1324 @@ func (m *VoucherMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Voucher edge %s", name)
+}
+
+// WaveMutation represents an operation that mutates the Wave nodes in the graph.
+type WaveMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	opens_at        *time.Time
+	state           *wave.State
+	template_stamp  *string
+	copy_stamp      *string
+	invited_stamp   *string
+	invited_after   *string
+	clearedFields   map[string]struct{}
+	series          *int64
+	clearedseries   bool
+	campaign        *int64
+	clearedcampaign bool
+	done            bool
+	oldValue        func(context.Context) (*Wave, error)
+	predicates      []predicate.Wave
+}
+
+var _ ent.Mutation = (*WaveMutation)(nil)
+
+// waveOption allows management of the mutation configuration using functional options.
+type waveOption func(*WaveMutation)
+
+// newWaveMutation creates new mutation for the Wave entity.
+func newWaveMutation(c config, op Op, opts ...waveOption) *WaveMutation {
+	m := &WaveMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeWave,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withWaveID sets the ID field of the mutation.
+func withWaveID(id int64) waveOption {
+	return func(m *WaveMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Wave
+		)
+		m.oldValue = func(ctx context.Context) (*Wave, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Wave.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withWave sets the old Wave of the mutation.
+func withWave(node *Wave) waveOption {
+	return func(m *WaveMutation) {
+		m.oldValue = func(context.Context) (*Wave, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m WaveMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m WaveMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *WaveMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *WaveMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Wave.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSeriesID sets the "series_id" field.
+func (m *WaveMutation) SetSeriesID(i int64) {
+	m.series = &i
+}
+
+// SeriesID returns the value of the "series_id" field in the mutation.
+func (m *WaveMutation) SeriesID() (r int64, exists bool) {
+	v := m.series
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeriesID returns the old "series_id" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldSeriesID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeriesID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeriesID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeriesID: %w", err)
+	}
+	return oldValue.SeriesID, nil
+}
+
+// ResetSeriesID resets all changes to the "series_id" field.
+func (m *WaveMutation) ResetSeriesID() {
+	m.series = nil
+}
+
+// SetOpensAt sets the "opens_at" field.
+func (m *WaveMutation) SetOpensAt(t time.Time) {
+	m.opens_at = &t
+}
+
+// OpensAt returns the value of the "opens_at" field in the mutation.
+func (m *WaveMutation) OpensAt() (r time.Time, exists bool) {
+	v := m.opens_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOpensAt returns the old "opens_at" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldOpensAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOpensAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOpensAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOpensAt: %w", err)
+	}
+	return oldValue.OpensAt, nil
+}
+
+// ResetOpensAt resets all changes to the "opens_at" field.
+func (m *WaveMutation) ResetOpensAt() {
+	m.opens_at = nil
+}
+
+// SetState sets the "state" field.
+func (m *WaveMutation) SetState(w wave.State) {
+	m.state = &w
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *WaveMutation) State() (r wave.State, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldState(ctx context.Context) (v wave.State, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *WaveMutation) ResetState() {
+	m.state = nil
+}
+
+// SetCampaignID sets the "campaign_id" field.
+func (m *WaveMutation) SetCampaignID(i int64) {
+	m.campaign = &i
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *WaveMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldCampaignID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// ClearCampaignID clears the value of the "campaign_id" field.
+func (m *WaveMutation) ClearCampaignID() {
+	m.campaign = nil
+	m.clearedFields[wave.FieldCampaignID] = struct{}{}
+}
+
+// CampaignIDCleared returns if the "campaign_id" field was cleared in this mutation.
+func (m *WaveMutation) CampaignIDCleared() bool {
+	_, ok := m.clearedFields[wave.FieldCampaignID]
+	return ok
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *WaveMutation) ResetCampaignID() {
+	m.campaign = nil
+	delete(m.clearedFields, wave.FieldCampaignID)
+}
+
+// SetTemplateStamp sets the "template_stamp" field.
+func (m *WaveMutation) SetTemplateStamp(s string) {
+	m.template_stamp = &s
+}
+
+// TemplateStamp returns the value of the "template_stamp" field in the mutation.
+func (m *WaveMutation) TemplateStamp() (r string, exists bool) {
+	v := m.template_stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTemplateStamp returns the old "template_stamp" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldTemplateStamp(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTemplateStamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTemplateStamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTemplateStamp: %w", err)
+	}
+	return oldValue.TemplateStamp, nil
+}
+
+// ResetTemplateStamp resets all changes to the "template_stamp" field.
+func (m *WaveMutation) ResetTemplateStamp() {
+	m.template_stamp = nil
+}
+
+// SetCopyStamp sets the "copy_stamp" field.
+func (m *WaveMutation) SetCopyStamp(s string) {
+	m.copy_stamp = &s
+}
+
+// CopyStamp returns the value of the "copy_stamp" field in the mutation.
+func (m *WaveMutation) CopyStamp() (r string, exists bool) {
+	v := m.copy_stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCopyStamp returns the old "copy_stamp" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldCopyStamp(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCopyStamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCopyStamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCopyStamp: %w", err)
+	}
+	return oldValue.CopyStamp, nil
+}
+
+// ResetCopyStamp resets all changes to the "copy_stamp" field.
+func (m *WaveMutation) ResetCopyStamp() {
+	m.copy_stamp = nil
+}
+
+// SetInvitedStamp sets the "invited_stamp" field.
+func (m *WaveMutation) SetInvitedStamp(s string) {
+	m.invited_stamp = &s
+}
+
+// InvitedStamp returns the value of the "invited_stamp" field in the mutation.
+func (m *WaveMutation) InvitedStamp() (r string, exists bool) {
+	v := m.invited_stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInvitedStamp returns the old "invited_stamp" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldInvitedStamp(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInvitedStamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInvitedStamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInvitedStamp: %w", err)
+	}
+	return oldValue.InvitedStamp, nil
+}
+
+// ResetInvitedStamp resets all changes to the "invited_stamp" field.
+func (m *WaveMutation) ResetInvitedStamp() {
+	m.invited_stamp = nil
+}
+
+// SetInvitedAfter sets the "invited_after" field.
+func (m *WaveMutation) SetInvitedAfter(s string) {
+	m.invited_after = &s
+}
+
+// InvitedAfter returns the value of the "invited_after" field in the mutation.
+func (m *WaveMutation) InvitedAfter() (r string, exists bool) {
+	v := m.invited_after
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInvitedAfter returns the old "invited_after" field's value of the Wave entity.
+// If the Wave object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveMutation) OldInvitedAfter(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInvitedAfter is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInvitedAfter requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInvitedAfter: %w", err)
+	}
+	return oldValue.InvitedAfter, nil
+}
+
+// ClearInvitedAfter clears the value of the "invited_after" field.
+func (m *WaveMutation) ClearInvitedAfter() {
+	m.invited_after = nil
+	m.clearedFields[wave.FieldInvitedAfter] = struct{}{}
+}
+
+// InvitedAfterCleared returns if the "invited_after" field was cleared in this mutation.
+func (m *WaveMutation) InvitedAfterCleared() bool {
+	_, ok := m.clearedFields[wave.FieldInvitedAfter]
+	return ok
+}
+
+// ResetInvitedAfter resets all changes to the "invited_after" field.
+func (m *WaveMutation) ResetInvitedAfter() {
+	m.invited_after = nil
+	delete(m.clearedFields, wave.FieldInvitedAfter)
+}
+
+// ClearSeries clears the "series" edge to the Series entity.
+func (m *WaveMutation) ClearSeries() {
+	m.clearedseries = true
+	m.clearedFields[wave.FieldSeriesID] = struct{}{}
+}
+
+// SeriesCleared reports if the "series" edge to the Series entity was cleared.
+func (m *WaveMutation) SeriesCleared() bool {
+	return m.clearedseries
+}
+
+// SeriesIDs returns the "series" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SeriesID instead. It exists only for internal usage by the builders.
+func (m *WaveMutation) SeriesIDs() (ids []int64) {
+	if id := m.series; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSeries resets all changes to the "series" edge.
+func (m *WaveMutation) ResetSeries() {
+	m.series = nil
+	m.clearedseries = false
+}
+
+// ClearCampaign clears the "campaign" edge to the Campaign entity.
+func (m *WaveMutation) ClearCampaign() {
+	m.clearedcampaign = true
+	m.clearedFields[wave.FieldCampaignID] = struct{}{}
+}
+
+// CampaignCleared reports if the "campaign" edge to the Campaign entity was cleared.
+func (m *WaveMutation) CampaignCleared() bool {
+	return m.CampaignIDCleared() || m.clearedcampaign
+}
+
+// CampaignIDs returns the "campaign" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// CampaignID instead. It exists only for internal usage by the builders.
+func (m *WaveMutation) CampaignIDs() (ids []int64) {
+	if id := m.campaign; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetCampaign resets all changes to the "campaign" edge.
+func (m *WaveMutation) ResetCampaign() {
+	m.campaign = nil
+	m.clearedcampaign = false
+}
+
+// Where appends a list predicates to the WaveMutation builder.
+func (m *WaveMutation) Where(ps ...predicate.Wave) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the WaveMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *WaveMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Wave, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *WaveMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *WaveMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Wave).
+func (m *WaveMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *WaveMutation) Fields() []string {
+	fields := make([]string, 0, 8)
+	if m.series != nil {
+		fields = append(fields, wave.FieldSeriesID)
+	}
+	if m.opens_at != nil {
+		fields = append(fields, wave.FieldOpensAt)
+	}
+	if m.state != nil {
+		fields = append(fields, wave.FieldState)
+	}
+	if m.campaign != nil {
+		fields = append(fields, wave.FieldCampaignID)
+	}
+	if m.template_stamp != nil {
+		fields = append(fields, wave.FieldTemplateStamp)
+	}
+	if m.copy_stamp != nil {
+		fields = append(fields, wave.FieldCopyStamp)
+	}
+	if m.invited_stamp != nil {
+		fields = append(fields, wave.FieldInvitedStamp)
+	}
+	if m.invited_after != nil {
+		fields = append(fields, wave.FieldInvitedAfter)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *WaveMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case wave.FieldSeriesID:
+		return m.SeriesID()
+	case wave.FieldOpensAt:
+		return m.OpensAt()
+	case wave.FieldState:
+		return m.State()
+	case wave.FieldCampaignID:
+		return m.CampaignID()
+	case wave.FieldTemplateStamp:
+		return m.TemplateStamp()
+	case wave.FieldCopyStamp:
+		return m.CopyStamp()
+	case wave.FieldInvitedStamp:
+		return m.InvitedStamp()
+	case wave.FieldInvitedAfter:
+		return m.InvitedAfter()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *WaveMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case wave.FieldSeriesID:
+		return m.OldSeriesID(ctx)
+	case wave.FieldOpensAt:
+		return m.OldOpensAt(ctx)
+	case wave.FieldState:
+		return m.OldState(ctx)
+	case wave.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case wave.FieldTemplateStamp:
+		return m.OldTemplateStamp(ctx)
+	case wave.FieldCopyStamp:
+		return m.OldCopyStamp(ctx)
+	case wave.FieldInvitedStamp:
+		return m.OldInvitedStamp(ctx)
+	case wave.FieldInvitedAfter:
+		return m.OldInvitedAfter(ctx)
+	}
+	return nil, fmt.Errorf("unknown Wave field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WaveMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case wave.FieldSeriesID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeriesID(v)
+		return nil
+	case wave.FieldOpensAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOpensAt(v)
+		return nil
+	case wave.FieldState:
+		v, ok := value.(wave.State)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case wave.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case wave.FieldTemplateStamp:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTemplateStamp(v)
+		return nil
+	case wave.FieldCopyStamp:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCopyStamp(v)
+		return nil
+	case wave.FieldInvitedStamp:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInvitedStamp(v)
+		return nil
+	case wave.FieldInvitedAfter:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInvitedAfter(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Wave field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *WaveMutation) AddedFields() []string {
+	var fields []string
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *WaveMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WaveMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Wave numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *WaveMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(wave.FieldCampaignID) {
+		fields = append(fields, wave.FieldCampaignID)
+	}
+	if m.FieldCleared(wave.FieldInvitedAfter) {
+		fields = append(fields, wave.FieldInvitedAfter)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *WaveMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *WaveMutation) ClearField(name string) error {
+	switch name {
+	case wave.FieldCampaignID:
+		m.ClearCampaignID()
+		return nil
+	case wave.FieldInvitedAfter:
+		m.ClearInvitedAfter()
+		return nil
+	}
+	return fmt.Errorf("unknown Wave nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *WaveMutation) ResetField(name string) error {
+	switch name {
+	case wave.FieldSeriesID:
+		m.ResetSeriesID()
+		return nil
+	case wave.FieldOpensAt:
+		m.ResetOpensAt()
+		return nil
+	case wave.FieldState:
+		m.ResetState()
+		return nil
+	case wave.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case wave.FieldTemplateStamp:
+		m.ResetTemplateStamp()
+		return nil
+	case wave.FieldCopyStamp:
+		m.ResetCopyStamp()
+		return nil
+	case wave.FieldInvitedStamp:
+		m.ResetInvitedStamp()
+		return nil
+	case wave.FieldInvitedAfter:
+		m.ResetInvitedAfter()
+		return nil
+	}
+	return fmt.Errorf("unknown Wave field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *WaveMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.series != nil {
+		edges = append(edges, wave.EdgeSeries)
+	}
+	if m.campaign != nil {
+		edges = append(edges, wave.EdgeCampaign)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *WaveMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case wave.EdgeSeries:
+		if id := m.series; id != nil {
+			return []ent.Value{*id}
+		}
+	case wave.EdgeCampaign:
+		if id := m.campaign; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *WaveMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *WaveMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *WaveMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedseries {
+		edges = append(edges, wave.EdgeSeries)
+	}
+	if m.clearedcampaign {
+		edges = append(edges, wave.EdgeCampaign)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *WaveMutation) EdgeCleared(name string) bool {
+	switch name {
+	case wave.EdgeSeries:
+		return m.clearedseries
+	case wave.EdgeCampaign:
+		return m.clearedcampaign
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *WaveMutation) ClearEdge(name string) error {
+	switch name {
+	case wave.EdgeSeries:
+		m.ClearSeries()
+		return nil
+	case wave.EdgeCampaign:
+		m.ClearCampaign()
+		return nil
+	}
+	return fmt.Errorf("unknown Wave unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *WaveMutation) ResetEdge(name string) error {
+	switch name {
+	case wave.EdgeSeries:
+		m.ResetSeries()
+		return nil
+	case wave.EdgeCampaign:
+		m.ResetCampaign()
+		return nil
+	}
+	return fmt.Errorf("unknown Wave edge %s", name)
+}
+
+// WaveVoucherMutation represents an operation that mutates the WaveVoucher nodes in the graph.
+type WaveVoucherMutation struct {
+	config
+	op                     Op
+	typ                    string
+	id                     *int64
+	template_voucher_id    *int64
+	addtemplate_voucher_id *int64
+	clearedFields          map[string]struct{}
+	voucher                *int64
+	clearedvoucher         bool
+	done                   bool
+	oldValue               func(context.Context) (*WaveVoucher, error)
+	predicates             []predicate.WaveVoucher
+}
+
+var _ ent.Mutation = (*WaveVoucherMutation)(nil)
+
+// wavevoucherOption allows management of the mutation configuration using functional options.
+type wavevoucherOption func(*WaveVoucherMutation)
+
+// newWaveVoucherMutation creates new mutation for the WaveVoucher entity.
+func newWaveVoucherMutation(c config, op Op, opts ...wavevoucherOption) *WaveVoucherMutation {
+	m := &WaveVoucherMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeWaveVoucher,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withWaveVoucherID sets the ID field of the mutation.
+func withWaveVoucherID(id int64) wavevoucherOption {
+	return func(m *WaveVoucherMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *WaveVoucher
+		)
+		m.oldValue = func(ctx context.Context) (*WaveVoucher, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().WaveVoucher.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withWaveVoucher sets the old WaveVoucher of the mutation.
+func withWaveVoucher(node *WaveVoucher) wavevoucherOption {
+	return func(m *WaveVoucherMutation) {
+		m.oldValue = func(context.Context) (*WaveVoucher, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m WaveVoucherMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m WaveVoucherMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *WaveVoucherMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *WaveVoucherMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().WaveVoucher.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetVoucherID sets the "voucher_id" field.
+func (m *WaveVoucherMutation) SetVoucherID(i int64) {
+	m.voucher = &i
+}
+
+// VoucherID returns the value of the "voucher_id" field in the mutation.
+func (m *WaveVoucherMutation) VoucherID() (r int64, exists bool) {
+	v := m.voucher
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVoucherID returns the old "voucher_id" field's value of the WaveVoucher entity.
+// If the WaveVoucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveVoucherMutation) OldVoucherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVoucherID: %w", err)
+	}
+	return oldValue.VoucherID, nil
+}
+
+// ResetVoucherID resets all changes to the "voucher_id" field.
+func (m *WaveVoucherMutation) ResetVoucherID() {
+	m.voucher = nil
+}
+
+// SetTemplateVoucherID sets the "template_voucher_id" field.
+func (m *WaveVoucherMutation) SetTemplateVoucherID(i int64) {
+	m.template_voucher_id = &i
+	m.addtemplate_voucher_id = nil
+}
+
+// TemplateVoucherID returns the value of the "template_voucher_id" field in the mutation.
+func (m *WaveVoucherMutation) TemplateVoucherID() (r int64, exists bool) {
+	v := m.template_voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTemplateVoucherID returns the old "template_voucher_id" field's value of the WaveVoucher entity.
+// If the WaveVoucher object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WaveVoucherMutation) OldTemplateVoucherID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTemplateVoucherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTemplateVoucherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTemplateVoucherID: %w", err)
+	}
+	return oldValue.TemplateVoucherID, nil
+}
+
+// AddTemplateVoucherID adds i to the "template_voucher_id" field.
+func (m *WaveVoucherMutation) AddTemplateVoucherID(i int64) {
+	if m.addtemplate_voucher_id != nil {
+		*m.addtemplate_voucher_id += i
+	} else {
+		m.addtemplate_voucher_id = &i
+	}
+}
+
+// AddedTemplateVoucherID returns the value that was added to the "template_voucher_id" field in this mutation.
+func (m *WaveVoucherMutation) AddedTemplateVoucherID() (r int64, exists bool) {
+	v := m.addtemplate_voucher_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetTemplateVoucherID resets all changes to the "template_voucher_id" field.
+func (m *WaveVoucherMutation) ResetTemplateVoucherID() {
+	m.template_voucher_id = nil
+	m.addtemplate_voucher_id = nil
+}
+
+// ClearVoucher clears the "voucher" edge to the Voucher entity.
+func (m *WaveVoucherMutation) ClearVoucher() {
+	m.clearedvoucher = true
+	m.clearedFields[wavevoucher.FieldVoucherID] = struct{}{}
+}
+
+// VoucherCleared reports if the "voucher" edge to the Voucher entity was cleared.
+func (m *WaveVoucherMutation) VoucherCleared() bool {
+	return m.clearedvoucher
+}
+
+// VoucherIDs returns the "voucher" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// VoucherID instead. It exists only for internal usage by the builders.
+func (m *WaveVoucherMutation) VoucherIDs() (ids []int64) {
+	if id := m.voucher; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetVoucher resets all changes to the "voucher" edge.
+func (m *WaveVoucherMutation) ResetVoucher() {
+	m.voucher = nil
+	m.clearedvoucher = false
+}
+
+// Where appends a list predicates to the WaveVoucherMutation builder.
+func (m *WaveVoucherMutation) Where(ps ...predicate.WaveVoucher) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the WaveVoucherMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *WaveVoucherMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.WaveVoucher, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *WaveVoucherMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *WaveVoucherMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (WaveVoucher).
+func (m *WaveVoucherMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *WaveVoucherMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.voucher != nil {
+		fields = append(fields, wavevoucher.FieldVoucherID)
+	}
+	if m.template_voucher_id != nil {
+		fields = append(fields, wavevoucher.FieldTemplateVoucherID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *WaveVoucherMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case wavevoucher.FieldVoucherID:
+		return m.VoucherID()
+	case wavevoucher.FieldTemplateVoucherID:
+		return m.TemplateVoucherID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *WaveVoucherMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case wavevoucher.FieldVoucherID:
+		return m.OldVoucherID(ctx)
+	case wavevoucher.FieldTemplateVoucherID:
+		return m.OldTemplateVoucherID(ctx)
+	}
+	return nil, fmt.Errorf("unknown WaveVoucher field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WaveVoucherMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case wavevoucher.FieldVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVoucherID(v)
+		return nil
+	case wavevoucher.FieldTemplateVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTemplateVoucherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown WaveVoucher field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *WaveVoucherMutation) AddedFields() []string {
+	var fields []string
+	if m.addtemplate_voucher_id != nil {
+		fields = append(fields, wavevoucher.FieldTemplateVoucherID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *WaveVoucherMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case wavevoucher.FieldTemplateVoucherID:
+		return m.AddedTemplateVoucherID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WaveVoucherMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case wavevoucher.FieldTemplateVoucherID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddTemplateVoucherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown WaveVoucher numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *WaveVoucherMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *WaveVoucherMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *WaveVoucherMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown WaveVoucher nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *WaveVoucherMutation) ResetField(name string) error {
+	switch name {
+	case wavevoucher.FieldVoucherID:
+		m.ResetVoucherID()
+		return nil
+	case wavevoucher.FieldTemplateVoucherID:
+		m.ResetTemplateVoucherID()
+		return nil
+	}
+	return fmt.Errorf("unknown WaveVoucher field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *WaveVoucherMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.voucher != nil {
+		edges = append(edges, wavevoucher.EdgeVoucher)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *WaveVoucherMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case wavevoucher.EdgeVoucher:
+		if id := m.voucher; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *WaveVoucherMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *WaveVoucherMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *WaveVoucherMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedvoucher {
+		edges = append(edges, wavevoucher.EdgeVoucher)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *WaveVoucherMutation) EdgeCleared(name string) bool {
+	switch name {
+	case wavevoucher.EdgeVoucher:
+		return m.clearedvoucher
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *WaveVoucherMutation) ClearEdge(name string) error {
+	switch name {
+	case wavevoucher.EdgeVoucher:
+		m.ClearVoucher()
+		return nil
+	}
+	return fmt.Errorf("unknown WaveVoucher unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *WaveVoucherMutation) ResetEdge(name string) error {
+	switch name {
+	case wavevoucher.EdgeVoucher:
+		m.ResetVoucher()
+		return nil
+	}
+	return fmt.Errorf("unknown WaveVoucher edge %s", name)
 }
 
 // WebhookMutation represents an operation that mutates the Webhook nodes in the graph.

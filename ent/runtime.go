@@ -13,6 +13,7 @@ import (
 	"doorbuster/ent/shop"
 	"doorbuster/ent/upload"
 	"doorbuster/ent/voucher"
+	"doorbuster/ent/wave"
 )
 
 // The init function reads all schema descriptors with runtime code
@@ -168,4 +169,18 @@ func init() {
 	voucherDescDrawn := voucherFields[35].Descriptor()
 	// voucher.DefaultDrawn holds the default value on creation for the drawn field.
 	voucher.DefaultDrawn = voucherDescDrawn.Default.(bool)
+	waveFields := schema.Wave{}.Fields()
+	_ = waveFields
+	// waveDescTemplateStamp is the schema descriptor for template_stamp field.
+	waveDescTemplateStamp := waveFields[4].Descriptor()
+	// wave.DefaultTemplateStamp holds the default value on creation for the template_stamp field.
+	wave.DefaultTemplateStamp = waveDescTemplateStamp.Default.(string)
+	// waveDescCopyStamp is the schema descriptor for copy_stamp field.
+	waveDescCopyStamp := waveFields[5].Descriptor()
+	// wave.DefaultCopyStamp holds the default value on creation for the copy_stamp field.
+	wave.DefaultCopyStamp = waveDescCopyStamp.Default.(string)
+	// waveDescInvitedStamp is the schema descriptor for invited_stamp field.
+	waveDescInvitedStamp := waveFields[6].Descriptor()
+	// wave.DefaultInvitedStamp holds the default value on creation for the invited_stamp field.
+	wave.DefaultInvitedStamp = waveDescInvitedStamp.Default.(string)
 }

@@ -28,6 +28,8 @@ type Tx struct {
 	Campaign *CampaignClient
 	// CampaignSave is the client for interacting with the CampaignSave builders.
 	CampaignSave *CampaignSaveClient
+	// CarryOver is the client for interacting with the CarryOver builders.
+	CarryOver *CarryOverClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
 	// Entry is the client for interacting with the Entry builders.
@@ -58,6 +60,8 @@ type Tx struct {
 	PoolCode *PoolCodeClient
 	// ReminderCursor is the client for interacting with the ReminderCursor builders.
 	ReminderCursor *ReminderCursorClient
+	// Schedule is the client for interacting with the Schedule builders.
+	Schedule *ScheduleClient
 	// Secret is the client for interacting with the Secret builders.
 	Secret *SecretClient
 	// Series is the client for interacting with the Series builders.
@@ -78,6 +82,10 @@ type Tx struct {
 	Upload *UploadClient
 	// Voucher is the client for interacting with the Voucher builders.
 	Voucher *VoucherClient
+	// Wave is the client for interacting with the Wave builders.
+	Wave *WaveClient
+	// WaveVoucher is the client for interacting with the WaveVoucher builders.
+	WaveVoucher *WaveVoucherClient
 	// Webhook is the client for interacting with the Webhook builders.
 	Webhook *WebhookClient
 
@@ -218,6 +226,7 @@ func (tx *Tx) init() {
 	tx.BuyerSession = NewBuyerSessionClient(tx.config)
 	tx.Campaign = NewCampaignClient(tx.config)
 	tx.CampaignSave = NewCampaignSaveClient(tx.config)
+	tx.CarryOver = NewCarryOverClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
@@ -233,6 +242,7 @@ func (tx *Tx) init() {
 	tx.Picture = NewPictureClient(tx.config)
 	tx.PoolCode = NewPoolCodeClient(tx.config)
 	tx.ReminderCursor = NewReminderCursorClient(tx.config)
+	tx.Schedule = NewScheduleClient(tx.config)
 	tx.Secret = NewSecretClient(tx.config)
 	tx.Series = NewSeriesClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
@@ -243,6 +253,8 @@ func (tx *Tx) init() {
 	tx.Tally = NewTallyClient(tx.config)
 	tx.Upload = NewUploadClient(tx.config)
 	tx.Voucher = NewVoucherClient(tx.config)
+	tx.Wave = NewWaveClient(tx.config)
+	tx.WaveVoucher = NewWaveVoucherClient(tx.config)
 	tx.Webhook = NewWebhookClient(tx.config)
 }
 

@@ -92,6 +92,18 @@ func (f CampaignSaveFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.CampaignSaveMutation", m)
 }
 
+// The CarryOverFunc type is an adapter to allow the use of ordinary
+// function as CarryOver mutator.
+type CarryOverFunc func(context.Context, *ent.CarryOverMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f CarryOverFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.CarryOverMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.CarryOverMutation", m)
+}
+
 // The DeliveryFunc type is an adapter to allow the use of ordinary
 // function as Delivery mutator.
 type DeliveryFunc func(context.Context, *ent.DeliveryMutation) (ent.Value, error)
@@ -272,6 +284,18 @@ func (f ReminderCursorFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Val
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ReminderCursorMutation", m)
 }
 
+// The ScheduleFunc type is an adapter to allow the use of ordinary
+// function as Schedule mutator.
+type ScheduleFunc func(context.Context, *ent.ScheduleMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ScheduleFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.ScheduleMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.ScheduleMutation", m)
+}
+
 // The SecretFunc type is an adapter to allow the use of ordinary
 // function as Secret mutator.
 type SecretFunc func(context.Context, *ent.SecretMutation) (ent.Value, error)
@@ -390,6 +414,30 @@ func (f VoucherFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, err
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.VoucherMutation", m)
+}
+
+// The WaveFunc type is an adapter to allow the use of ordinary
+// function as Wave mutator.
+type WaveFunc func(context.Context, *ent.WaveMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f WaveFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.WaveMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.WaveMutation", m)
+}
+
+// The WaveVoucherFunc type is an adapter to allow the use of ordinary
+// function as WaveVoucher mutator.
+type WaveVoucherFunc func(context.Context, *ent.WaveVoucherMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f WaveVoucherFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.WaveVoucherMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.WaveVoucherMutation", m)
 }
 
 // The WebhookFunc type is an adapter to allow the use of ordinary

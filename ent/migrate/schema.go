@@ -235,6 +235,46 @@ var (
 			},
 		},
 	}
+	// CarryOversColumns holds the columns for the "carry_overs" table.
+	CarryOversColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "units", Type: field.TypeInt},
+		{Name: "at", Type: field.TypeTime},
+		{Name: "source_id", Type: field.TypeInt64},
+		{Name: "target_id", Type: field.TypeInt64, Nullable: true},
+	}
+	// CarryOversTable holds the schema information for the "carry_overs" table.
+	CarryOversTable = &schema.Table{
+		Name:       "carry_overs",
+		Columns:    CarryOversColumns,
+		PrimaryKey: []*schema.Column{CarryOversColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "carry_overs_vouchers_source",
+				Columns:    []*schema.Column{CarryOversColumns[3]},
+				RefColumns: []*schema.Column{VouchersColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+			{
+				Symbol:     "carry_overs_vouchers_target",
+				Columns:    []*schema.Column{CarryOversColumns[4]},
+				RefColumns: []*schema.Column{VouchersColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "carryover_source_id",
+				Unique:  false,
+				Columns: []*schema.Column{CarryOversColumns[3]},
+			},
+			{
+				Name:    "carryover_target_id",
+				Unique:  false,
+				Columns: []*schema.Column{CarryOversColumns[4]},
+			},
+		},
+	}
 	// DeliveriesColumns holds the columns for the "deliveries" table.
 	DeliveriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -742,6 +782,45 @@ var (
 		Columns:    ReminderCursorsColumns,
 		PrimaryKey: []*schema.Column{ReminderCursorsColumns[0]},
 	}
+	// SchedulesColumns holds the columns for the "schedules" table.
+	SchedulesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "days", Type: field.TypeJSON},
+		{Name: "time_of_day", Type: field.TypeString},
+		{Name: "not_before", Type: field.TypeTime, Nullable: true},
+		{Name: "not_after", Type: field.TypeTime, Nullable: true},
+		{Name: "carry_over", Type: field.TypeBool},
+		{Name: "handled_until", Type: field.TypeTime},
+		{Name: "series_id", Type: field.TypeInt64},
+		{Name: "template_id", Type: field.TypeInt64},
+	}
+	// SchedulesTable holds the schema information for the "schedules" table.
+	SchedulesTable = &schema.Table{
+		Name:       "schedules",
+		Columns:    SchedulesColumns,
+		PrimaryKey: []*schema.Column{SchedulesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "schedules_series_series",
+				Columns:    []*schema.Column{SchedulesColumns[7]},
+				RefColumns: []*schema.Column{SeriesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "schedules_campaigns_template",
+				Columns:    []*schema.Column{SchedulesColumns[8]},
+				RefColumns: []*schema.Column{CampaignsColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "schedule_series_id",
+				Unique:  true,
+				Columns: []*schema.Column{SchedulesColumns[7]},
+			},
+		},
+	}
 	// SecretsColumns holds the columns for the "secrets" table.
 	SecretsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -1035,6 +1114,77 @@ var (
 			},
 		},
 	}
+	// WavesColumns holds the columns for the "waves" table.
+	WavesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "opens_at", Type: field.TypeTime},
+		{Name: "state", Type: field.TypeEnum, Enums: []string{"COMING", "OPENED", "SKIPPED", "MISSED"}},
+		{Name: "template_stamp", Type: field.TypeString, Default: ""},
+		{Name: "copy_stamp", Type: field.TypeString, Default: ""},
+		{Name: "invited_stamp", Type: field.TypeString, Default: ""},
+		{Name: "invited_after", Type: field.TypeString, Nullable: true},
+		{Name: "series_id", Type: field.TypeInt64},
+		{Name: "campaign_id", Type: field.TypeInt64, Nullable: true},
+	}
+	// WavesTable holds the schema information for the "waves" table.
+	WavesTable = &schema.Table{
+		Name:       "waves",
+		Columns:    WavesColumns,
+		PrimaryKey: []*schema.Column{WavesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "waves_series_series",
+				Columns:    []*schema.Column{WavesColumns[7]},
+				RefColumns: []*schema.Column{SeriesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "waves_campaigns_campaign",
+				Columns:    []*schema.Column{WavesColumns[8]},
+				RefColumns: []*schema.Column{CampaignsColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "wave_series_id_opens_at",
+				Unique:  true,
+				Columns: []*schema.Column{WavesColumns[7], WavesColumns[1]},
+			},
+			{
+				Name:    "wave_campaign_id",
+				Unique:  true,
+				Columns: []*schema.Column{WavesColumns[8]},
+			},
+		},
+	}
+	// WaveVouchersColumns holds the columns for the "wave_vouchers" table.
+	WaveVouchersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "template_voucher_id", Type: field.TypeInt64},
+		{Name: "voucher_id", Type: field.TypeInt64},
+	}
+	// WaveVouchersTable holds the schema information for the "wave_vouchers" table.
+	WaveVouchersTable = &schema.Table{
+		Name:       "wave_vouchers",
+		Columns:    WaveVouchersColumns,
+		PrimaryKey: []*schema.Column{WaveVouchersColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "wave_vouchers_vouchers_voucher",
+				Columns:    []*schema.Column{WaveVouchersColumns[2]},
+				RefColumns: []*schema.Column{VouchersColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "wavevoucher_voucher_id",
+				Unique:  true,
+				Columns: []*schema.Column{WaveVouchersColumns[2]},
+			},
+		},
+	}
 	// WebhooksColumns holds the columns for the "webhooks" table.
 	WebhooksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -1064,6 +1214,7 @@ var (
 		BuyerSessionsTable,
 		CampaignsTable,
 		CampaignSavesTable,
+		CarryOversTable,
 		DeliveriesTable,
 		EntriesTable,
 		InvitesTable,
@@ -1079,6 +1230,7 @@ var (
 		PicturesTable,
 		PoolCodesTable,
 		ReminderCursorsTable,
+		SchedulesTable,
 		SecretsTable,
 		SeriesTable,
 		SessionsTable,
@@ -1089,6 +1241,8 @@ var (
 		TalliesTable,
 		UploadsTable,
 		VouchersTable,
+		WavesTable,
+		WaveVouchersTable,
 		WebhooksTable,
 	}
 )
@@ -1098,6 +1252,8 @@ func init() {
 	AccountsTable.ForeignKeys[0].RefTable = MerchantsTable
 	CampaignsTable.ForeignKeys[0].RefTable = SeriesTable
 	CampaignSavesTable.ForeignKeys[0].RefTable = CampaignsTable
+	CarryOversTable.ForeignKeys[0].RefTable = VouchersTable
+	CarryOversTable.ForeignKeys[1].RefTable = VouchersTable
 	MembershipsTable.ForeignKeys[0].RefTable = MerchantGroupsTable
 	MembershipsTable.ForeignKeys[1].RefTable = MerchantsTable
 	OrdersTable.Annotation = &entsql.Annotation{}
@@ -1105,6 +1261,8 @@ func init() {
 		"orders_live_have_slots": "CASE WHEN status IN ('PENDING', 'CONFIRMED', 'REDEEMED') THEN slot IS NOT NULL ELSE slot IS NULL END",
 		"orders_slot_in_range":   "slot >= 1 AND slot <= 1000",
 	}
+	SchedulesTable.ForeignKeys[0].RefTable = SeriesTable
+	SchedulesTable.ForeignKeys[1].RefTable = CampaignsTable
 	ShopTable.Annotation = &entsql.Annotation{
 		Table: "shop",
 	}
@@ -1116,4 +1274,7 @@ func init() {
 		"vouchers_remaining_in_range": "remaining >= 0 AND remaining <= stock",
 		"vouchers_stock_adds_up":      "stock = remaining + pending + confirmed + redeemed",
 	}
+	WavesTable.ForeignKeys[0].RefTable = SeriesTable
+	WavesTable.ForeignKeys[1].RefTable = CampaignsTable
+	WaveVouchersTable.ForeignKeys[0].RefTable = VouchersTable
 }

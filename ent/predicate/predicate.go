@@ -27,6 +27,9 @@ type Campaign func(*sql.Selector)
 // CampaignSave is the predicate function for campaignsave builders.
 type CampaignSave func(*sql.Selector)
 
+// CarryOver is the predicate function for carryover builders.
+type CarryOver func(*sql.Selector)
+
 // Delivery is the predicate function for delivery builders.
 type Delivery func(*sql.Selector)
 
@@ -72,6 +75,9 @@ type PoolCode func(*sql.Selector)
 // ReminderCursor is the predicate function for remindercursor builders.
 type ReminderCursor func(*sql.Selector)
 
+// Schedule is the predicate function for schedule builders.
+type Schedule func(*sql.Selector)
+
 // Secret is the predicate function for secret builders.
 type Secret func(*sql.Selector)
 
@@ -101,6 +107,12 @@ type Upload func(*sql.Selector)
 
 // Voucher is the predicate function for voucher builders.
 type Voucher func(*sql.Selector)
+
+// Wave is the predicate function for wave builders.
+type Wave func(*sql.Selector)
+
+// WaveVoucher is the predicate function for wavevoucher builders.
+type WaveVoucher func(*sql.Selector)
 
 // Webhook is the predicate function for webhook builders.
 type Webhook func(*sql.Selector)
