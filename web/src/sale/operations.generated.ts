@@ -6,7 +6,7 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
 
 export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
@@ -18,16 +18,17 @@ export type SaleChangedSubscriptionVariables = Types.Exact<{
 }>;
 
 
-export type SaleChangedSubscription = { saleChanged: { vouchers: Array<{ id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } }> } };
+export type SaleChangedSubscription = { saleChanged: { vouchers: Array<{ id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, price: { amount: string, currency: string } }> } };
 
 export type MyOrdersQueryVariables = Types.Exact<{
   campaignId: Types.Scalars['ID']['input'];
   after?: Types.InputMaybe<Types.Scalars['String']['input']>;
   withEntries?: Types.Scalars['Boolean']['input'];
+  withLimits?: Types.Scalars['Boolean']['input'];
 }>;
 
 
-export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null };
+export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null, limits?: { vouchers: Array<{ id: string, myAllowances: Array<{ scope: Types.LimitScope, limit: number, remaining: number, resetsAt: string | null }> }> } | null };
 
 export type PurchaseMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -36,6 +37,15 @@ export type PurchaseMutationVariables = Types.Exact<{
 
 
 export type PurchaseMutation = { purchaseVoucher: { order: { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
+
+export type PurchaseSeveralMutationVariables = Types.Exact<{
+  voucherId: Types.Scalars['ID']['input'];
+  idempotencyKey: Types.Scalars['String']['input'];
+  quantity: Types.Scalars['Int']['input'];
+}>;
+
+
+export type PurchaseSeveralMutation = { purchaseVoucher: { orders: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export type CancelOrderMutationVariables = Types.Exact<{
   orderId: Types.Scalars['ID']['input'];
@@ -58,13 +68,15 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
-export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
+export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
-export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, price: { amount: string, currency: string } };
+export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, price: { amount: string, currency: string } };
 
 export type MyOrderFragment = { id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null };
+
+export type AllowanceFragment = { scope: Types.LimitScope, limit: number, remaining: number, resetsAt: string | null };
 
 export type MyEntryFragment = { status: Types.EntryStatus, position: number | null, order: { id: string } | null };
 
@@ -100,6 +112,7 @@ export const StockFragmentDoc = new TypedDocumentString(`
   startsAt
   endsAt
   perBuyerLimit
+  sharesLimits
   price {
     amount
     currency
@@ -142,6 +155,7 @@ export const OfferFragmentDoc = new TypedDocumentString(`
   startsAt
   endsAt
   perBuyerLimit
+  sharesLimits
   price {
     amount
     currency
@@ -202,6 +216,7 @@ fragment Stock on Voucher {
   startsAt
   endsAt
   perBuyerLimit
+  sharesLimits
   price {
     amount
     currency
@@ -248,6 +263,14 @@ export const MyOrderFragmentDoc = new TypedDocumentString(`
   buyerMayReturn
 }
     `, {"fragmentName":"MyOrder"}) as unknown as TypedDocumentString<MyOrderFragment, unknown>;
+export const AllowanceFragmentDoc = new TypedDocumentString(`
+    fragment Allowance on Allowance {
+  scope
+  limit
+  remaining
+  resetsAt
+}
+    `, {"fragmentName":"Allowance"}) as unknown as TypedDocumentString<AllowanceFragment, unknown>;
 export const MyEntryFragmentDoc = new TypedDocumentString(`
     fragment MyEntry on Entry {
   status
@@ -344,6 +367,7 @@ fragment Stock on Voucher {
   startsAt
   endsAt
   perBuyerLimit
+  sharesLimits
   price {
     amount
     currency
@@ -371,13 +395,14 @@ export const SaleChangedDocument = new TypedDocumentString(`
   startsAt
   endsAt
   perBuyerLimit
+  sharesLimits
   price {
     amount
     currency
   }
 }`) as unknown as TypedDocumentString<SaleChangedSubscription, SaleChangedSubscriptionVariables>;
 export const MyOrdersDocument = new TypedDocumentString(`
-    query MyOrders($campaignId: ID!, $after: String, $withEntries: Boolean! = false) {
+    query MyOrders($campaignId: ID!, $after: String, $withEntries: Boolean! = false, $withLimits: Boolean! = false) {
   serverTime
   orders(first: 50, after: $after, filter: {campaignId: $campaignId}) {
     nodes {
@@ -393,6 +418,14 @@ export const MyOrdersDocument = new TypedDocumentString(`
       id
       myEntry {
         ...MyEntry
+      }
+    }
+  }
+  limits: campaign(id: $campaignId) @include(if: $withLimits) {
+    vouchers {
+      id
+      myAllowances {
+        ...Allowance
       }
     }
   }
@@ -435,6 +468,12 @@ export const MyOrdersDocument = new TypedDocumentString(`
   }
   returnWhenLapsed
   buyerMayReturn
+}
+fragment Allowance on Allowance {
+  scope
+  limit
+  remaining
+  resetsAt
 }
 fragment MyEntry on Entry {
   status
@@ -497,6 +536,64 @@ fragment Refusal on UserError {
   code
   retryAfterMs
 }`) as unknown as TypedDocumentString<PurchaseMutation, PurchaseMutationVariables>;
+export const PurchaseSeveralDocument = new TypedDocumentString(`
+    mutation PurchaseSeveral($voucherId: ID!, $idempotencyKey: String!, $quantity: Int!) {
+  purchaseVoucher(
+    voucherId: $voucherId
+    idempotencyKey: $idempotencyKey
+    quantity: $quantity
+  ) {
+    orders {
+      ...MyOrder
+    }
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment MyOrder on Order {
+  id
+  version
+  status
+  source
+  title
+  code
+  expiresAt
+  redeemedAt
+  validFrom
+  validUntil
+  cancellable
+  refundDue
+  faceValue {
+    amount
+    currency
+  }
+  price {
+    amount
+    currency
+  }
+  voucher {
+    id
+  }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
+}
+fragment Refusal on UserError {
+  code
+  retryAfterMs
+}`) as unknown as TypedDocumentString<PurchaseSeveralMutation, PurchaseSeveralMutationVariables>;
 export const CancelOrderDocument = new TypedDocumentString(`
     mutation CancelOrder($orderId: ID!) {
   cancelOrder(orderId: $orderId) {

@@ -1,5 +1,4 @@
-import type { MyEntryFragment, MyOrderFragment, OfferFragment, SaleCampaignFragment } from './operations.generated';
-import { isReleased } from './orderState';
+import type { MyEntryFragment, OfferFragment, SaleCampaignFragment } from './operations.generated';
 
 export type Phase = 'draft' | 'upcoming' | 'entering' | 'drawing' | 'selling' | 'paused' | 'ended';
 
@@ -43,22 +42,21 @@ export function isAllGone({ vouchers }: SaleCampaignFragment, phase: Phase): boo
 export type Step =
   Exclude<Phase, 'entering' | 'selling'> | 'buy' | 'enterDraw' | 'leaveDraw' | 'joinList' | 'leaveList' | 'atLimit' | 'soldOut';
 
-/** What a voucher's button offers this buyer. It is a guess to spare them a refusal: the server decides. */
+/** What a voucher's button offers a buyer who is `allowed` so many more. It is a guess to spare them a refusal: the server decides. */
 export function nextStep(
   campaign: SaleCampaignFragment,
   phase: Phase,
   voucher: OfferFragment,
-  orders: MyOrderFragment[],
+  allowed: number,
   entry: MyEntryFragment | null | undefined,
 ): Step {
   if (hasEnded(voucher)) return 'ended';
   if (phase === 'ended' || phase === 'drawing') return phase;
   if (entry?.status === 'WAITING') return entry.position === null ? 'leaveDraw' : 'leaveList';
-  if (phase === 'entering') return 'enterDraw';
+  if (phase === 'entering') return allowed > 0 ? 'enterDraw' : 'atLimit';
   if (phase !== 'selling') return phase;
 
-  const held = orders.filter((order) => order.voucher.id === voucher.id && !isReleased(order));
-  if (held.length >= voucher.perBuyerLimit) return 'atLimit';
+  if (allowed === 0) return 'atLimit';
   if (!isSoldOut(voucher)) return 'buy';
   return campaign.waitingList || voucher.openQueue === 'WAITING_LIST' ? 'joinList' : 'soldOut';
 }

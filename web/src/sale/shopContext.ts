@@ -14,7 +14,7 @@ interface Shop {
   wallet: Wallet;
   /** Brings the page up to date with what a failed action says about the sale or the buyer. */
   onFailure: (code: string, voucherId?: string) => void;
-  onBought: (order: MyOrderFragment) => void;
+  onBought: (orders: MyOrderFragment[]) => void;
 }
 
 export const ShopContext = createContext<Shop | null>(null);

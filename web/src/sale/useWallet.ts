@@ -4,6 +4,7 @@ import { serverNow, syncClock } from './clock';
 import {
   MyOrdersDocument,
   ServerTimeDocument,
+  type AllowanceFragment,
   type MyEntryFragment,
   type MyOrderFragment,
   type MyOrdersQuery,
@@ -23,6 +24,7 @@ const SLOW_ANSWER_MS = 300;
 
 type Held = OrderTerms & Pick<MyOrderFragment, 'id' | 'expiresAt'> & Partial<Pick<MyOrderFragment, 'returnWhenLapsed'>>;
 type Entries = Record<string, MyEntryFragment | null | undefined>;
+type Allowances = Record<string, AllowanceFragment[] | undefined>;
 
 /** Sets the clock by an uncached answer. */
 async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): Promise<T> {
@@ -33,15 +35,16 @@ async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): P
 }
 
 /** One request, unless the buyer has more than a page of orders. */
-async function fetchWallet(campaignId: string, withEntries: boolean, token: string) {
-  let page: MyOrdersQuery = await timed(() => request(MyOrdersDocument, { campaignId, withEntries }, token));
+async function fetchWallet(campaignId: string, withEntries: boolean, withLimits: boolean, token: string) {
+  let page: MyOrdersQuery = await timed(() => request(MyOrdersDocument, { campaignId, withEntries, withLimits }, token));
   const entries: Entries = Object.fromEntries(page.campaign?.vouchers.map((v) => [v.id, v.myEntry]) ?? []);
+  const allowances: Allowances = Object.fromEntries(page.limits?.vouchers.map((v) => [v.id, v.myAllowances]) ?? []);
   const orders = [...page.orders.nodes];
   for (let pages = 1; page.orders.pageInfo.hasNextPage && pages < MAX_ORDER_PAGES; pages++) {
     page = await request(MyOrdersDocument, { campaignId, after: page.orders.pageInfo.endCursor }, token);
     orders.push(...page.orders.nodes);
   }
-  return { orders, entries };
+  return { orders, entries, allowances };
 }
 
 /** Newest first. Answers overtake each other, so each order keeps its highest version. */
@@ -82,19 +85,24 @@ export type Wallet = ReturnType<typeof useWallet>;
 export function useWallet(campaign: SaleCampaignFragment, phase: Phase, token: string | undefined, onRefused: () => void) {
   const [orders, setOrders] = useState<MyOrderFragment[]>([]);
   const [entries, setEntries] = useState<Entries>({});
+  const [allowances, setAllowances] = useState<Allowances>({});
+  const orderChanges = useRef(0);
   const entryChanges = useRef(0);
   const campaignId = campaign.id;
   const hasQueues = campaign.allocation === 'DRAW' || campaign.waitingList;
+  const sharesLimits = campaign.vouchers.some((voucher) => voucher.sharesLimits);
   const { startsAt } = windowOf(campaign);
 
   const read = useCallback(async () => {
     if (!token) return;
     const changesBefore = entryChanges.current;
+    const orderChangesBefore = orderChanges.current;
     const began = Date.now();
     try {
-      const arrived = await fetchWallet(campaignId, hasQueues, token);
+      const arrived = await fetchWallet(campaignId, hasQueues, sharesLimits, token);
       setOrders((known) => mergeOrders(known, arrived.orders));
       if (entryChanges.current === changesBefore) setEntries(arrived.entries);
+      if (orderChanges.current === orderChangesBefore) setAllowances(arrived.allowances);
     } catch (error) {
       if (codeOf(error) === 'UNAUTHENTICATED') return onRefused();
       throw error;
@@ -103,16 +111,21 @@ export function useWallet(campaign: SaleCampaignFragment, phase: Phase, token: s
     if (Date.now() - began > SLOW_ANSWER_MS && serverNow() < Date.parse(startsAt)) {
       await timed(() => request(ServerTimeDocument, {}, token)).catch(() => undefined);
     }
-  }, [campaignId, hasQueues, startsAt, token, onRefused]);
+  }, [campaignId, hasQueues, sharesLimits, startsAt, token, onRefused]);
 
   const { failure, refresh } = usePolling(read, token ? walletPace(orders, entries, phase, serverNow()) : null);
 
   return {
     orders,
     entries,
+    allowances,
     failure,
     refresh,
-    putOrder: (order: MyOrderFragment) => setOrders((known) => mergeOrders(known, [order])),
+    putOrder: (...changed: MyOrderFragment[]) => {
+      orderChanges.current++;
+      setOrders((known) => mergeOrders(known, changed));
+      if (sharesLimits) void refresh(); // Only the server knows what that leaves of the other vouchers.
+    },
     putEntry: (voucherId: string, entry: MyEntryFragment) => {
       entryChanges.current++;
       setEntries((known) => ({ ...known, [voucherId]: entry }));

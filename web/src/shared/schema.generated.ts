@@ -88,6 +88,8 @@ export type Campaign = {
   checkoutUrl: Maybe<Scalars['String']['output']>;
   vouchers: Array<Voucher>;
   version: Scalars['Int']['output'];
+  perBuyerLimit: Maybe<Scalars['Int']['output']>;
+  seriesId: Maybe<Scalars['ID']['output']>;
 };
 
 export type CampaignInput = {
@@ -103,6 +105,8 @@ export type CampaignInput = {
   invitedOnly?: Scalars['Boolean']['input'];
   checkoutUrl?: InputMaybe<Scalars['String']['input']>;
   vouchers?: Array<VoucherInput>;
+  perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
+  seriesId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type CampaignChanges = {
@@ -117,6 +121,8 @@ export type CampaignChanges = {
   waitingList?: InputMaybe<Scalars['Boolean']['input']>;
   invitedOnly?: InputMaybe<Scalars['Boolean']['input']>;
   checkoutUrl?: InputMaybe<Scalars['String']['input']>;
+  perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
+  seriesId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type VoucherEdits = {
@@ -227,6 +233,24 @@ export type ConfirmPaymentPayload = {
 
 export type RedeemCodePayload = {
   order: Maybe<Order>;
+  userErrors: Array<UserError>;
+};
+
+export type LimitScope =
+  | 'VOUCHER'
+  | 'CAMPAIGN'
+  | 'SERIES_DAY'
+  | 'SERIES';
+
+export type Allowance = {
+  scope: LimitScope;
+  limit: Scalars['Int']['output'];
+  remaining: Scalars['Int']['output'];
+  resetsAt: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type OrdersPayload = {
+  orders: Array<Order>;
   userErrors: Array<UserError>;
 };
 
@@ -367,6 +391,7 @@ export type OrderConnection = {
 export type PurchaseVoucherPayload = {
   order: Maybe<Order>;
   userErrors: Array<UserError>;
+  orders: Array<Order>;
 };
 
 export type QueueKind =
@@ -543,6 +568,7 @@ export type Mutation = {
   cancelOrder: OrderPayload;
   recordRefund: OrderPayload;
   redeemCode: RedeemCodePayload;
+  confirmPayments: OrdersPayload;
   createMerchant: MerchantPayload;
   renameMerchant: MerchantPayload;
   deleteMerchant: DeletePayload;
@@ -683,6 +709,13 @@ export type MutationRedeemCodeArgs = {
 };
 
 
+export type MutationConfirmPaymentsArgs = {
+  orderIds: Array<Scalars['ID']['input']>;
+  reference: Scalars['String']['input'];
+  amount: MoneyInput;
+};
+
+
 export type MutationCreateMerchantArgs = {
   name: Scalars['String']['input'];
 };
@@ -702,6 +735,7 @@ export type MutationDeleteMerchantArgs = {
 export type MutationPurchaseVoucherArgs = {
   voucherId: Scalars['ID']['input'];
   idempotencyKey: Scalars['String']['input'];
+  quantity?: Scalars['Int']['input'];
 };
 
 
@@ -891,6 +925,7 @@ export type UserError = {
   field: Maybe<Array<Scalars['String']['output']>>;
   order: Maybe<Order>;
   retryAfterMs: Maybe<Scalars['Int']['output']>;
+  limit: Maybe<Allowance>;
 };
 
 export type ErrorCode =
@@ -1068,6 +1103,8 @@ export type Voucher = {
   codeSource: CodeSource;
   counts: Counts;
   version: Scalars['Int']['output'];
+  sharesLimits: Scalars['Boolean']['output'];
+  myAllowances: Array<Allowance>;
   openQueue: Maybe<QueueKind>;
   myEntry: Maybe<Entry>;
   queue: Array<Entry>;

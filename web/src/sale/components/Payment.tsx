@@ -1,4 +1,4 @@
-import { checkoutLink } from '../checkout';
+import { checkoutLink, payableTogether, sumOf, takesSeveralOrders } from '../checkout';
 import { timeLeft } from '../clock';
 import type { MyOrderFragment } from '../operations.generated';
 import { useShop } from '../shopContext';
@@ -6,15 +6,18 @@ import { useFormats, useTexts } from '../texts';
 
 const twoDigits = (n: number) => String(n).padStart(2, '0');
 
-/** How long an unpaid order is held, and how to pay for it. */
+/** How long an unpaid order is held, and how to pay for it. Of those that are paid together, the first has the button. */
 export function Payment({ order }: { order: MyOrderFragment }) {
   const t = useTexts();
   const formats = useFormats();
-  const { campaign, now } = useShop();
+  const { campaign, now, wallet } = useShop();
   const deadline = order.expiresAt ?? campaign.endsAt;
   const left = timeLeft(deadline, now);
-  const link = checkoutLink(campaign.checkoutUrl, order.id);
-  const amount = formats.money(order.price);
+  const together = takesSeveralOrders(campaign.checkoutUrl) ? payableTogether(wallet.orders, order, now) : [order];
+  const ids = together.map(({ id }) => id);
+  const leads = ids[0] === order.id;
+  const link = checkoutLink(campaign.checkoutUrl, order.id, ids);
+  const amount = formats.money(sumOf(together));
 
   if (left.total === 0) return <p className="standing">{t('pay.timeUp')}</p>;
 
@@ -26,11 +29,12 @@ export function Payment({ order }: { order: MyOrderFragment }) {
         <b>{long ? formats.duration(left.total) : `${twoDigits(left.minutes)}:${twoDigits(left.seconds)}`}</b>
       </p>
       {long && <p className="small">{t('pay.by', { time: formats.time(deadline) })}</p>}
-      {link && (
+      {link && leads && (
         <a className="button" href={link} rel="noreferrer">
-          {t('pay.now', { amount })}
+          {t(ids.length > 1 ? 'pay.all' : 'pay.now', { amount, orders: ids.length })}
         </a>
       )}
+      {!leads && <p className="small">{t('pay.withOthers', { id: ids[0] ?? '' })}</p>}
       <p className="small">{link ? t('pay.help') : t('pay.atShop', { amount })}</p>
     </>
   );

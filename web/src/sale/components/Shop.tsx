@@ -37,12 +37,13 @@ export function Shop({ campaign, phase, sale, session }: Props) {
   const onFailure = (code: string, voucherId?: string) => {
     if (code === 'UNAUTHENTICATED') session.onRefused();
     if (code === 'SOLD_OUT' && voucherId) sale.markSoldOut(voucherId);
+    if (code === 'TOO_FEW_LEFT') void sale.refreshUncached();
     if (STALE_SALE.has(code)) void sale.refresh();
     if (STALE_WALLET.has(code) || UNANSWERED.has(code)) void wallet.refresh();
   };
-  const onBought = (order: MyOrderFragment) => {
-    wallet.putOrder(order);
-    setJustBought(order.id);
+  const onBought = (bought: MyOrderFragment[]) => {
+    wallet.putOrder(...bought);
+    setJustBought(bought.at(-1)?.id ?? null);
   };
 
   const orders = [...wallet.orders].sort((a, b) => Number(isOpen(b, now)) - Number(isOpen(a, now)));

@@ -1,17 +1,20 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { tightestLimit } from '../allowance';
 import { request } from '../api';
 import type { Buyer } from '../buyer';
 import { JoinQueueDocument, LeaveQueueDocument, type OfferFragment } from '../operations.generated';
 import { isOpenWin } from '../orderState';
 import { nextStep } from '../phase';
-import { hasUnsettledPurchase, purchase } from '../purchase';
+import { purchase, unsettledQuantity } from '../purchase';
 import { accepted, withRetries } from '../retry';
 import { useShop } from '../shopContext';
 import { isFree, useTexts, type TextKey } from '../texts';
 import { useAction } from '../useAction';
 import { ActionButton, ActionMessage } from './Action';
+import { Allowance } from './Allowance';
 import { AskFirst } from './AskFirst';
 import { showOrder } from './OrderCard';
+import { Quantity } from './Quantity';
 
 /** The one thing that the buyer can do with a voucher now: buy it, queue for it or leave its queue. */
 export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
@@ -20,8 +23,18 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
   const action = useAction((code) => onFailure(code, voucher.id));
   const entry = wallet.entries[voucher.id];
   const orders = wallet.orders.filter((order) => order.voucher.id === voucher.id);
+  const limit = tightestLimit(voucher, orders, wallet.allowances[voucher.id], now);
 
-  const buy = (who: Buyer) => action.run(async (onRetry) => onBought(await purchase(who, voucher.id, onRetry)));
+  const [chosen, setChosen] = useState(1);
+  const most = Math.min(limit.remaining, voucher.remaining);
+  const unsettledUnits = buyer && unsettledQuantity(buyer, voucher.id);
+  const quantity = unsettledUnits ?? Math.max(1, Math.min(chosen, most));
+
+  const buy = (who: Buyer) =>
+    action.run(async (onRetry) => {
+      onBought(await purchase(who, voucher.id, quantity, onRetry));
+      setChosen(1);
+    });
 
   const changeQueue = (who: Buyer, document: typeof JoinQueueDocument) =>
     action.run(async (onRetry) => {
@@ -36,12 +49,15 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
   // A purchase that a reload or an expired token cut short goes on with its key. So does one that was given up on,
   // once an order turns up: the key then fetches that order.
   const resume = useEffectEvent(() => {
-    if (buyer && hasUnsettledPurchase(buyer, voucher.id)) void buy(buyer);
+    if (buyer && unsettledQuantity(buyer, voucher.id) !== null) void buy(buyer);
   });
   useEffect(() => resume(), [buyer?.token, orders.length]);
 
-  const unsettled = buyer !== null && hasUnsettledPurchase(buyer, voucher.id);
-  const step = unsettled ? 'buy' : nextStep(campaign, phase, voucher, orders, entry);
+  const unsettled = unsettledUnits !== null;
+  const step = unsettled ? 'buy' : nextStep(campaign, phase, voucher, limit.remaining, entry);
+  // It can be chosen during the countdown, when there is time for it.
+  const offersQuantity = (step === 'buy' || (step === 'upcoming' && !campaign.drawAt)) && Math.max(most, quantity) > 1;
+  const showsLimit = buyer && step !== 'ended' && (wallet.allowances[voucher.id] || (limit.limit > 1 && orders.length > 0));
 
   // "Sold out" or "paused" must not linger under a button that works again.
   const forgetFailure = useEffectEvent(action.forgetFailure);
@@ -87,6 +103,8 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
       <p className="standing" role="status">
         {standing}
       </p>
+      {showsLimit && <Allowance of={limit} />}
+      {offersQuantity && <Quantity value={quantity} most={most} fixed={unsettled || action.busy} onChange={setChosen} />}
       {control()}
       <ActionMessage action={action} />
     </>

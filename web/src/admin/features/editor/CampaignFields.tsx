@@ -61,6 +61,12 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
             {...form.getInputProps('invitedOnly', { type: 'checkbox' })}
           />
           <TextInput
+            label={t('editor.campaignLimit')}
+            description={t('editor.campaignLimitHint')}
+            inputMode="numeric"
+            {...form.getInputProps('perBuyerLimit')}
+          />
+          <TextInput
             label={t('editor.checkoutUrl')}
             description={t('editor.checkoutUrlHint')}
             inputMode="url"

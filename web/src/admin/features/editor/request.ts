@@ -24,6 +24,7 @@ function campaignTerms(values: CampaignValues) {
     drawAt: allocation === 'DRAW' ? instantOf(values.drawAt, timeZone) : null,
     waitingList,
     invitedOnly,
+    perBuyerLimit: values.perBuyerLimit.trim() ? Number(values.perBuyerLimit) : null,
     checkoutUrl: values.checkoutUrl.trim() || null,
   };
 }
@@ -91,6 +92,7 @@ const CAMPAIGN_FIELDS = [
   'endsAt',
   'allocation',
   'drawAt',
+  'perBuyerLimit',
   'checkoutUrl',
 ];
 

@@ -45,6 +45,8 @@ export interface CampaignValues {
   drawAt: WallTime;
   waitingList: boolean;
   invitedOnly: boolean;
+  /** Over all vouchers. Empty for none. */
+  perBuyerLimit: string;
   checkoutUrl: string;
   vouchers: VoucherValues[];
 }
@@ -87,6 +89,7 @@ export function newCampaign(currency: string): CampaignValues {
     drawAt: { local: '' },
     waitingList: false,
     invitedOnly: false,
+    perBuyerLimit: '',
     checkoutUrl: '',
     vouchers: [newVoucher(currency)],
   };
@@ -131,6 +134,7 @@ export function campaignValues(saved: EditedCampaignFragment): CampaignValues {
     drawAt: toWallTime(saved.drawAt, timeZone),
     waitingList,
     invitedOnly,
+    perBuyerLimit: String(saved.perBuyerLimit ?? ''),
     checkoutUrl: saved.checkoutUrl ?? '',
     vouchers: saved.vouchers.map((voucher) => voucherValues(voucher, timeZone)),
   };
@@ -169,6 +173,7 @@ export function findProblems(values: CampaignValues): Record<string, string> {
   };
   const problems: [string, string | null][] = Object.entries({
     name: filled(values.name),
+    perBuyerLimit: values.perBuyerLimit.trim() ? whole(values.perBuyerLimit) : null,
     timeZone: namesZone(values.zoneText, zone) ? null : 'editor.unknownZone',
     startsAt: timeProblem(values.startsAt, zone, true),
     endsAt: timeProblem(values.endsAt, zone, true),
