@@ -78,6 +78,8 @@ models:
   Order:
     model: doorbuster/ent.Order
     fields: { code: { resolver: true } }
+  Picture: { model: doorbuster/internal/pictures.Picture }
+  Shop: { model: doorbuster/ent.Shop }
   Payment: { model: doorbuster/ent.Payment }
   Staff:
     model: doorbuster/ent.Account
@@ -120,10 +122,23 @@ models:
       waitingList: *omittable
       invitedOnly: *omittable
       checkoutUrl: *omittable
+      pictureId: *omittable
       seriesId: *omittable
       perBuyerLimit: *omittable
+  ShopChanges:
+    fields:
+      logoId: *omittable
+      colour: *omittable
+      contactEmail: *omittable
+      contactPhone: *omittable
+      contactAddress: *omittable
+      termsUrl: *omittable
+      privacyUrl: *omittable
+      allowedDomains: *omittable
+      refusedDomains: *omittable
   VoucherChanges:
     fields:
+      pictureId: *omittable
       merchantId: *omittable
       title: *omittable
       description: *omittable

@@ -25,14 +25,15 @@ func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
 		StartsAt: patchOf(c.StartsAt), EndsAt: patchOf(c.EndsAt), TimeZone: patchOf(c.TimeZone),
 		Allocation: patchOf(c.Allocation), DrawAt: patchOf(c.DrawAt),
 		WaitingList: patchOf(c.WaitingList), InvitedOnly: patchOf(c.InvitedOnly), ExternalID: patchOf(c.ExternalID),
-		SeriesID: patchOf(c.SeriesID), PerBuyerLimit: patchOf(c.PerBuyerLimit),
+		PictureID: patchOf(c.PictureID),
+		SeriesID:  patchOf(c.SeriesID), PerBuyerLimit: patchOf(c.PerBuyerLimit),
 	}
 }
 
 func voucherUpdate(id int64, c *model.VoucherChanges, ifVersion *int) catalog.VoucherUpdate {
 	return catalog.VoucherUpdate{ID: id, IfVersion: ifVersion, Changes: catalog.VoucherChanges{
 		MerchantID: patchOf(c.MerchantID), Title: patchOf(c.Title), Description: patchOf(c.Description),
-		Price: patchOf(c.Price), FaceValue: patchOf(c.FaceValue),
+		Price: patchOf(c.Price), FaceValue: patchOf(c.FaceValue), PictureID: patchOf(c.PictureID),
 		PerBuyerLimit: patchOf(c.PerBuyerLimit), HoldSeconds: patchOf(c.HoldSeconds),
 		ValidFrom: patchOf(c.ValidFrom), ValidUntil: patchOf(c.ValidUntil),
 		Terms: catalog.TermsChanges{

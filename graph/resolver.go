@@ -14,7 +14,9 @@ import (
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/pictures"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/webhooks"
 )
@@ -29,6 +31,8 @@ type Services struct {
 	Invitations *invitations.Service
 	Live        *live.Service
 	Orders      *orders.Service
+	Pictures    *pictures.Service
+	Storefront  *shop.Service
 	Sales       *sales.Service
 	Webhooks    *webhooks.Service
 

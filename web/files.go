@@ -52,9 +52,13 @@ func loadFile(build fs.FS, name string) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
+	return newFile(plain)
+}
+
+func newFile(plain []byte) (file, error) {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(plain)
+	_, err := packer.Write(plain)
 	forms := fstest.MapFS{"content": {Data: plain}}
 	if err = errors.Join(err, packer.Close()); packed.Len() < len(plain) {
 		forms["content.gz"] = &fstest.MapFile{Data: packed.Bytes()}
@@ -76,7 +80,10 @@ func (s fileSet) serve(w http.ResponseWriter, r *http.Request, name, cacheContro
 		http.Error(w, "cannot read "+name, http.StatusInternalServerError)
 		return
 	}
+	f.serve(w, r, name, cacheControl)
+}
 
+func (f file) serve(w http.ResponseWriter, r *http.Request, name, cacheControl string) {
 	h := w.Header()
 	h.Set("Content-Type", contentType(name))
 	h.Set("ETag", f.etag)

@@ -14,7 +14,7 @@ const (
 // The component library and the query editor write style elements, and the editor's fonts are data URLs.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; " +
 	"img-src 'self' data: blob:; font-src 'self' data:; base-uri 'none'; form-action 'self'; " +
-	"frame-ancestors 'none'; connect-src 'self'"
+	"frame-src 'self'; frame-ancestors 'none'; connect-src 'self'"
 
 func setPageHeaders(h http.Header, host, permissions string) {
 	policy := contentPolicy
@@ -28,6 +28,13 @@ func setPageHeaders(h http.Header, host, permissions string) {
 	h.Set("Referrer-Policy", "same-origin")
 	h.Set("Cross-Origin-Opener-Policy", "same-origin")
 	h.Set("X-Frame-Options", "DENY")
+}
+
+// allowOwnFrames lets this server's other pages, and no others, show the page in a frame.
+func allowOwnFrames(h http.Header) {
+	policy := h.Get("Content-Security-Policy")
+	h.Set("Content-Security-Policy", strings.Replace(policy, "frame-ancestors 'none'", "frame-ancestors 'self'", 1))
+	h.Set("X-Frame-Options", "SAMEORIGIN")
 }
 
 // isPlainHost reports whether host can stand in a policy as it is. The Host header is the client's text.

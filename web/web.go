@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"strconv"
 )
 
 //go:embed all:dist
@@ -14,9 +15,11 @@ var embedded embed.FS
 type Options struct {
 	// Playground serves GraphiQL at /playground. When it is off, that path is not found.
 	Playground bool
+	// Describe, if set, gives the Head of a campaign's page, or for 0 that of the shop's other pages.
+	Describe func(r *http.Request, campaignID int64) Head
 }
 
-// Register adds the pages and their assets to mux, and redirects / to /admin.
+// Register adds the pages and their assets to mux. Unless the shop has a home page, / redirects to /admin.
 func Register(mux *http.ServeMux, opts Options) {
 	// Sub fails only on an invalid path, and this one is constant.
 	build, _ := fs.Sub(embedded, "dist")
@@ -30,7 +33,17 @@ func register(mux *http.ServeMux, build fs.FS, opts Options) {
 	mux.Handle("GET /admin", admin)
 	mux.Handle("GET /admin/", admin)
 
-	sale := page(files, "sale.html", cameraDenied)
+	site := newStorefront(build, opts.Describe)
+	sale := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		id, _ := strconv.ParseInt(r.PathValue("campaign"), 10, 64) // What is not an ID names no campaign.
+		site.serveSale(w, r, id)
+	})
+	mux.HandleFunc("GET /{$}", site.serveHome)
+	mux.HandleFunc("GET /preview", site.servePreview)
+	mux.Handle("GET /vouchers", sale)
+	mux.HandleFunc("GET /vouchers-worker.js", func(w http.ResponseWriter, r *http.Request) {
+		files.serve(w, r, "vouchers-worker.js", cacheAndRevalidate)
+	})
 	// Without a campaign, the page says in the visitor's language that the link is cut short.
 	mux.Handle("GET /sale/{$}", sale)
 	mux.Handle("GET /sale/{campaign}", sale)
@@ -49,7 +62,6 @@ func register(mux *http.ServeMux, build fs.FS, opts Options) {
 			files.serve(w, r, "favicon.svg", cacheForADay)
 		})
 	}
-	mux.Handle("GET /{$}", http.RedirectHandler("/admin", http.StatusFound))
 }
 
 func page(files fileSet, name, camera string) http.HandlerFunc {

@@ -8,6 +8,7 @@ import (
 	"doorbuster/graph/model"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/pictures"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -30,6 +31,8 @@ type CampaignResolver interface {
 	DrawSeed(ctx context.Context, obj *ent.Campaign) (*string, error)
 
 	Vouchers(ctx context.Context, obj *ent.Campaign) ([]*ent.Voucher, error)
+
+	Picture(ctx context.Context, obj *ent.Campaign) (*pictures.Picture, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -532,6 +535,38 @@ func (ec *executionContext) fieldContext_Campaign_seriesId(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Campaign", field, false, false, "ID")
 }
 
+func (ec *executionContext) _Campaign_picture(ctx context.Context, field graphql.CollectedField, obj *ent.Campaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Campaign_picture(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Campaign().Picture(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *pictures.Picture) graphql.Marshaler {
+			return ec.marshalOPicture2ᚖdoorbusterᚋinternalᚋpicturesᚐPicture(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Campaign_picture(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Campaign",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Picture(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CampaignConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*ent.Campaign]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -785,7 +820,7 @@ func (ec *executionContext) unmarshalInputCampaignChanges(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "perBuyerLimit", "seriesId"}
+	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "perBuyerLimit", "seriesId", "pictureId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -883,6 +918,13 @@ func (ec *executionContext) unmarshalInputCampaignChanges(ctx context.Context, o
 				return it, err
 			}
 			it.SeriesID = graphql.OmittableOf(data)
+		case "pictureId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PictureID = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -930,7 +972,7 @@ func (ec *executionContext) unmarshalInputCampaignInput(ctx context.Context, obj
 		asMap["vouchers"] = []any{}
 	}
 
-	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "vouchers", "perBuyerLimit", "seriesId"}
+	fieldsInOrder := [...]string{"externalId", "name", "description", "startsAt", "endsAt", "timeZone", "allocation", "drawAt", "waitingList", "invitedOnly", "checkoutUrl", "vouchers", "perBuyerLimit", "seriesId", "pictureId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1035,6 +1077,13 @@ func (ec *executionContext) unmarshalInputCampaignInput(ctx context.Context, obj
 				return it, err
 			}
 			it.SeriesID = data
+		case "pictureId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PictureID = data
 		}
 	}
 	return it, nil
@@ -1353,6 +1402,12 @@ func (ec *executionContext) _Campaign(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "picture":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Campaign_picture(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

@@ -28,6 +28,7 @@ type ResolverRoot interface {
 	Mutation() MutationResolver
 	Order() OrderResolver
 	Query() QueryResolver
+	Shop() ShopResolver
 	Staff() StaffResolver
 	Subscription() SubscriptionResolver
 	UserError() UserErrorResolver
@@ -66,6 +67,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("HoursInput", ec.unmarshalInputHoursInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
 			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
+			graphql.NewInputUnmarshaler("ShopChanges", ec.unmarshalInputShopChanges),
 			graphql.NewInputUnmarshaler("VoucherChanges", ec.unmarshalInputVoucherChanges),
 			graphql.NewInputUnmarshaler("VoucherEdits", ec.unmarshalInputVoucherEdits),
 			graphql.NewInputUnmarshaler("VoucherInput", ec.unmarshalInputVoucherInput),
@@ -1276,6 +1278,153 @@ type CountPayload @access(to: [ANYONE]) {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../shop.graphqls", Input: `extend type Query {
+  "The storefront's settings."
+  shop: Shop! @access(to: [ANYONE]) @shared
+  """
+  What the home page lists: up to 100 campaigns that are on or coming, earliest start first, but none for invited
+  buyers. Empty while the home page is off.
+  """
+  listedSales: [Campaign!]! @access(to: [ANYONE]) @shared
+}
+
+extend type Mutation {
+  """
+  Changes the storefront's settings, whole or not at all. Turning on ` + "`" + `emailSignIn` + "`" + ` or ` + "`" + `emailNotices` + "`" + ` is INVALID_STATE
+  on a server that cannot send mail.
+  """
+  updateShop(changes: ShopChanges!, ifVersion: Int): ShopPayload! @access(to: [OWNER])
+  """
+  Stores a JPEG, PNG, WebP or GIF of up to 20 MB and 52 megapixels: upright, at most 1,200 pixels a side, and without
+  metadata. Give its ID as a ` + "`" + `pictureId` + "`" + ` or ` + "`" + `logoId` + "`" + ` within a week. The same file again gives the same picture.
+  """
+  uploadPicture(file: Upload!): PicturePayload! @access(to: [MANAGER])
+}
+
+"The storefront: how it looks, and which of its parts are on."
+type Shop @access(to: [ANYONE]) {
+  "The name that buyers see. Empty until it is set."
+  name: String!
+  "Its logo."
+  logo: Picture @shared
+  "Its colour, as #rrggbb."
+  colour: String
+  "Where buyers can write to."
+  contactEmail: String
+  "The number that buyers can ring."
+  contactPhone: String
+  "Its postal address."
+  contactAddress: String
+  "The address of its terms."
+  termsUrl: String
+  "The address of its privacy notice."
+  privacyUrl: String
+  "The language of mail to someone whose own is not known: en or zh."
+  language: String!
+  "Whether buyers can sign in with a code sent by mail."
+  emailSignIn: Boolean!
+  "Whether buyers are told of their orders by mail."
+  emailNotices: Boolean!
+  "Whether / lists the sales, instead of leading to the admin site."
+  homePage: Boolean!
+  "If there are any, only addresses at these domains and their subdomains can sign in."
+  allowedDomains: [String!]! @access(to: [OWNER])
+  "Addresses at these domains and their subdomains cannot sign in."
+  refusedDomains: [String!]! @access(to: [OWNER])
+  "Goes up with each edit."
+  version: Int!
+}
+
+"Edits to the storefront. A field left out keeps its value, and null or blank text clears an optional one."
+input ShopChanges {
+  "Up to 200 characters."
+  name: String
+  "A picture from ` + "`" + `uploadPicture` + "`" + `."
+  logoId: ID
+  "Such as #c2410c."
+  colour: String
+  "Where buyers can write to."
+  contactEmail: String
+  "Up to 50 characters."
+  contactPhone: String
+  "Up to 500 characters."
+  contactAddress: String
+  "An http or https address."
+  termsUrl: String
+  "An http or https address."
+  privacyUrl: String
+  "en or zh."
+  language: String
+  "Whether buyers can sign in with a code sent by mail."
+  emailSignIn: Boolean
+  "Whether buyers are told of their orders by mail."
+  emailNotices: Boolean
+  "Whether / lists the sales."
+  homePage: Boolean
+  "Up to 1,000 domains, such as example.edu. Empty allows all."
+  allowedDomains: [String!]
+  "Up to 1,000 domains."
+  refusedDomains: [String!]
+}
+
+"The answer to a change to the storefront."
+type ShopPayload @access(to: [ANYONE]) {
+  "The settings as they now are."
+  shop: Shop
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+
+"A stored picture. It never changes."
+type Picture @access(to: [ANYONE]) {
+  "Its ID."
+  id: ID!
+  "Its path on this server. Anyone who has it can fetch the picture."
+  url: String!
+  "In pixels."
+  width: Int!
+  "In pixels."
+  height: Int!
+}
+
+"The answer to an upload of a picture."
+type PicturePayload @access(to: [ANYONE]) {
+  "The picture as it was stored."
+  picture: Picture
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+
+extend type Campaign {
+  "The picture that buyers see."
+  picture: Picture @shared
+}
+
+extend input CampaignInput {
+  "A picture from ` + "`" + `uploadPicture` + "`" + `."
+  pictureId: ID
+}
+
+extend input CampaignChanges {
+  "A picture from ` + "`" + `uploadPicture` + "`" + `."
+  pictureId: ID
+}
+
+extend type Voucher {
+  "The picture that buyers see."
+  picture: Picture @shared
+}
+
+extend input VoucherInput {
+  "A picture from ` + "`" + `uploadPicture` + "`" + `."
+  pictureId: ID
+}
+
+extend input VoucherChanges {
+  "A picture from ` + "`" + `uploadPicture` + "`" + `."
+  pictureId: ID
+}
+`, BuiltIn: false},
 	{Name: "../staff.graphqls", Input: `extend type Query {
   "The staff account or API key behind this request. Null for anyone else."
   me: Me @access(to: [ANYONE])
@@ -2017,6 +2166,8 @@ func (ec *executionContext) childFields_Campaign(ctx context.Context, field grap
 		return ec.fieldContext_Campaign_perBuyerLimit(ctx, field)
 	case "seriesId":
 		return ec.fieldContext_Campaign_seriesId(ctx, field)
+	case "picture":
+		return ec.fieldContext_Campaign_picture(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Campaign", field.Name)
 }
@@ -2549,6 +2700,30 @@ func (ec *executionContext) childFields_Payment(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Payment", field.Name)
 }
 
+func (ec *executionContext) childFields_Picture(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Picture_id(ctx, field)
+	case "url":
+		return ec.fieldContext_Picture_url(ctx, field)
+	case "width":
+		return ec.fieldContext_Picture_width(ctx, field)
+	case "height":
+		return ec.fieldContext_Picture_height(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Picture", field.Name)
+}
+
+func (ec *executionContext) childFields_PicturePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "picture":
+		return ec.fieldContext_PicturePayload_picture(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PicturePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PicturePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_PurchaseVoucherPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "order":
@@ -2589,6 +2764,52 @@ func (ec *executionContext) childFields_RowProblem(ctx context.Context, field gr
 		return ec.fieldContext_RowProblem_message(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RowProblem", field.Name)
+}
+
+func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Shop_name(ctx, field)
+	case "logo":
+		return ec.fieldContext_Shop_logo(ctx, field)
+	case "colour":
+		return ec.fieldContext_Shop_colour(ctx, field)
+	case "contactEmail":
+		return ec.fieldContext_Shop_contactEmail(ctx, field)
+	case "contactPhone":
+		return ec.fieldContext_Shop_contactPhone(ctx, field)
+	case "contactAddress":
+		return ec.fieldContext_Shop_contactAddress(ctx, field)
+	case "termsUrl":
+		return ec.fieldContext_Shop_termsUrl(ctx, field)
+	case "privacyUrl":
+		return ec.fieldContext_Shop_privacyUrl(ctx, field)
+	case "language":
+		return ec.fieldContext_Shop_language(ctx, field)
+	case "emailSignIn":
+		return ec.fieldContext_Shop_emailSignIn(ctx, field)
+	case "emailNotices":
+		return ec.fieldContext_Shop_emailNotices(ctx, field)
+	case "homePage":
+		return ec.fieldContext_Shop_homePage(ctx, field)
+	case "allowedDomains":
+		return ec.fieldContext_Shop_allowedDomains(ctx, field)
+	case "refusedDomains":
+		return ec.fieldContext_Shop_refusedDomains(ctx, field)
+	case "version":
+		return ec.fieldContext_Shop_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_ShopPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Staff(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2725,6 +2946,8 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_myEntry(ctx, field)
 	case "queue":
 		return ec.fieldContext_Voucher_queue(ctx, field)
+	case "picture":
+		return ec.fieldContext_Voucher_picture(ctx, field)
 	case "validDays":
 		return ec.fieldContext_Voucher_validDays(ctx, field)
 	case "hours":

@@ -7,6 +7,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/pictures"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -31,6 +32,7 @@ type VoucherResolver interface {
 	OpenQueue(ctx context.Context, obj *ent.Voucher) (*domain.QueueKind, error)
 	MyEntry(ctx context.Context, obj *ent.Voucher) (*ent.Entry, error)
 	Queue(ctx context.Context, obj *ent.Voucher) ([]*ent.Entry, error)
+	Picture(ctx context.Context, obj *ent.Voucher) (*pictures.Picture, error)
 	ValidDays(ctx context.Context, obj *ent.Voucher) (*int, error)
 	Hours(ctx context.Context, obj *ent.Voucher) ([]*domain.Hours, error)
 	MinimumSpend(ctx context.Context, obj *ent.Voucher) (*domain.Money, error)
@@ -877,6 +879,38 @@ func (ec *executionContext) fieldContext_Voucher_queue(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Voucher_picture(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_picture(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().Picture(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *pictures.Picture) graphql.Marshaler {
+			return ec.marshalOPicture2ᚖdoorbusterᚋinternalᚋpicturesᚐPicture(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_picture(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Voucher",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Picture(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Voucher_validDays(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1263,7 +1297,7 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1333,6 +1367,13 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 				return it, err
 			}
 			it.ValidUntil = graphql.OmittableOf(data)
+		case "pictureId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PictureID = graphql.OmittableOf(data)
 		case "validDays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validDays"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
@@ -1415,7 +1456,7 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 		asMap["buyerMayReturn"] = false
 	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1499,6 +1540,13 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.CodeSource = data
+		case "pictureId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PictureID = data
 		case "validDays":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("validDays"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
@@ -1771,6 +1819,12 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Voucher_queue(ctx, field, obj)
+				})
+		case "picture":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_picture(ctx, field, obj)
 				})
 		case "validDays":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

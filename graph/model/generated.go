@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/pictures"
 	"fmt"
 	"io"
 	"strconv"
@@ -74,6 +75,8 @@ type CampaignChanges struct {
 	PerBuyerLimit graphql.Omittable[*int] `json:"perBuyerLimit,omitempty"`
 	// The series whose limits it shares. The orders that exist count against them.
 	SeriesID graphql.Omittable[*int64] `json:"seriesId,omitempty"`
+	// A picture from `uploadPicture`.
+	PictureID graphql.Omittable[*int64] `json:"pictureId,omitempty"`
 }
 
 // The answer to a change to a campaign.
@@ -290,6 +293,14 @@ type OrdersPoint struct {
 	Orders int64 `json:"orders"`
 }
 
+// The answer to an upload of a picture.
+type PicturePayload struct {
+	// The picture as it was stored.
+	Picture *pictures.Picture `json:"picture,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The answer to a purchase.
 type PurchaseVoucherPayload struct {
 	// The committed order.
@@ -324,6 +335,46 @@ type RowProblem struct {
 	Message string `json:"message"`
 }
 
+// Edits to the storefront. A field left out keeps its value, and null or blank text clears an optional one.
+type ShopChanges struct {
+	// Up to 200 characters.
+	Name *string `json:"name,omitempty"`
+	// A picture from `uploadPicture`.
+	LogoID graphql.Omittable[*int64] `json:"logoId,omitempty"`
+	// Such as #c2410c.
+	Colour graphql.Omittable[*string] `json:"colour,omitempty"`
+	// Where buyers can write to.
+	ContactEmail graphql.Omittable[*string] `json:"contactEmail,omitempty"`
+	// Up to 50 characters.
+	ContactPhone graphql.Omittable[*string] `json:"contactPhone,omitempty"`
+	// Up to 500 characters.
+	ContactAddress graphql.Omittable[*string] `json:"contactAddress,omitempty"`
+	// An http or https address.
+	TermsURL graphql.Omittable[*string] `json:"termsUrl,omitempty"`
+	// An http or https address.
+	PrivacyURL graphql.Omittable[*string] `json:"privacyUrl,omitempty"`
+	// en or zh.
+	Language *string `json:"language,omitempty"`
+	// Whether buyers can sign in with a code sent by mail.
+	EmailSignIn *bool `json:"emailSignIn,omitempty"`
+	// Whether buyers are told of their orders by mail.
+	EmailNotices *bool `json:"emailNotices,omitempty"`
+	// Whether / lists the sales.
+	HomePage *bool `json:"homePage,omitempty"`
+	// Up to 1,000 domains, such as example.edu. Empty allows all.
+	AllowedDomains graphql.Omittable[[]string] `json:"allowedDomains,omitempty"`
+	// Up to 1,000 domains.
+	RefusedDomains graphql.Omittable[[]string] `json:"refusedDomains,omitempty"`
+}
+
+// The answer to a change to the storefront.
+type ShopPayload struct {
+	// The settings as they now are.
+	Shop *ent.Shop `json:"shop,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The answer to a change to an account.
 type StaffPayload struct {
 	// The account as it now is.
@@ -352,6 +403,8 @@ type VoucherChanges struct {
 	ValidFrom graphql.Omittable[*time.Time] `json:"validFrom,omitempty"`
 	// The first instant at which a code can no longer be redeemed.
 	ValidUntil graphql.Omittable[*time.Time] `json:"validUntil,omitempty"`
+	// A picture from `uploadPicture`.
+	PictureID graphql.Omittable[*int64] `json:"pictureId,omitempty"`
 	// For how many days from confirmation an order is valid: 1 to 3,660.
 	ValidDays graphql.Omittable[*int] `json:"validDays,omitempty"`
 	// When in the week it can be redeemed. Empty or null means always.

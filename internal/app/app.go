@@ -25,11 +25,13 @@ import (
 	"doorbuster/internal/live"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/outbox"
+	"doorbuster/internal/pictures"
 	"doorbuster/internal/platform/connlimit"
 	"doorbuster/internal/platform/metrics"
 	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/platform/overload"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
 	"doorbuster/internal/store/redisconn"
@@ -145,6 +147,8 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	a.exports = exports.New(exports.Config{
 		DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL, CheckAccess: graph.CheckAccess,
 	})
+	a.Pictures = pictures.New(db, clock, log)
+	a.Storefront = shop.New(shop.Config{DB: db, Clock: clock, Pictures: a.Pictures})
 
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{
@@ -155,7 +159,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 		Pools: db.Pools(), QueueDepth: a.Sales.QueueDepth, Subscriptions: a.api.Subscriptions, WebhookBacklog: a.Webhooks.Backlog,
 	})
 	a.Metrics.WatchRedis(a.Redis.Available)
-	a.handler = a.routes()
+	a.handler = a.routes(where)
 	return nil
 }
 
@@ -171,7 +175,7 @@ func (a *App) Run(ctx context.Context) error {
 	})
 	indexer := audit.Indexer{DB: a.DB, Log: a.Config.Log}
 	for _, run := range []func(context.Context) error{
-		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run,
+		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run, a.Pictures.Run,
 	} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {

@@ -9,6 +9,8 @@ import (
 
 	"doorbuster/graph"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/pictures"
+	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/store/database"
 	"doorbuster/web"
 )
@@ -19,13 +21,14 @@ const (
 	exportTimeout = 30 * time.Minute
 )
 
-func (a *App) routes() http.Handler {
+func (a *App) routes(where *origin.Site) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { sayOK(w) })
 	mux.HandleFunc("GET /readyz", a.ready)
 	mux.Handle("GET /metrics", a.staffOnly(a.Metrics.Handler()))
 	mux.Handle("/export/", allowing(exportTimeout, a.exports))
-	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground})
+	mux.Handle(pictures.Route, a.Pictures)
+	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground, Describe: a.describePages(where)})
 
 	others := a.api.Paced(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

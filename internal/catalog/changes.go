@@ -35,6 +35,7 @@ type CampaignChanges struct {
 	Name, Description, TimeZone, CheckoutURL Patch[string]
 	ExternalID                               Patch[string]
 	StartsAt, EndsAt, DrawAt                 Patch[time.Time]
+	PictureID                                Patch[int64]
 	Allocation                               Patch[domain.Allocation]
 	WaitingList, InvitedOnly                 Patch[bool]
 	SeriesID                                 Patch[int64]
@@ -55,6 +56,7 @@ func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
 	changes.DrawAt.optional(&c.DrawAt)
 	changes.WaitingList.required(r, "waitingList", &c.WaitingList)
 	changes.InvitedOnly.required(r, "invitedOnly", &c.InvitedOnly)
+	changes.PictureID.optional(&c.PictureID)
 	changes.CheckoutURL.optional(&c.CheckoutURL)
 	changes.ExternalID.optional(&c.ExternalID)
 	changes.SeriesID.optional(&c.SeriesID)
@@ -65,6 +67,7 @@ func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
 // VoucherChanges is an edit to a voucher's terms.
 type VoucherChanges struct {
 	MerchantID                 Patch[int64]
+	PictureID                  Patch[int64]
 	Title, Description         Patch[string]
 	Price, FaceValue           Patch[domain.Money]
 	PerBuyerLimit, HoldSeconds Patch[int]
@@ -75,6 +78,7 @@ type VoucherChanges struct {
 // applied gives a changed copy of v.
 func (changes VoucherChanges) applied(r report, v ent.Voucher) *ent.Voucher {
 	changes.MerchantID.optional(&v.MerchantID)
+	changes.PictureID.optional(&v.PictureID)
 	changes.Title.required(r, "title", &v.Title)
 	changes.Description.required(r, "description", &v.Description)
 	price, face := v.Price(), v.FaceValue()
@@ -130,7 +134,7 @@ type value struct {
 func campaignValues(c *ent.Campaign) []value {
 	return []value{
 		{"name", c.Name}, {"externalId", c.ExternalID}, {"description", orNil(c.Description)},
-		{"startsAt", c.StartsAt}, {"endsAt", c.EndsAt}, {"timeZone", c.TimeZone},
+		{"startsAt", c.StartsAt}, {"endsAt", c.EndsAt}, {"timeZone", c.TimeZone}, {"picture", c.PictureID},
 		{"allocation", c.Allocation}, {"drawAt", c.DrawAt},
 		{"waitingList", c.WaitingList}, {"invitedOnly", c.InvitedOnly}, {"checkoutUrl", c.CheckoutURL},
 		{"seriesId", c.SeriesID}, {"perBuyerLimit", c.PerBuyerLimit},
@@ -147,6 +151,7 @@ func voucherValues(v *ent.Voucher, merchants map[int64]string) []value {
 		{"price", domain.MoneyOf(v.PriceMinor, v.Currency)}, {"faceValue", domain.MoneyOrNil(v.FaceMinor, v.FaceCurrency)},
 		{"stock", v.Stock}, {"perBuyerLimit", v.PerBuyerLimit}, {"holdSeconds", v.HoldSeconds},
 		{"validFrom", v.ValidFrom}, {"validUntil", v.ValidUntil}, {"codeSource", v.CodeSource},
+		{"picture", v.PictureID},
 	}, termsValues(v)...)
 }
 

@@ -19,7 +19,7 @@ func (s *Service) CreateCampaign(
 	draft := &ent.Campaign{
 		ExternalID: input.ExternalID, Name: input.Name, Description: input.Description, TimeZone: input.TimeZone,
 		StartsAt: domain.Instant(input.StartsAt), EndsAt: domain.Instant(input.EndsAt),
-		Allocation: input.Allocation, DrawAt: input.DrawAt,
+		Allocation: input.Allocation, DrawAt: input.DrawAt, PictureID: input.PictureID,
 		WaitingList: input.WaitingList, InvitedOnly: input.InvitedOnly, CheckoutURL: input.CheckoutURL,
 		SeriesID: input.SeriesID, PerBuyerLimit: input.PerBuyerLimit,
 	}
@@ -31,6 +31,9 @@ func (s *Service) CreateCampaign(
 	saved, err := s.saveOnce(ctx, who, key, []any{"create", input}, func(e *edit) error {
 		plan, err := e.planVouchers(ctx, VoucherEdits{Create: input.Vouchers})
 		if err != nil {
+			return err
+		}
+		if err := e.checkPicture(ctx, r, input.PictureID); err != nil {
 			return err
 		}
 		plan.campaign = draft
@@ -63,7 +66,7 @@ func (e *edit) insertCampaign(
 	}
 	e.campaign, err = e.tx.Campaign.Create().
 		SetNillableExternalID(c.ExternalID).SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).
-		SetDescription(c.Description).
+		SetDescription(c.Description).SetNillablePictureID(c.PictureID).
 		SetTimeZone(c.TimeZone).SetNillableCheckoutURL(c.CheckoutURL).SetCreatedAt(e.now).
 		SetPhase(domain.PhaseDraft).SetStartsAt(c.StartsAt).SetEndsAt(c.EndsAt).SetAllocation(c.Allocation).
 		SetNillableDrawAt(c.DrawAt).SetNillableSeriesID(c.SeriesID).SetNillablePerBuyerLimit(c.PerBuyerLimit).

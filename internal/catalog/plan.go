@@ -9,6 +9,7 @@ import (
 	"doorbuster/ent/merchant"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/pictures"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/terms"
 )
@@ -22,6 +23,8 @@ type voucherPlan struct {
 	// merchants has the name of each merchant that the vouchers or the changes name, if it exists.
 	merchants map[int64]string
 	named     map[int64]bool
+	// pictures are those that the changes name, if they exist.
+	pictures pictures.Set
 
 	creates []*ent.Voucher
 	updates []plannedUpdate
@@ -37,6 +40,9 @@ type plannedUpdate struct {
 func (e *edit) planVouchers(ctx context.Context, edits VoucherEdits) (*voucherPlan, error) {
 	plan := &voucherPlan{locked: e.vouchers, merchants: map[int64]string{}, named: map[int64]bool{}}
 	plan.campaign, plan.now = e.campaign, e.now
+	if err := plan.findPictures(ctx, e.tx, edits); err != nil {
+		return nil, err
+	}
 	var ids []int64
 	want := func(id *int64) {
 		if id != nil {
@@ -72,8 +78,10 @@ func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
 		MerchantID: input.MerchantID, Title: input.Title, Description: input.Description, Stock: input.Stock,
 		PerBuyerLimit: input.PerBuyerLimit, HoldSeconds: input.HoldSeconds,
 		ValidFrom: input.ValidFrom, ValidUntil: input.ValidUntil, CodeSource: input.CodeSource,
+		PictureID: input.PictureID,
 	}
 	checkVoucher(r, v, p.merchants)
+	r.add(p.pictures.Check("pictureId", input.PictureID))
 	setMoney(r, v, input.Price, input.FaceValue)
 	p.setUseTerms(r, v, termsOfInput(input))
 	r.add(domain.CheckEnum("codeSource", v.CodeSource))
@@ -92,6 +100,7 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 	}
 	r = r.under("changes")
 	next := update.Changes.applied(r, *old)
+	r.add(p.pictures.Check("pictureId", update.Changes.PictureID.Value))
 	checkVoucher(r, next, p.merchants)
 	p.setUseTerms(r, next, update.Changes.Terms.appliedTo(r, terms.Read(old.Terms)))
 	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && old.Orders() > 0 {

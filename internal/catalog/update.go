@@ -45,6 +45,9 @@ func (s *Service) UpdateCampaign(
 		if err != nil {
 			return err
 		}
+		if err := e.checkPicture(ctx, r.under("changes"), changes.PictureID.Value); err != nil {
+			return err
+		}
 		plan.campaign = next
 		for i, wanted := range edits.Create {
 			plan.create(r.under("vouchers", "create", strconv.Itoa(i)), wanted)
@@ -101,7 +104,7 @@ func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	c.Version++
 	row := e.tx.Campaign.Update().Where(campaign.ID(c.ID)).SetVersion(c.Version).
 		SetName(c.Name).SetSearchName(domain.SearchKey(c.Name)).SetDescription(c.Description).SetTimeZone(c.TimeZone).
-		SetNillableCheckoutURL(c.CheckoutURL).SetNillableExternalID(c.ExternalID).
+		SetNillableCheckoutURL(c.CheckoutURL).SetNillableExternalID(c.ExternalID).SetNillablePictureID(c.PictureID).
 		SetNillableSeriesID(c.SeriesID).SetNillablePerBuyerLimit(c.PerBuyerLimit).
 		SetNillablePublishedAt(c.PublishedAt).SetNillableEndedEarlyAt(c.EndedEarlyAt)
 	if c.ExternalID == nil {
@@ -112,6 +115,9 @@ func (e *edit) saveCampaign(ctx context.Context, c *ent.Campaign) error {
 	}
 	if c.PerBuyerLimit == nil {
 		row.ClearPerBuyerLimit()
+	}
+	if c.PictureID == nil {
+		row.ClearPictureID()
 	}
 	if c.CheckoutURL == nil {
 		row.ClearCheckoutURL()

@@ -87,6 +87,7 @@ var editableColumns = []voucherColumn{
 	column(voucher.FieldMerchantID, func(v *ent.Voucher) any { return v.MerchantID }),
 	column(voucher.FieldMerchantGroupID, func(v *ent.Voucher) any { return v.MerchantGroupID }),
 	column(voucher.FieldDescription, func(v *ent.Voucher) any { return &v.Description }),
+	column(voucher.FieldPictureID, func(v *ent.Voucher) any { return v.PictureID }),
 	column(voucher.FieldPriceMinor, func(v *ent.Voucher) any { return &v.PriceMinor }),
 	column(voucher.FieldCurrency, func(v *ent.Voucher) any { return &v.Currency }),
 	column(voucher.FieldFaceMinor, func(v *ent.Voucher) any { return v.FaceMinor }),

@@ -20,7 +20,7 @@ import (
 // whoMay is written by hand, so that a slip in the schema's rules shows. Every root field must be here.
 var whoMay = map[string]string{
 	"anonymous buyer owner manager shop cashier viewer": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
-		me needsOwner invitedEmail createOwner signIn signOut acceptInvitation`,
+		shop listedSales me needsOwner invitedEmail createOwner signIn signOut acceptInvitation`,
 	"buyer":                             `purchaseVoucher joinQueue leaveQueue`,
 	"buyer owner manager shop":          `cancelOrder`,
 	"buyer owner manager shop viewer":   `order orders`,
@@ -33,10 +33,10 @@ var whoMay = map[string]string{
 	"owner manager": `createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
 		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog
-		auditActors unsoldCodes`,
+		auditActors unsoldCodes uploadPicture`,
 	"owner": `staff inviteStaff reinviteStaff updateStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey
 		webhooks webhookEvents webhookDeliveries createWebhook updateWebhook deleteWebhook rotateWebhookSecret
-		sendTestWebhook resendWebhookDelivery`,
+		sendTestWebhook resendWebhookDelivery updateShop`,
 }
 
 // placeholderFor is a well-typed value that names nothing.

@@ -442,6 +442,8 @@ export type Query = {
   order: Maybe<Order>;
   orders: OrderConnection;
   refundsDueCount: Scalars['Int']['output'];
+  shop: Shop;
+  listedSales: Array<Campaign>;
   me: Maybe<Me>;
   needsOwner: Scalars['Boolean']['output'];
   invitedEmail: Maybe<Scalars['String']['output']>;
@@ -576,6 +578,8 @@ export type Mutation = {
   adjustStock: VoucherPayload;
   joinQueue: EntryPayload;
   leaveQueue: EntryPayload;
+  updateShop: ShopPayload;
+  uploadPicture: PicturePayload;
   createOwner: MePayload;
   signIn: MePayload;
   signOut: MePayload;
@@ -753,6 +757,17 @@ export type MutationJoinQueueArgs = {
 
 export type MutationLeaveQueueArgs = {
   voucherId: Scalars['ID']['input'];
+};
+
+
+export type MutationUpdateShopArgs = {
+  changes: ShopChanges;
+  ifVersion?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+export type MutationUploadPictureArgs = {
+  file: Scalars['Upload']['input'];
 };
 
 
@@ -993,6 +1008,58 @@ export type CountPayload = {
   userErrors: Array<UserError>;
 };
 
+export type Shop = {
+  name: Scalars['String']['output'];
+  logo: Maybe<Picture>;
+  colour: Maybe<Scalars['String']['output']>;
+  contactEmail: Maybe<Scalars['String']['output']>;
+  contactPhone: Maybe<Scalars['String']['output']>;
+  contactAddress: Maybe<Scalars['String']['output']>;
+  termsUrl: Maybe<Scalars['String']['output']>;
+  privacyUrl: Maybe<Scalars['String']['output']>;
+  language: Scalars['String']['output'];
+  emailSignIn: Scalars['Boolean']['output'];
+  emailNotices: Scalars['Boolean']['output'];
+  homePage: Scalars['Boolean']['output'];
+  allowedDomains: Array<Scalars['String']['output']>;
+  refusedDomains: Array<Scalars['String']['output']>;
+  version: Scalars['Int']['output'];
+};
+
+export type ShopChanges = {
+  name?: InputMaybe<Scalars['String']['input']>;
+  logoId?: InputMaybe<Scalars['ID']['input']>;
+  colour?: InputMaybe<Scalars['String']['input']>;
+  contactEmail?: InputMaybe<Scalars['String']['input']>;
+  contactPhone?: InputMaybe<Scalars['String']['input']>;
+  contactAddress?: InputMaybe<Scalars['String']['input']>;
+  termsUrl?: InputMaybe<Scalars['String']['input']>;
+  privacyUrl?: InputMaybe<Scalars['String']['input']>;
+  language?: InputMaybe<Scalars['String']['input']>;
+  emailSignIn?: InputMaybe<Scalars['Boolean']['input']>;
+  emailNotices?: InputMaybe<Scalars['Boolean']['input']>;
+  homePage?: InputMaybe<Scalars['Boolean']['input']>;
+  allowedDomains?: InputMaybe<Array<Scalars['String']['input']>>;
+  refusedDomains?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type ShopPayload = {
+  shop: Maybe<Shop>;
+  userErrors: Array<UserError>;
+};
+
+export type Picture = {
+  id: Scalars['ID']['output'];
+  url: Scalars['String']['output'];
+  width: Scalars['Int']['output'];
+  height: Scalars['Int']['output'];
+};
+
+export type PicturePayload = {
+  picture: Maybe<Picture>;
+  userErrors: Array<UserError>;
+};
+
 export type Role =
   | 'OWNER'
   | 'MANAGER'
@@ -1108,6 +1175,7 @@ export type Voucher = {
   openQueue: Maybe<QueueKind>;
   myEntry: Maybe<Entry>;
   queue: Array<Entry>;
+  picture: Maybe<Picture>;
   validDays: Maybe<Scalars['Int']['output']>;
   hours: Array<Hours>;
   minimumSpend: Maybe<Money>;
@@ -1138,6 +1206,7 @@ export type VoucherInput = {
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
   codeSource?: CodeSource;
+  pictureId?: InputMaybe<Scalars['ID']['input']>;
   validDays?: InputMaybe<Scalars['Int']['input']>;
   hours?: InputMaybe<Array<HoursInput>>;
   minimumSpend?: InputMaybe<MoneyInput>;
@@ -1155,6 +1224,7 @@ export type VoucherChanges = {
   holdSeconds?: InputMaybe<Scalars['Int']['input']>;
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
+  pictureId?: InputMaybe<Scalars['ID']['input']>;
   validDays?: InputMaybe<Scalars['Int']['input']>;
   hours?: InputMaybe<Array<HoursInput>>;
   minimumSpend?: InputMaybe<MoneyInput>;
