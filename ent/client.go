@@ -19,6 +19,8 @@ import (
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/carryover"
+	"doorbuster/ent/checkout"
+	"doorbuster/ent/checkoutorder"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -31,6 +33,7 @@ import (
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/paymentfeed"
 	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
@@ -78,6 +81,10 @@ type Client struct {
 	CampaignSave *CampaignSaveClient
 	// CarryOver is the client for interacting with the CarryOver builders.
 	CarryOver *CarryOverClient
+	// Checkout is the client for interacting with the Checkout builders.
+	Checkout *CheckoutClient
+	// CheckoutOrder is the client for interacting with the CheckoutOrder builders.
+	CheckoutOrder *CheckoutOrderClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
 	// Entry is the client for interacting with the Entry builders.
@@ -102,6 +109,8 @@ type Client struct {
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// PaymentFeed is the client for interacting with the PaymentFeed builders.
+	PaymentFeed *PaymentFeedClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
 	// PoolCode is the client for interacting with the PoolCode builders.
@@ -155,6 +164,8 @@ func (c *Client) init() {
 	c.Campaign = NewCampaignClient(c.config)
 	c.CampaignSave = NewCampaignSaveClient(c.config)
 	c.CarryOver = NewCarryOverClient(c.config)
+	c.Checkout = NewCheckoutClient(c.config)
+	c.CheckoutOrder = NewCheckoutOrderClient(c.config)
 	c.Delivery = NewDeliveryClient(c.config)
 	c.Entry = NewEntryClient(c.config)
 	c.Invite = NewInviteClient(c.config)
@@ -167,6 +178,7 @@ func (c *Client) init() {
 	c.MerchantGroup = NewMerchantGroupClient(c.config)
 	c.Order = NewOrderClient(c.config)
 	c.Payment = NewPaymentClient(c.config)
+	c.PaymentFeed = NewPaymentFeedClient(c.config)
 	c.Picture = NewPictureClient(c.config)
 	c.PoolCode = NewPoolCodeClient(c.config)
 	c.ReminderCursor = NewReminderCursorClient(c.config)
@@ -284,6 +296,8 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
 		CarryOver:       NewCarryOverClient(cfg),
+		Checkout:        NewCheckoutClient(cfg),
+		CheckoutOrder:   NewCheckoutOrderClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -296,6 +310,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
+		PaymentFeed:     NewPaymentFeedClient(cfg),
 		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
@@ -340,6 +355,8 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Campaign:        NewCampaignClient(cfg),
 		CampaignSave:    NewCampaignSaveClient(cfg),
 		CarryOver:       NewCarryOverClient(cfg),
+		Checkout:        NewCheckoutClient(cfg),
+		CheckoutOrder:   NewCheckoutOrderClient(cfg),
 		Delivery:        NewDeliveryClient(cfg),
 		Entry:           NewEntryClient(cfg),
 		Invite:          NewInviteClient(cfg),
@@ -352,6 +369,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		MerchantGroup:   NewMerchantGroupClient(cfg),
 		Order:           NewOrderClient(cfg),
 		Payment:         NewPaymentClient(cfg),
+		PaymentFeed:     NewPaymentFeedClient(cfg),
 		Picture:         NewPictureClient(cfg),
 		PoolCode:        NewPoolCodeClient(cfg),
 		ReminderCursor:  NewReminderCursorClient(cfg),
@@ -399,12 +417,12 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
-		c.CampaignSave, c.CarryOver, c.Delivery, c.Entry, c.Invite, c.LimitSlot,
-		c.Link, c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant,
-		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
-		c.Schedule, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
-		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Wave,
-		c.WaveVoucher, c.Webhook,
+		c.CampaignSave, c.CarryOver, c.Checkout, c.CheckoutOrder, c.Delivery, c.Entry,
+		c.Invite, c.LimitSlot, c.Link, c.LinkReplacement, c.Mailbox, c.Membership,
+		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.PaymentFeed, c.Picture,
+		c.PoolCode, c.ReminderCursor, c.Schedule, c.Secret, c.Series, c.Session,
+		c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment, c.Tally, c.Upload,
+		c.Voucher, c.Wave, c.WaveVoucher, c.Webhook,
 	} {
 		n.Use(hooks...)
 	}
@@ -415,12 +433,12 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.AuditEntry, c.BuyerRecord, c.BuyerSession, c.Campaign,
-		c.CampaignSave, c.CarryOver, c.Delivery, c.Entry, c.Invite, c.LimitSlot,
-		c.Link, c.LinkReplacement, c.Mailbox, c.Membership, c.Merchant,
-		c.MerchantGroup, c.Order, c.Payment, c.Picture, c.PoolCode, c.ReminderCursor,
-		c.Schedule, c.Secret, c.Series, c.Session, c.SettlementLine, c.Shop,
-		c.SignInCode, c.StockAdjustment, c.Tally, c.Upload, c.Voucher, c.Wave,
-		c.WaveVoucher, c.Webhook,
+		c.CampaignSave, c.CarryOver, c.Checkout, c.CheckoutOrder, c.Delivery, c.Entry,
+		c.Invite, c.LimitSlot, c.Link, c.LinkReplacement, c.Mailbox, c.Membership,
+		c.Merchant, c.MerchantGroup, c.Order, c.Payment, c.PaymentFeed, c.Picture,
+		c.PoolCode, c.ReminderCursor, c.Schedule, c.Secret, c.Series, c.Session,
+		c.SettlementLine, c.Shop, c.SignInCode, c.StockAdjustment, c.Tally, c.Upload,
+		c.Voucher, c.Wave, c.WaveVoucher, c.Webhook,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -445,6 +463,10 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.CampaignSave.mutate(ctx, m)
 	case *CarryOverMutation:
 		return c.CarryOver.mutate(ctx, m)
+	case *CheckoutMutation:
+		return c.Checkout.mutate(ctx, m)
+	case *CheckoutOrderMutation:
+		return c.CheckoutOrder.mutate(ctx, m)
 	case *DeliveryMutation:
 		return c.Delivery.mutate(ctx, m)
 	case *EntryMutation:
@@ -469,6 +491,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Order.mutate(ctx, m)
 	case *PaymentMutation:
 		return c.Payment.mutate(ctx, m)
+	case *PaymentFeedMutation:
+		return c.PaymentFeed.mutate(ctx, m)
 	case *PictureMutation:
 		return c.Picture.mutate(ctx, m)
 	case *PoolCodeMutation:
@@ -1665,6 +1689,272 @@ func (c *CarryOverClient) mutate(ctx context.Context, m *CarryOverMutation) (Val
 		return (&CarryOverDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown CarryOver mutation op: %q", m.Op())
+	}
+}
+
+// CheckoutClient is a client for the Checkout schema.
+type CheckoutClient struct {
+	config
+}
+
+// NewCheckoutClient returns a client for the Checkout from the given config.
+func NewCheckoutClient(c config) *CheckoutClient {
+	return &CheckoutClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `checkout.Hooks(f(g(h())))`.
+func (c *CheckoutClient) Use(hooks ...Hook) {
+	c.hooks.Checkout = append(c.hooks.Checkout, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `checkout.Intercept(f(g(h())))`.
+func (c *CheckoutClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Checkout = append(c.inters.Checkout, interceptors...)
+}
+
+// Create returns a builder for creating a Checkout entity.
+func (c *CheckoutClient) Create() *CheckoutCreate {
+	mutation := newCheckoutMutation(c.config, OpCreate)
+	return &CheckoutCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Checkout entities.
+func (c *CheckoutClient) CreateBulk(builders ...*CheckoutCreate) *CheckoutCreateBulk {
+	return &CheckoutCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CheckoutClient) MapCreateBulk(slice any, setFunc func(*CheckoutCreate, int)) *CheckoutCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CheckoutCreateBulk{err: fmt.Errorf("calling to CheckoutClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CheckoutCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CheckoutCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Checkout.
+func (c *CheckoutClient) Update() *CheckoutUpdate {
+	mutation := newCheckoutMutation(c.config, OpUpdate)
+	return &CheckoutUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CheckoutClient) UpdateOne(_m *Checkout) *CheckoutUpdateOne {
+	mutation := newCheckoutMutation(c.config, OpUpdateOne, withCheckout(_m))
+	return &CheckoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CheckoutClient) UpdateOneID(id int64) *CheckoutUpdateOne {
+	mutation := newCheckoutMutation(c.config, OpUpdateOne, withCheckoutID(id))
+	return &CheckoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Checkout.
+func (c *CheckoutClient) Delete() *CheckoutDelete {
+	mutation := newCheckoutMutation(c.config, OpDelete)
+	return &CheckoutDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CheckoutClient) DeleteOne(_m *Checkout) *CheckoutDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CheckoutClient) DeleteOneID(id int64) *CheckoutDeleteOne {
+	builder := c.Delete().Where(checkout.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CheckoutDeleteOne{builder}
+}
+
+// Query returns a query builder for Checkout.
+func (c *CheckoutClient) Query() *CheckoutQuery {
+	return &CheckoutQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCheckout},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Checkout entity by its id.
+func (c *CheckoutClient) Get(ctx context.Context, id int64) (*Checkout, error) {
+	return c.Query().Where(checkout.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CheckoutClient) GetX(ctx context.Context, id int64) *Checkout {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CheckoutClient) Hooks() []Hook {
+	return c.hooks.Checkout
+}
+
+// Interceptors returns the client interceptors.
+func (c *CheckoutClient) Interceptors() []Interceptor {
+	return c.inters.Checkout
+}
+
+func (c *CheckoutClient) mutate(ctx context.Context, m *CheckoutMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CheckoutCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CheckoutUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CheckoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CheckoutDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Checkout mutation op: %q", m.Op())
+	}
+}
+
+// CheckoutOrderClient is a client for the CheckoutOrder schema.
+type CheckoutOrderClient struct {
+	config
+}
+
+// NewCheckoutOrderClient returns a client for the CheckoutOrder from the given config.
+func NewCheckoutOrderClient(c config) *CheckoutOrderClient {
+	return &CheckoutOrderClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `checkoutorder.Hooks(f(g(h())))`.
+func (c *CheckoutOrderClient) Use(hooks ...Hook) {
+	c.hooks.CheckoutOrder = append(c.hooks.CheckoutOrder, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `checkoutorder.Intercept(f(g(h())))`.
+func (c *CheckoutOrderClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CheckoutOrder = append(c.inters.CheckoutOrder, interceptors...)
+}
+
+// Create returns a builder for creating a CheckoutOrder entity.
+func (c *CheckoutOrderClient) Create() *CheckoutOrderCreate {
+	mutation := newCheckoutOrderMutation(c.config, OpCreate)
+	return &CheckoutOrderCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CheckoutOrder entities.
+func (c *CheckoutOrderClient) CreateBulk(builders ...*CheckoutOrderCreate) *CheckoutOrderCreateBulk {
+	return &CheckoutOrderCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CheckoutOrderClient) MapCreateBulk(slice any, setFunc func(*CheckoutOrderCreate, int)) *CheckoutOrderCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CheckoutOrderCreateBulk{err: fmt.Errorf("calling to CheckoutOrderClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CheckoutOrderCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CheckoutOrderCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CheckoutOrder.
+func (c *CheckoutOrderClient) Update() *CheckoutOrderUpdate {
+	mutation := newCheckoutOrderMutation(c.config, OpUpdate)
+	return &CheckoutOrderUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CheckoutOrderClient) UpdateOne(_m *CheckoutOrder) *CheckoutOrderUpdateOne {
+	mutation := newCheckoutOrderMutation(c.config, OpUpdateOne, withCheckoutOrder(_m))
+	return &CheckoutOrderUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CheckoutOrderClient) UpdateOneID(id int64) *CheckoutOrderUpdateOne {
+	mutation := newCheckoutOrderMutation(c.config, OpUpdateOne, withCheckoutOrderID(id))
+	return &CheckoutOrderUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CheckoutOrder.
+func (c *CheckoutOrderClient) Delete() *CheckoutOrderDelete {
+	mutation := newCheckoutOrderMutation(c.config, OpDelete)
+	return &CheckoutOrderDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CheckoutOrderClient) DeleteOne(_m *CheckoutOrder) *CheckoutOrderDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CheckoutOrderClient) DeleteOneID(id int64) *CheckoutOrderDeleteOne {
+	builder := c.Delete().Where(checkoutorder.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CheckoutOrderDeleteOne{builder}
+}
+
+// Query returns a query builder for CheckoutOrder.
+func (c *CheckoutOrderClient) Query() *CheckoutOrderQuery {
+	return &CheckoutOrderQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCheckoutOrder},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CheckoutOrder entity by its id.
+func (c *CheckoutOrderClient) Get(ctx context.Context, id int64) (*CheckoutOrder, error) {
+	return c.Query().Where(checkoutorder.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CheckoutOrderClient) GetX(ctx context.Context, id int64) *CheckoutOrder {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CheckoutOrderClient) Hooks() []Hook {
+	return c.hooks.CheckoutOrder
+}
+
+// Interceptors returns the client interceptors.
+func (c *CheckoutOrderClient) Interceptors() []Interceptor {
+	return c.inters.CheckoutOrder
+}
+
+func (c *CheckoutOrderClient) mutate(ctx context.Context, m *CheckoutOrderMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CheckoutOrderCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CheckoutOrderUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CheckoutOrderUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CheckoutOrderDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown CheckoutOrder mutation op: %q", m.Op())
 	}
 }
 
@@ -3293,6 +3583,139 @@ func (c *PaymentClient) mutate(ctx context.Context, m *PaymentMutation) (Value, 
 		return (&PaymentDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Payment mutation op: %q", m.Op())
+	}
+}
+
+// PaymentFeedClient is a client for the PaymentFeed schema.
+type PaymentFeedClient struct {
+	config
+}
+
+// NewPaymentFeedClient returns a client for the PaymentFeed from the given config.
+func NewPaymentFeedClient(c config) *PaymentFeedClient {
+	return &PaymentFeedClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `paymentfeed.Hooks(f(g(h())))`.
+func (c *PaymentFeedClient) Use(hooks ...Hook) {
+	c.hooks.PaymentFeed = append(c.hooks.PaymentFeed, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `paymentfeed.Intercept(f(g(h())))`.
+func (c *PaymentFeedClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PaymentFeed = append(c.inters.PaymentFeed, interceptors...)
+}
+
+// Create returns a builder for creating a PaymentFeed entity.
+func (c *PaymentFeedClient) Create() *PaymentFeedCreate {
+	mutation := newPaymentFeedMutation(c.config, OpCreate)
+	return &PaymentFeedCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PaymentFeed entities.
+func (c *PaymentFeedClient) CreateBulk(builders ...*PaymentFeedCreate) *PaymentFeedCreateBulk {
+	return &PaymentFeedCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PaymentFeedClient) MapCreateBulk(slice any, setFunc func(*PaymentFeedCreate, int)) *PaymentFeedCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PaymentFeedCreateBulk{err: fmt.Errorf("calling to PaymentFeedClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PaymentFeedCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PaymentFeedCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PaymentFeed.
+func (c *PaymentFeedClient) Update() *PaymentFeedUpdate {
+	mutation := newPaymentFeedMutation(c.config, OpUpdate)
+	return &PaymentFeedUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PaymentFeedClient) UpdateOne(_m *PaymentFeed) *PaymentFeedUpdateOne {
+	mutation := newPaymentFeedMutation(c.config, OpUpdateOne, withPaymentFeed(_m))
+	return &PaymentFeedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PaymentFeedClient) UpdateOneID(id int64) *PaymentFeedUpdateOne {
+	mutation := newPaymentFeedMutation(c.config, OpUpdateOne, withPaymentFeedID(id))
+	return &PaymentFeedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PaymentFeed.
+func (c *PaymentFeedClient) Delete() *PaymentFeedDelete {
+	mutation := newPaymentFeedMutation(c.config, OpDelete)
+	return &PaymentFeedDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PaymentFeedClient) DeleteOne(_m *PaymentFeed) *PaymentFeedDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PaymentFeedClient) DeleteOneID(id int64) *PaymentFeedDeleteOne {
+	builder := c.Delete().Where(paymentfeed.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PaymentFeedDeleteOne{builder}
+}
+
+// Query returns a query builder for PaymentFeed.
+func (c *PaymentFeedClient) Query() *PaymentFeedQuery {
+	return &PaymentFeedQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePaymentFeed},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PaymentFeed entity by its id.
+func (c *PaymentFeedClient) Get(ctx context.Context, id int64) (*PaymentFeed, error) {
+	return c.Query().Where(paymentfeed.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PaymentFeedClient) GetX(ctx context.Context, id int64) *PaymentFeed {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PaymentFeedClient) Hooks() []Hook {
+	return c.hooks.PaymentFeed
+}
+
+// Interceptors returns the client interceptors.
+func (c *PaymentFeedClient) Interceptors() []Interceptor {
+	return c.inters.PaymentFeed
+}
+
+func (c *PaymentFeedClient) mutate(ctx context.Context, m *PaymentFeedMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PaymentFeedCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PaymentFeedUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PaymentFeedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PaymentFeedDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PaymentFeed mutation op: %q", m.Op())
 	}
 }
 
@@ -5689,19 +6112,19 @@ func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, 
 type (
 	hooks struct {
 		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
-		CarryOver, Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox,
-		Membership, Merchant, MerchantGroup, Order, Payment, Picture, PoolCode,
-		ReminderCursor, Schedule, Secret, Series, Session, SettlementLine, Shop,
-		SignInCode, StockAdjustment, Tally, Upload, Voucher, Wave, WaveVoucher,
-		Webhook []ent.Hook
+		CarryOver, Checkout, CheckoutOrder, Delivery, Entry, Invite, LimitSlot, Link,
+		LinkReplacement, Mailbox, Membership, Merchant, MerchantGroup, Order, Payment,
+		PaymentFeed, Picture, PoolCode, ReminderCursor, Schedule, Secret, Series,
+		Session, SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload,
+		Voucher, Wave, WaveVoucher, Webhook []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, AuditEntry, BuyerRecord, BuyerSession, Campaign, CampaignSave,
-		CarryOver, Delivery, Entry, Invite, LimitSlot, Link, LinkReplacement, Mailbox,
-		Membership, Merchant, MerchantGroup, Order, Payment, Picture, PoolCode,
-		ReminderCursor, Schedule, Secret, Series, Session, SettlementLine, Shop,
-		SignInCode, StockAdjustment, Tally, Upload, Voucher, Wave, WaveVoucher,
-		Webhook []ent.Interceptor
+		CarryOver, Checkout, CheckoutOrder, Delivery, Entry, Invite, LimitSlot, Link,
+		LinkReplacement, Mailbox, Membership, Merchant, MerchantGroup, Order, Payment,
+		PaymentFeed, Picture, PoolCode, ReminderCursor, Schedule, Secret, Series,
+		Session, SettlementLine, Shop, SignInCode, StockAdjustment, Tally, Upload,
+		Voucher, Wave, WaveVoucher, Webhook []ent.Interceptor
 	}
 )
 

@@ -12,6 +12,8 @@ import (
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/carryover"
+	"doorbuster/ent/checkout"
+	"doorbuster/ent/checkoutorder"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -24,6 +26,7 @@ import (
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/paymentfeed"
 	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/remindercursor"
@@ -117,6 +120,8 @@ func checkColumn(t, c string) error {
 			campaign.Table:        campaign.ValidColumn,
 			campaignsave.Table:    campaignsave.ValidColumn,
 			carryover.Table:       carryover.ValidColumn,
+			checkout.Table:        checkout.ValidColumn,
+			checkoutorder.Table:   checkoutorder.ValidColumn,
 			delivery.Table:        delivery.ValidColumn,
 			entry.Table:           entry.ValidColumn,
 			invite.Table:          invite.ValidColumn,
@@ -129,6 +134,7 @@ func checkColumn(t, c string) error {
 			merchantgroup.Table:   merchantgroup.ValidColumn,
 			order.Table:           order.ValidColumn,
 			payment.Table:         payment.ValidColumn,
+			paymentfeed.Table:     paymentfeed.ValidColumn,
 			picture.Table:         picture.ValidColumn,
 			poolcode.Table:        poolcode.ValidColumn,
 			remindercursor.Table:  remindercursor.ValidColumn,

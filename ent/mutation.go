@@ -12,6 +12,8 @@ import (
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/campaignsave"
 	"doorbuster/ent/carryover"
+	"doorbuster/ent/checkout"
+	"doorbuster/ent/checkoutorder"
 	"doorbuster/ent/delivery"
 	"doorbuster/ent/entry"
 	"doorbuster/ent/invite"
@@ -24,6 +26,7 @@ import (
 	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/paymentfeed"
 	"doorbuster/ent/picture"
 	"doorbuster/ent/poolcode"
 	"doorbuster/ent/predicate"
@@ -69,6 +72,8 @@ const (
 	TypeCampaign        = "Campaign"
 	TypeCampaignSave    = "CampaignSave"
 	TypeCarryOver       = "CarryOver"
+	TypeCheckout        = "Checkout"
+	TypeCheckoutOrder   = "CheckoutOrder"
 	TypeDelivery        = "Delivery"
 	TypeEntry           = "Entry"
 	TypeInvite          = "Invite"
@@ -81,6 +86,7 @@ const (
 	TypeMerchantGroup   = "MerchantGroup"
 	TypeOrder           = "Order"
 	TypePayment         = "Payment"
+	TypePaymentFeed     = "PaymentFeed"
 	TypePicture         = "Picture"
 	TypePoolCode        = "PoolCode"
 	TypeReminderCursor  = "ReminderCursor"
@@ -6897,6 +6903,1669 @@ func (m *CarryOverMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown CarryOver edge %s", name)
+}
+
+// CheckoutMutation represents an operation that mutates the Checkout nodes in the graph.
+type CheckoutMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	key             *string
+	provider        *string
+	campaign_id     *int64
+	addcampaign_id  *int64
+	order_ids       *[]int64
+	appendorder_ids []int64
+	state           *checkout.State
+	session_id      *string
+	url             *string
+	reference       *string
+	created_at      *time.Time
+	check_at        *time.Time
+	failures        *int
+	addfailures     *int
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*Checkout, error)
+	predicates      []predicate.Checkout
+}
+
+var _ ent.Mutation = (*CheckoutMutation)(nil)
+
+// checkoutOption allows management of the mutation configuration using functional options.
+type checkoutOption func(*CheckoutMutation)
+
+// newCheckoutMutation creates new mutation for the Checkout entity.
+func newCheckoutMutation(c config, op Op, opts ...checkoutOption) *CheckoutMutation {
+	m := &CheckoutMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCheckout,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCheckoutID sets the ID field of the mutation.
+func withCheckoutID(id int64) checkoutOption {
+	return func(m *CheckoutMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Checkout
+		)
+		m.oldValue = func(ctx context.Context) (*Checkout, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Checkout.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCheckout sets the old Checkout of the mutation.
+func withCheckout(node *Checkout) checkoutOption {
+	return func(m *CheckoutMutation) {
+		m.oldValue = func(context.Context) (*Checkout, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CheckoutMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CheckoutMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CheckoutMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CheckoutMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Checkout.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetKey sets the "key" field.
+func (m *CheckoutMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *CheckoutMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *CheckoutMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetProvider sets the "provider" field.
+func (m *CheckoutMutation) SetProvider(s string) {
+	m.provider = &s
+}
+
+// Provider returns the value of the "provider" field in the mutation.
+func (m *CheckoutMutation) Provider() (r string, exists bool) {
+	v := m.provider
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldProvider returns the old "provider" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldProvider(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldProvider is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldProvider requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldProvider: %w", err)
+	}
+	return oldValue.Provider, nil
+}
+
+// ResetProvider resets all changes to the "provider" field.
+func (m *CheckoutMutation) ResetProvider() {
+	m.provider = nil
+}
+
+// SetCampaignID sets the "campaign_id" field.
+func (m *CheckoutMutation) SetCampaignID(i int64) {
+	m.campaign_id = &i
+	m.addcampaign_id = nil
+}
+
+// CampaignID returns the value of the "campaign_id" field in the mutation.
+func (m *CheckoutMutation) CampaignID() (r int64, exists bool) {
+	v := m.campaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCampaignID returns the old "campaign_id" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldCampaignID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCampaignID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCampaignID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCampaignID: %w", err)
+	}
+	return oldValue.CampaignID, nil
+}
+
+// AddCampaignID adds i to the "campaign_id" field.
+func (m *CheckoutMutation) AddCampaignID(i int64) {
+	if m.addcampaign_id != nil {
+		*m.addcampaign_id += i
+	} else {
+		m.addcampaign_id = &i
+	}
+}
+
+// AddedCampaignID returns the value that was added to the "campaign_id" field in this mutation.
+func (m *CheckoutMutation) AddedCampaignID() (r int64, exists bool) {
+	v := m.addcampaign_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCampaignID resets all changes to the "campaign_id" field.
+func (m *CheckoutMutation) ResetCampaignID() {
+	m.campaign_id = nil
+	m.addcampaign_id = nil
+}
+
+// SetOrderIds sets the "order_ids" field.
+func (m *CheckoutMutation) SetOrderIds(i []int64) {
+	m.order_ids = &i
+	m.appendorder_ids = nil
+}
+
+// OrderIds returns the value of the "order_ids" field in the mutation.
+func (m *CheckoutMutation) OrderIds() (r []int64, exists bool) {
+	v := m.order_ids
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderIds returns the old "order_ids" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldOrderIds(ctx context.Context) (v []int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderIds is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderIds requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderIds: %w", err)
+	}
+	return oldValue.OrderIds, nil
+}
+
+// AppendOrderIds adds i to the "order_ids" field.
+func (m *CheckoutMutation) AppendOrderIds(i []int64) {
+	m.appendorder_ids = append(m.appendorder_ids, i...)
+}
+
+// AppendedOrderIds returns the list of values that were appended to the "order_ids" field in this mutation.
+func (m *CheckoutMutation) AppendedOrderIds() ([]int64, bool) {
+	if len(m.appendorder_ids) == 0 {
+		return nil, false
+	}
+	return m.appendorder_ids, true
+}
+
+// ResetOrderIds resets all changes to the "order_ids" field.
+func (m *CheckoutMutation) ResetOrderIds() {
+	m.order_ids = nil
+	m.appendorder_ids = nil
+}
+
+// SetState sets the "state" field.
+func (m *CheckoutMutation) SetState(c checkout.State) {
+	m.state = &c
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *CheckoutMutation) State() (r checkout.State, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldState(ctx context.Context) (v checkout.State, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *CheckoutMutation) ResetState() {
+	m.state = nil
+}
+
+// SetSessionID sets the "session_id" field.
+func (m *CheckoutMutation) SetSessionID(s string) {
+	m.session_id = &s
+}
+
+// SessionID returns the value of the "session_id" field in the mutation.
+func (m *CheckoutMutation) SessionID() (r string, exists bool) {
+	v := m.session_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSessionID returns the old "session_id" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldSessionID(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSessionID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSessionID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSessionID: %w", err)
+	}
+	return oldValue.SessionID, nil
+}
+
+// ClearSessionID clears the value of the "session_id" field.
+func (m *CheckoutMutation) ClearSessionID() {
+	m.session_id = nil
+	m.clearedFields[checkout.FieldSessionID] = struct{}{}
+}
+
+// SessionIDCleared returns if the "session_id" field was cleared in this mutation.
+func (m *CheckoutMutation) SessionIDCleared() bool {
+	_, ok := m.clearedFields[checkout.FieldSessionID]
+	return ok
+}
+
+// ResetSessionID resets all changes to the "session_id" field.
+func (m *CheckoutMutation) ResetSessionID() {
+	m.session_id = nil
+	delete(m.clearedFields, checkout.FieldSessionID)
+}
+
+// SetURL sets the "url" field.
+func (m *CheckoutMutation) SetURL(s string) {
+	m.url = &s
+}
+
+// URL returns the value of the "url" field in the mutation.
+func (m *CheckoutMutation) URL() (r string, exists bool) {
+	v := m.url
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldURL returns the old "url" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldURL(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldURL is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldURL requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldURL: %w", err)
+	}
+	return oldValue.URL, nil
+}
+
+// ClearURL clears the value of the "url" field.
+func (m *CheckoutMutation) ClearURL() {
+	m.url = nil
+	m.clearedFields[checkout.FieldURL] = struct{}{}
+}
+
+// URLCleared returns if the "url" field was cleared in this mutation.
+func (m *CheckoutMutation) URLCleared() bool {
+	_, ok := m.clearedFields[checkout.FieldURL]
+	return ok
+}
+
+// ResetURL resets all changes to the "url" field.
+func (m *CheckoutMutation) ResetURL() {
+	m.url = nil
+	delete(m.clearedFields, checkout.FieldURL)
+}
+
+// SetReference sets the "reference" field.
+func (m *CheckoutMutation) SetReference(s string) {
+	m.reference = &s
+}
+
+// Reference returns the value of the "reference" field in the mutation.
+func (m *CheckoutMutation) Reference() (r string, exists bool) {
+	v := m.reference
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReference returns the old "reference" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldReference(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReference is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReference requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReference: %w", err)
+	}
+	return oldValue.Reference, nil
+}
+
+// ClearReference clears the value of the "reference" field.
+func (m *CheckoutMutation) ClearReference() {
+	m.reference = nil
+	m.clearedFields[checkout.FieldReference] = struct{}{}
+}
+
+// ReferenceCleared returns if the "reference" field was cleared in this mutation.
+func (m *CheckoutMutation) ReferenceCleared() bool {
+	_, ok := m.clearedFields[checkout.FieldReference]
+	return ok
+}
+
+// ResetReference resets all changes to the "reference" field.
+func (m *CheckoutMutation) ResetReference() {
+	m.reference = nil
+	delete(m.clearedFields, checkout.FieldReference)
+}
+
+// SetCreatedAt sets the "created_at" field.
+func (m *CheckoutMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *CheckoutMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldCreatedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *CheckoutMutation) ResetCreatedAt() {
+	m.created_at = nil
+}
+
+// SetCheckAt sets the "check_at" field.
+func (m *CheckoutMutation) SetCheckAt(t time.Time) {
+	m.check_at = &t
+}
+
+// CheckAt returns the value of the "check_at" field in the mutation.
+func (m *CheckoutMutation) CheckAt() (r time.Time, exists bool) {
+	v := m.check_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckAt returns the old "check_at" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldCheckAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckAt: %w", err)
+	}
+	return oldValue.CheckAt, nil
+}
+
+// ClearCheckAt clears the value of the "check_at" field.
+func (m *CheckoutMutation) ClearCheckAt() {
+	m.check_at = nil
+	m.clearedFields[checkout.FieldCheckAt] = struct{}{}
+}
+
+// CheckAtCleared returns if the "check_at" field was cleared in this mutation.
+func (m *CheckoutMutation) CheckAtCleared() bool {
+	_, ok := m.clearedFields[checkout.FieldCheckAt]
+	return ok
+}
+
+// ResetCheckAt resets all changes to the "check_at" field.
+func (m *CheckoutMutation) ResetCheckAt() {
+	m.check_at = nil
+	delete(m.clearedFields, checkout.FieldCheckAt)
+}
+
+// SetFailures sets the "failures" field.
+func (m *CheckoutMutation) SetFailures(i int) {
+	m.failures = &i
+	m.addfailures = nil
+}
+
+// Failures returns the value of the "failures" field in the mutation.
+func (m *CheckoutMutation) Failures() (r int, exists bool) {
+	v := m.failures
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailures returns the old "failures" field's value of the Checkout entity.
+// If the Checkout object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutMutation) OldFailures(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailures is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailures requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailures: %w", err)
+	}
+	return oldValue.Failures, nil
+}
+
+// AddFailures adds i to the "failures" field.
+func (m *CheckoutMutation) AddFailures(i int) {
+	if m.addfailures != nil {
+		*m.addfailures += i
+	} else {
+		m.addfailures = &i
+	}
+}
+
+// AddedFailures returns the value that was added to the "failures" field in this mutation.
+func (m *CheckoutMutation) AddedFailures() (r int, exists bool) {
+	v := m.addfailures
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetFailures resets all changes to the "failures" field.
+func (m *CheckoutMutation) ResetFailures() {
+	m.failures = nil
+	m.addfailures = nil
+}
+
+// Where appends a list predicates to the CheckoutMutation builder.
+func (m *CheckoutMutation) Where(ps ...predicate.Checkout) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CheckoutMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CheckoutMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Checkout, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CheckoutMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CheckoutMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Checkout).
+func (m *CheckoutMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CheckoutMutation) Fields() []string {
+	fields := make([]string, 0, 11)
+	if m.key != nil {
+		fields = append(fields, checkout.FieldKey)
+	}
+	if m.provider != nil {
+		fields = append(fields, checkout.FieldProvider)
+	}
+	if m.campaign_id != nil {
+		fields = append(fields, checkout.FieldCampaignID)
+	}
+	if m.order_ids != nil {
+		fields = append(fields, checkout.FieldOrderIds)
+	}
+	if m.state != nil {
+		fields = append(fields, checkout.FieldState)
+	}
+	if m.session_id != nil {
+		fields = append(fields, checkout.FieldSessionID)
+	}
+	if m.url != nil {
+		fields = append(fields, checkout.FieldURL)
+	}
+	if m.reference != nil {
+		fields = append(fields, checkout.FieldReference)
+	}
+	if m.created_at != nil {
+		fields = append(fields, checkout.FieldCreatedAt)
+	}
+	if m.check_at != nil {
+		fields = append(fields, checkout.FieldCheckAt)
+	}
+	if m.failures != nil {
+		fields = append(fields, checkout.FieldFailures)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CheckoutMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case checkout.FieldKey:
+		return m.Key()
+	case checkout.FieldProvider:
+		return m.Provider()
+	case checkout.FieldCampaignID:
+		return m.CampaignID()
+	case checkout.FieldOrderIds:
+		return m.OrderIds()
+	case checkout.FieldState:
+		return m.State()
+	case checkout.FieldSessionID:
+		return m.SessionID()
+	case checkout.FieldURL:
+		return m.URL()
+	case checkout.FieldReference:
+		return m.Reference()
+	case checkout.FieldCreatedAt:
+		return m.CreatedAt()
+	case checkout.FieldCheckAt:
+		return m.CheckAt()
+	case checkout.FieldFailures:
+		return m.Failures()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CheckoutMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case checkout.FieldKey:
+		return m.OldKey(ctx)
+	case checkout.FieldProvider:
+		return m.OldProvider(ctx)
+	case checkout.FieldCampaignID:
+		return m.OldCampaignID(ctx)
+	case checkout.FieldOrderIds:
+		return m.OldOrderIds(ctx)
+	case checkout.FieldState:
+		return m.OldState(ctx)
+	case checkout.FieldSessionID:
+		return m.OldSessionID(ctx)
+	case checkout.FieldURL:
+		return m.OldURL(ctx)
+	case checkout.FieldReference:
+		return m.OldReference(ctx)
+	case checkout.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case checkout.FieldCheckAt:
+		return m.OldCheckAt(ctx)
+	case checkout.FieldFailures:
+		return m.OldFailures(ctx)
+	}
+	return nil, fmt.Errorf("unknown Checkout field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CheckoutMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case checkout.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case checkout.FieldProvider:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetProvider(v)
+		return nil
+	case checkout.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCampaignID(v)
+		return nil
+	case checkout.FieldOrderIds:
+		v, ok := value.([]int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderIds(v)
+		return nil
+	case checkout.FieldState:
+		v, ok := value.(checkout.State)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
+	case checkout.FieldSessionID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSessionID(v)
+		return nil
+	case checkout.FieldURL:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetURL(v)
+		return nil
+	case checkout.FieldReference:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReference(v)
+		return nil
+	case checkout.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case checkout.FieldCheckAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckAt(v)
+		return nil
+	case checkout.FieldFailures:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailures(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Checkout field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CheckoutMutation) AddedFields() []string {
+	var fields []string
+	if m.addcampaign_id != nil {
+		fields = append(fields, checkout.FieldCampaignID)
+	}
+	if m.addfailures != nil {
+		fields = append(fields, checkout.FieldFailures)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CheckoutMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case checkout.FieldCampaignID:
+		return m.AddedCampaignID()
+	case checkout.FieldFailures:
+		return m.AddedFailures()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CheckoutMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case checkout.FieldCampaignID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCampaignID(v)
+		return nil
+	case checkout.FieldFailures:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFailures(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Checkout numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CheckoutMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(checkout.FieldSessionID) {
+		fields = append(fields, checkout.FieldSessionID)
+	}
+	if m.FieldCleared(checkout.FieldURL) {
+		fields = append(fields, checkout.FieldURL)
+	}
+	if m.FieldCleared(checkout.FieldReference) {
+		fields = append(fields, checkout.FieldReference)
+	}
+	if m.FieldCleared(checkout.FieldCheckAt) {
+		fields = append(fields, checkout.FieldCheckAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CheckoutMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CheckoutMutation) ClearField(name string) error {
+	switch name {
+	case checkout.FieldSessionID:
+		m.ClearSessionID()
+		return nil
+	case checkout.FieldURL:
+		m.ClearURL()
+		return nil
+	case checkout.FieldReference:
+		m.ClearReference()
+		return nil
+	case checkout.FieldCheckAt:
+		m.ClearCheckAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Checkout nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CheckoutMutation) ResetField(name string) error {
+	switch name {
+	case checkout.FieldKey:
+		m.ResetKey()
+		return nil
+	case checkout.FieldProvider:
+		m.ResetProvider()
+		return nil
+	case checkout.FieldCampaignID:
+		m.ResetCampaignID()
+		return nil
+	case checkout.FieldOrderIds:
+		m.ResetOrderIds()
+		return nil
+	case checkout.FieldState:
+		m.ResetState()
+		return nil
+	case checkout.FieldSessionID:
+		m.ResetSessionID()
+		return nil
+	case checkout.FieldURL:
+		m.ResetURL()
+		return nil
+	case checkout.FieldReference:
+		m.ResetReference()
+		return nil
+	case checkout.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case checkout.FieldCheckAt:
+		m.ResetCheckAt()
+		return nil
+	case checkout.FieldFailures:
+		m.ResetFailures()
+		return nil
+	}
+	return fmt.Errorf("unknown Checkout field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CheckoutMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CheckoutMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CheckoutMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CheckoutMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CheckoutMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CheckoutMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CheckoutMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Checkout unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CheckoutMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Checkout edge %s", name)
+}
+
+// CheckoutOrderMutation represents an operation that mutates the CheckoutOrder nodes in the graph.
+type CheckoutOrderMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *int64
+	order_id        *int64
+	addorder_id     *int64
+	checkout_id     *int64
+	addcheckout_id  *int64
+	hold_limit      *time.Time
+	hold_left_ms    *int64
+	addhold_left_ms *int64
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*CheckoutOrder, error)
+	predicates      []predicate.CheckoutOrder
+}
+
+var _ ent.Mutation = (*CheckoutOrderMutation)(nil)
+
+// checkoutorderOption allows management of the mutation configuration using functional options.
+type checkoutorderOption func(*CheckoutOrderMutation)
+
+// newCheckoutOrderMutation creates new mutation for the CheckoutOrder entity.
+func newCheckoutOrderMutation(c config, op Op, opts ...checkoutorderOption) *CheckoutOrderMutation {
+	m := &CheckoutOrderMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeCheckoutOrder,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withCheckoutOrderID sets the ID field of the mutation.
+func withCheckoutOrderID(id int64) checkoutorderOption {
+	return func(m *CheckoutOrderMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *CheckoutOrder
+		)
+		m.oldValue = func(ctx context.Context) (*CheckoutOrder, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().CheckoutOrder.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withCheckoutOrder sets the old CheckoutOrder of the mutation.
+func withCheckoutOrder(node *CheckoutOrder) checkoutorderOption {
+	return func(m *CheckoutOrderMutation) {
+		m.oldValue = func(context.Context) (*CheckoutOrder, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m CheckoutOrderMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m CheckoutOrderMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *CheckoutOrderMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *CheckoutOrderMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().CheckoutOrder.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetOrderID sets the "order_id" field.
+func (m *CheckoutOrderMutation) SetOrderID(i int64) {
+	m.order_id = &i
+	m.addorder_id = nil
+}
+
+// OrderID returns the value of the "order_id" field in the mutation.
+func (m *CheckoutOrderMutation) OrderID() (r int64, exists bool) {
+	v := m.order_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOrderID returns the old "order_id" field's value of the CheckoutOrder entity.
+// If the CheckoutOrder object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutOrderMutation) OldOrderID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOrderID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOrderID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOrderID: %w", err)
+	}
+	return oldValue.OrderID, nil
+}
+
+// AddOrderID adds i to the "order_id" field.
+func (m *CheckoutOrderMutation) AddOrderID(i int64) {
+	if m.addorder_id != nil {
+		*m.addorder_id += i
+	} else {
+		m.addorder_id = &i
+	}
+}
+
+// AddedOrderID returns the value that was added to the "order_id" field in this mutation.
+func (m *CheckoutOrderMutation) AddedOrderID() (r int64, exists bool) {
+	v := m.addorder_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOrderID resets all changes to the "order_id" field.
+func (m *CheckoutOrderMutation) ResetOrderID() {
+	m.order_id = nil
+	m.addorder_id = nil
+}
+
+// SetCheckoutID sets the "checkout_id" field.
+func (m *CheckoutOrderMutation) SetCheckoutID(i int64) {
+	m.checkout_id = &i
+	m.addcheckout_id = nil
+}
+
+// CheckoutID returns the value of the "checkout_id" field in the mutation.
+func (m *CheckoutOrderMutation) CheckoutID() (r int64, exists bool) {
+	v := m.checkout_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCheckoutID returns the old "checkout_id" field's value of the CheckoutOrder entity.
+// If the CheckoutOrder object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutOrderMutation) OldCheckoutID(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCheckoutID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCheckoutID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCheckoutID: %w", err)
+	}
+	return oldValue.CheckoutID, nil
+}
+
+// AddCheckoutID adds i to the "checkout_id" field.
+func (m *CheckoutOrderMutation) AddCheckoutID(i int64) {
+	if m.addcheckout_id != nil {
+		*m.addcheckout_id += i
+	} else {
+		m.addcheckout_id = &i
+	}
+}
+
+// AddedCheckoutID returns the value that was added to the "checkout_id" field in this mutation.
+func (m *CheckoutOrderMutation) AddedCheckoutID() (r int64, exists bool) {
+	v := m.addcheckout_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearCheckoutID clears the value of the "checkout_id" field.
+func (m *CheckoutOrderMutation) ClearCheckoutID() {
+	m.checkout_id = nil
+	m.addcheckout_id = nil
+	m.clearedFields[checkoutorder.FieldCheckoutID] = struct{}{}
+}
+
+// CheckoutIDCleared returns if the "checkout_id" field was cleared in this mutation.
+func (m *CheckoutOrderMutation) CheckoutIDCleared() bool {
+	_, ok := m.clearedFields[checkoutorder.FieldCheckoutID]
+	return ok
+}
+
+// ResetCheckoutID resets all changes to the "checkout_id" field.
+func (m *CheckoutOrderMutation) ResetCheckoutID() {
+	m.checkout_id = nil
+	m.addcheckout_id = nil
+	delete(m.clearedFields, checkoutorder.FieldCheckoutID)
+}
+
+// SetHoldLimit sets the "hold_limit" field.
+func (m *CheckoutOrderMutation) SetHoldLimit(t time.Time) {
+	m.hold_limit = &t
+}
+
+// HoldLimit returns the value of the "hold_limit" field in the mutation.
+func (m *CheckoutOrderMutation) HoldLimit() (r time.Time, exists bool) {
+	v := m.hold_limit
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHoldLimit returns the old "hold_limit" field's value of the CheckoutOrder entity.
+// If the CheckoutOrder object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutOrderMutation) OldHoldLimit(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHoldLimit is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHoldLimit requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHoldLimit: %w", err)
+	}
+	return oldValue.HoldLimit, nil
+}
+
+// ResetHoldLimit resets all changes to the "hold_limit" field.
+func (m *CheckoutOrderMutation) ResetHoldLimit() {
+	m.hold_limit = nil
+}
+
+// SetHoldLeftMs sets the "hold_left_ms" field.
+func (m *CheckoutOrderMutation) SetHoldLeftMs(i int64) {
+	m.hold_left_ms = &i
+	m.addhold_left_ms = nil
+}
+
+// HoldLeftMs returns the value of the "hold_left_ms" field in the mutation.
+func (m *CheckoutOrderMutation) HoldLeftMs() (r int64, exists bool) {
+	v := m.hold_left_ms
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHoldLeftMs returns the old "hold_left_ms" field's value of the CheckoutOrder entity.
+// If the CheckoutOrder object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CheckoutOrderMutation) OldHoldLeftMs(ctx context.Context) (v *int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHoldLeftMs is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHoldLeftMs requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHoldLeftMs: %w", err)
+	}
+	return oldValue.HoldLeftMs, nil
+}
+
+// AddHoldLeftMs adds i to the "hold_left_ms" field.
+func (m *CheckoutOrderMutation) AddHoldLeftMs(i int64) {
+	if m.addhold_left_ms != nil {
+		*m.addhold_left_ms += i
+	} else {
+		m.addhold_left_ms = &i
+	}
+}
+
+// AddedHoldLeftMs returns the value that was added to the "hold_left_ms" field in this mutation.
+func (m *CheckoutOrderMutation) AddedHoldLeftMs() (r int64, exists bool) {
+	v := m.addhold_left_ms
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearHoldLeftMs clears the value of the "hold_left_ms" field.
+func (m *CheckoutOrderMutation) ClearHoldLeftMs() {
+	m.hold_left_ms = nil
+	m.addhold_left_ms = nil
+	m.clearedFields[checkoutorder.FieldHoldLeftMs] = struct{}{}
+}
+
+// HoldLeftMsCleared returns if the "hold_left_ms" field was cleared in this mutation.
+func (m *CheckoutOrderMutation) HoldLeftMsCleared() bool {
+	_, ok := m.clearedFields[checkoutorder.FieldHoldLeftMs]
+	return ok
+}
+
+// ResetHoldLeftMs resets all changes to the "hold_left_ms" field.
+func (m *CheckoutOrderMutation) ResetHoldLeftMs() {
+	m.hold_left_ms = nil
+	m.addhold_left_ms = nil
+	delete(m.clearedFields, checkoutorder.FieldHoldLeftMs)
+}
+
+// Where appends a list predicates to the CheckoutOrderMutation builder.
+func (m *CheckoutOrderMutation) Where(ps ...predicate.CheckoutOrder) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the CheckoutOrderMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *CheckoutOrderMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.CheckoutOrder, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *CheckoutOrderMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *CheckoutOrderMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (CheckoutOrder).
+func (m *CheckoutOrderMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *CheckoutOrderMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.order_id != nil {
+		fields = append(fields, checkoutorder.FieldOrderID)
+	}
+	if m.checkout_id != nil {
+		fields = append(fields, checkoutorder.FieldCheckoutID)
+	}
+	if m.hold_limit != nil {
+		fields = append(fields, checkoutorder.FieldHoldLimit)
+	}
+	if m.hold_left_ms != nil {
+		fields = append(fields, checkoutorder.FieldHoldLeftMs)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *CheckoutOrderMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		return m.OrderID()
+	case checkoutorder.FieldCheckoutID:
+		return m.CheckoutID()
+	case checkoutorder.FieldHoldLimit:
+		return m.HoldLimit()
+	case checkoutorder.FieldHoldLeftMs:
+		return m.HoldLeftMs()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *CheckoutOrderMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		return m.OldOrderID(ctx)
+	case checkoutorder.FieldCheckoutID:
+		return m.OldCheckoutID(ctx)
+	case checkoutorder.FieldHoldLimit:
+		return m.OldHoldLimit(ctx)
+	case checkoutorder.FieldHoldLeftMs:
+		return m.OldHoldLeftMs(ctx)
+	}
+	return nil, fmt.Errorf("unknown CheckoutOrder field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CheckoutOrderMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOrderID(v)
+		return nil
+	case checkoutorder.FieldCheckoutID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCheckoutID(v)
+		return nil
+	case checkoutorder.FieldHoldLimit:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHoldLimit(v)
+		return nil
+	case checkoutorder.FieldHoldLeftMs:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHoldLeftMs(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CheckoutOrder field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *CheckoutOrderMutation) AddedFields() []string {
+	var fields []string
+	if m.addorder_id != nil {
+		fields = append(fields, checkoutorder.FieldOrderID)
+	}
+	if m.addcheckout_id != nil {
+		fields = append(fields, checkoutorder.FieldCheckoutID)
+	}
+	if m.addhold_left_ms != nil {
+		fields = append(fields, checkoutorder.FieldHoldLeftMs)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *CheckoutOrderMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		return m.AddedOrderID()
+	case checkoutorder.FieldCheckoutID:
+		return m.AddedCheckoutID()
+	case checkoutorder.FieldHoldLeftMs:
+		return m.AddedHoldLeftMs()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *CheckoutOrderMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOrderID(v)
+		return nil
+	case checkoutorder.FieldCheckoutID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCheckoutID(v)
+		return nil
+	case checkoutorder.FieldHoldLeftMs:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHoldLeftMs(v)
+		return nil
+	}
+	return fmt.Errorf("unknown CheckoutOrder numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *CheckoutOrderMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(checkoutorder.FieldCheckoutID) {
+		fields = append(fields, checkoutorder.FieldCheckoutID)
+	}
+	if m.FieldCleared(checkoutorder.FieldHoldLeftMs) {
+		fields = append(fields, checkoutorder.FieldHoldLeftMs)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *CheckoutOrderMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *CheckoutOrderMutation) ClearField(name string) error {
+	switch name {
+	case checkoutorder.FieldCheckoutID:
+		m.ClearCheckoutID()
+		return nil
+	case checkoutorder.FieldHoldLeftMs:
+		m.ClearHoldLeftMs()
+		return nil
+	}
+	return fmt.Errorf("unknown CheckoutOrder nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *CheckoutOrderMutation) ResetField(name string) error {
+	switch name {
+	case checkoutorder.FieldOrderID:
+		m.ResetOrderID()
+		return nil
+	case checkoutorder.FieldCheckoutID:
+		m.ResetCheckoutID()
+		return nil
+	case checkoutorder.FieldHoldLimit:
+		m.ResetHoldLimit()
+		return nil
+	case checkoutorder.FieldHoldLeftMs:
+		m.ResetHoldLeftMs()
+		return nil
+	}
+	return fmt.Errorf("unknown CheckoutOrder field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *CheckoutOrderMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *CheckoutOrderMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *CheckoutOrderMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *CheckoutOrderMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *CheckoutOrderMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *CheckoutOrderMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *CheckoutOrderMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown CheckoutOrder unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *CheckoutOrderMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown CheckoutOrder edge %s", name)
 }
 
 // DeliveryMutation represents an operation that mutates the Delivery nodes in the graph.
@@ -16202,6 +17871,10 @@ type PaymentMutation struct {
 	voided_id         *int64
 	addvoided_id      *int64
 	reason            *string
+	provider          *string
+	refund_key        *string
+	refund_failure    *string
+	notice            *string
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Payment, error)
@@ -17075,6 +18748,202 @@ func (m *PaymentMutation) ResetReason() {
 	delete(m.clearedFields, payment.FieldReason)
 }
 
+// SetProvider sets the "provider" field.
+func (m *PaymentMutation) SetProvider(s string) {
+	m.provider = &s
+}
+
+// Provider returns the value of the "provider" field in the mutation.
+func (m *PaymentMutation) Provider() (r string, exists bool) {
+	v := m.provider
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldProvider returns the old "provider" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldProvider(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldProvider is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldProvider requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldProvider: %w", err)
+	}
+	return oldValue.Provider, nil
+}
+
+// ClearProvider clears the value of the "provider" field.
+func (m *PaymentMutation) ClearProvider() {
+	m.provider = nil
+	m.clearedFields[payment.FieldProvider] = struct{}{}
+}
+
+// ProviderCleared returns if the "provider" field was cleared in this mutation.
+func (m *PaymentMutation) ProviderCleared() bool {
+	_, ok := m.clearedFields[payment.FieldProvider]
+	return ok
+}
+
+// ResetProvider resets all changes to the "provider" field.
+func (m *PaymentMutation) ResetProvider() {
+	m.provider = nil
+	delete(m.clearedFields, payment.FieldProvider)
+}
+
+// SetRefundKey sets the "refund_key" field.
+func (m *PaymentMutation) SetRefundKey(s string) {
+	m.refund_key = &s
+}
+
+// RefundKey returns the value of the "refund_key" field in the mutation.
+func (m *PaymentMutation) RefundKey() (r string, exists bool) {
+	v := m.refund_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefundKey returns the old "refund_key" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldRefundKey(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefundKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefundKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefundKey: %w", err)
+	}
+	return oldValue.RefundKey, nil
+}
+
+// ClearRefundKey clears the value of the "refund_key" field.
+func (m *PaymentMutation) ClearRefundKey() {
+	m.refund_key = nil
+	m.clearedFields[payment.FieldRefundKey] = struct{}{}
+}
+
+// RefundKeyCleared returns if the "refund_key" field was cleared in this mutation.
+func (m *PaymentMutation) RefundKeyCleared() bool {
+	_, ok := m.clearedFields[payment.FieldRefundKey]
+	return ok
+}
+
+// ResetRefundKey resets all changes to the "refund_key" field.
+func (m *PaymentMutation) ResetRefundKey() {
+	m.refund_key = nil
+	delete(m.clearedFields, payment.FieldRefundKey)
+}
+
+// SetRefundFailure sets the "refund_failure" field.
+func (m *PaymentMutation) SetRefundFailure(s string) {
+	m.refund_failure = &s
+}
+
+// RefundFailure returns the value of the "refund_failure" field in the mutation.
+func (m *PaymentMutation) RefundFailure() (r string, exists bool) {
+	v := m.refund_failure
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefundFailure returns the old "refund_failure" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldRefundFailure(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefundFailure is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefundFailure requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefundFailure: %w", err)
+	}
+	return oldValue.RefundFailure, nil
+}
+
+// ClearRefundFailure clears the value of the "refund_failure" field.
+func (m *PaymentMutation) ClearRefundFailure() {
+	m.refund_failure = nil
+	m.clearedFields[payment.FieldRefundFailure] = struct{}{}
+}
+
+// RefundFailureCleared returns if the "refund_failure" field was cleared in this mutation.
+func (m *PaymentMutation) RefundFailureCleared() bool {
+	_, ok := m.clearedFields[payment.FieldRefundFailure]
+	return ok
+}
+
+// ResetRefundFailure resets all changes to the "refund_failure" field.
+func (m *PaymentMutation) ResetRefundFailure() {
+	m.refund_failure = nil
+	delete(m.clearedFields, payment.FieldRefundFailure)
+}
+
+// SetNotice sets the "notice" field.
+func (m *PaymentMutation) SetNotice(s string) {
+	m.notice = &s
+}
+
+// Notice returns the value of the "notice" field in the mutation.
+func (m *PaymentMutation) Notice() (r string, exists bool) {
+	v := m.notice
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNotice returns the old "notice" field's value of the Payment entity.
+// If the Payment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentMutation) OldNotice(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNotice is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNotice requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNotice: %w", err)
+	}
+	return oldValue.Notice, nil
+}
+
+// ClearNotice clears the value of the "notice" field.
+func (m *PaymentMutation) ClearNotice() {
+	m.notice = nil
+	m.clearedFields[payment.FieldNotice] = struct{}{}
+}
+
+// NoticeCleared returns if the "notice" field was cleared in this mutation.
+func (m *PaymentMutation) NoticeCleared() bool {
+	_, ok := m.clearedFields[payment.FieldNotice]
+	return ok
+}
+
+// ResetNotice resets all changes to the "notice" field.
+func (m *PaymentMutation) ResetNotice() {
+	m.notice = nil
+	delete(m.clearedFields, payment.FieldNotice)
+}
+
 // Where appends a list predicates to the PaymentMutation builder.
 func (m *PaymentMutation) Where(ps ...predicate.Payment) {
 	m.predicates = append(m.predicates, ps...)
@@ -17109,7 +18978,7 @@ func (m *PaymentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PaymentMutation) Fields() []string {
-	fields := make([]string, 0, 16)
+	fields := make([]string, 0, 20)
 	if m.order_id != nil {
 		fields = append(fields, payment.FieldOrderID)
 	}
@@ -17158,6 +19027,18 @@ func (m *PaymentMutation) Fields() []string {
 	if m.reason != nil {
 		fields = append(fields, payment.FieldReason)
 	}
+	if m.provider != nil {
+		fields = append(fields, payment.FieldProvider)
+	}
+	if m.refund_key != nil {
+		fields = append(fields, payment.FieldRefundKey)
+	}
+	if m.refund_failure != nil {
+		fields = append(fields, payment.FieldRefundFailure)
+	}
+	if m.notice != nil {
+		fields = append(fields, payment.FieldNotice)
+	}
 	return fields
 }
 
@@ -17198,6 +19079,14 @@ func (m *PaymentMutation) Field(name string) (ent.Value, bool) {
 		return m.VoidedID()
 	case payment.FieldReason:
 		return m.Reason()
+	case payment.FieldProvider:
+		return m.Provider()
+	case payment.FieldRefundKey:
+		return m.RefundKey()
+	case payment.FieldRefundFailure:
+		return m.RefundFailure()
+	case payment.FieldNotice:
+		return m.Notice()
 	}
 	return nil, false
 }
@@ -17239,6 +19128,14 @@ func (m *PaymentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldVoidedID(ctx)
 	case payment.FieldReason:
 		return m.OldReason(ctx)
+	case payment.FieldProvider:
+		return m.OldProvider(ctx)
+	case payment.FieldRefundKey:
+		return m.OldRefundKey(ctx)
+	case payment.FieldRefundFailure:
+		return m.OldRefundFailure(ctx)
+	case payment.FieldNotice:
+		return m.OldNotice(ctx)
 	}
 	return nil, fmt.Errorf("unknown Payment field %s", name)
 }
@@ -17360,6 +19257,34 @@ func (m *PaymentMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetReason(v)
 		return nil
+	case payment.FieldProvider:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetProvider(v)
+		return nil
+	case payment.FieldRefundKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefundKey(v)
+		return nil
+	case payment.FieldRefundFailure:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefundFailure(v)
+		return nil
+	case payment.FieldNotice:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNotice(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Payment field %s", name)
 }
@@ -17474,6 +19399,18 @@ func (m *PaymentMutation) ClearedFields() []string {
 	if m.FieldCleared(payment.FieldReason) {
 		fields = append(fields, payment.FieldReason)
 	}
+	if m.FieldCleared(payment.FieldProvider) {
+		fields = append(fields, payment.FieldProvider)
+	}
+	if m.FieldCleared(payment.FieldRefundKey) {
+		fields = append(fields, payment.FieldRefundKey)
+	}
+	if m.FieldCleared(payment.FieldRefundFailure) {
+		fields = append(fields, payment.FieldRefundFailure)
+	}
+	if m.FieldCleared(payment.FieldNotice) {
+		fields = append(fields, payment.FieldNotice)
+	}
 	return fields
 }
 
@@ -17508,6 +19445,18 @@ func (m *PaymentMutation) ClearField(name string) error {
 		return nil
 	case payment.FieldReason:
 		m.ClearReason()
+		return nil
+	case payment.FieldProvider:
+		m.ClearProvider()
+		return nil
+	case payment.FieldRefundKey:
+		m.ClearRefundKey()
+		return nil
+	case payment.FieldRefundFailure:
+		m.ClearRefundFailure()
+		return nil
+	case payment.FieldNotice:
+		m.ClearNotice()
 		return nil
 	}
 	return fmt.Errorf("unknown Payment nullable field %s", name)
@@ -17565,6 +19514,18 @@ func (m *PaymentMutation) ResetField(name string) error {
 	case payment.FieldReason:
 		m.ResetReason()
 		return nil
+	case payment.FieldProvider:
+		m.ResetProvider()
+		return nil
+	case payment.FieldRefundKey:
+		m.ResetRefundKey()
+		return nil
+	case payment.FieldRefundFailure:
+		m.ResetRefundFailure()
+		return nil
+	case payment.FieldNotice:
+		m.ResetNotice()
+		return nil
 	}
 	return fmt.Errorf("unknown Payment field %s", name)
 }
@@ -17615,6 +19576,462 @@ func (m *PaymentMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *PaymentMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Payment edge %s", name)
+}
+
+// PaymentFeedMutation represents an operation that mutates the PaymentFeed nodes in the graph.
+type PaymentFeedMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int64
+	provider      *string
+	listed_until  *time.Time
+	heard_at      *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*PaymentFeed, error)
+	predicates    []predicate.PaymentFeed
+}
+
+var _ ent.Mutation = (*PaymentFeedMutation)(nil)
+
+// paymentfeedOption allows management of the mutation configuration using functional options.
+type paymentfeedOption func(*PaymentFeedMutation)
+
+// newPaymentFeedMutation creates new mutation for the PaymentFeed entity.
+func newPaymentFeedMutation(c config, op Op, opts ...paymentfeedOption) *PaymentFeedMutation {
+	m := &PaymentFeedMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePaymentFeed,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPaymentFeedID sets the ID field of the mutation.
+func withPaymentFeedID(id int64) paymentfeedOption {
+	return func(m *PaymentFeedMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PaymentFeed
+		)
+		m.oldValue = func(ctx context.Context) (*PaymentFeed, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PaymentFeed.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPaymentFeed sets the old PaymentFeed of the mutation.
+func withPaymentFeed(node *PaymentFeed) paymentfeedOption {
+	return func(m *PaymentFeedMutation) {
+		m.oldValue = func(context.Context) (*PaymentFeed, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PaymentFeedMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PaymentFeedMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PaymentFeedMutation) ID() (id int64, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PaymentFeedMutation) IDs(ctx context.Context) ([]int64, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int64{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PaymentFeed.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetProvider sets the "provider" field.
+func (m *PaymentFeedMutation) SetProvider(s string) {
+	m.provider = &s
+}
+
+// Provider returns the value of the "provider" field in the mutation.
+func (m *PaymentFeedMutation) Provider() (r string, exists bool) {
+	v := m.provider
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldProvider returns the old "provider" field's value of the PaymentFeed entity.
+// If the PaymentFeed object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentFeedMutation) OldProvider(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldProvider is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldProvider requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldProvider: %w", err)
+	}
+	return oldValue.Provider, nil
+}
+
+// ResetProvider resets all changes to the "provider" field.
+func (m *PaymentFeedMutation) ResetProvider() {
+	m.provider = nil
+}
+
+// SetListedUntil sets the "listed_until" field.
+func (m *PaymentFeedMutation) SetListedUntil(t time.Time) {
+	m.listed_until = &t
+}
+
+// ListedUntil returns the value of the "listed_until" field in the mutation.
+func (m *PaymentFeedMutation) ListedUntil() (r time.Time, exists bool) {
+	v := m.listed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldListedUntil returns the old "listed_until" field's value of the PaymentFeed entity.
+// If the PaymentFeed object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentFeedMutation) OldListedUntil(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldListedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldListedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldListedUntil: %w", err)
+	}
+	return oldValue.ListedUntil, nil
+}
+
+// ResetListedUntil resets all changes to the "listed_until" field.
+func (m *PaymentFeedMutation) ResetListedUntil() {
+	m.listed_until = nil
+}
+
+// SetHeardAt sets the "heard_at" field.
+func (m *PaymentFeedMutation) SetHeardAt(t time.Time) {
+	m.heard_at = &t
+}
+
+// HeardAt returns the value of the "heard_at" field in the mutation.
+func (m *PaymentFeedMutation) HeardAt() (r time.Time, exists bool) {
+	v := m.heard_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeardAt returns the old "heard_at" field's value of the PaymentFeed entity.
+// If the PaymentFeed object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PaymentFeedMutation) OldHeardAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeardAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeardAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeardAt: %w", err)
+	}
+	return oldValue.HeardAt, nil
+}
+
+// ClearHeardAt clears the value of the "heard_at" field.
+func (m *PaymentFeedMutation) ClearHeardAt() {
+	m.heard_at = nil
+	m.clearedFields[paymentfeed.FieldHeardAt] = struct{}{}
+}
+
+// HeardAtCleared returns if the "heard_at" field was cleared in this mutation.
+func (m *PaymentFeedMutation) HeardAtCleared() bool {
+	_, ok := m.clearedFields[paymentfeed.FieldHeardAt]
+	return ok
+}
+
+// ResetHeardAt resets all changes to the "heard_at" field.
+func (m *PaymentFeedMutation) ResetHeardAt() {
+	m.heard_at = nil
+	delete(m.clearedFields, paymentfeed.FieldHeardAt)
+}
+
+// Where appends a list predicates to the PaymentFeedMutation builder.
+func (m *PaymentFeedMutation) Where(ps ...predicate.PaymentFeed) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PaymentFeedMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PaymentFeedMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PaymentFeed, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PaymentFeedMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PaymentFeedMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PaymentFeed).
+func (m *PaymentFeedMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PaymentFeedMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.provider != nil {
+		fields = append(fields, paymentfeed.FieldProvider)
+	}
+	if m.listed_until != nil {
+		fields = append(fields, paymentfeed.FieldListedUntil)
+	}
+	if m.heard_at != nil {
+		fields = append(fields, paymentfeed.FieldHeardAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PaymentFeedMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case paymentfeed.FieldProvider:
+		return m.Provider()
+	case paymentfeed.FieldListedUntil:
+		return m.ListedUntil()
+	case paymentfeed.FieldHeardAt:
+		return m.HeardAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PaymentFeedMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case paymentfeed.FieldProvider:
+		return m.OldProvider(ctx)
+	case paymentfeed.FieldListedUntil:
+		return m.OldListedUntil(ctx)
+	case paymentfeed.FieldHeardAt:
+		return m.OldHeardAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown PaymentFeed field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PaymentFeedMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case paymentfeed.FieldProvider:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetProvider(v)
+		return nil
+	case paymentfeed.FieldListedUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetListedUntil(v)
+		return nil
+	case paymentfeed.FieldHeardAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeardAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PaymentFeed field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PaymentFeedMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PaymentFeedMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PaymentFeedMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown PaymentFeed numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PaymentFeedMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(paymentfeed.FieldHeardAt) {
+		fields = append(fields, paymentfeed.FieldHeardAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PaymentFeedMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PaymentFeedMutation) ClearField(name string) error {
+	switch name {
+	case paymentfeed.FieldHeardAt:
+		m.ClearHeardAt()
+		return nil
+	}
+	return fmt.Errorf("unknown PaymentFeed nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PaymentFeedMutation) ResetField(name string) error {
+	switch name {
+	case paymentfeed.FieldProvider:
+		m.ResetProvider()
+		return nil
+	case paymentfeed.FieldListedUntil:
+		m.ResetListedUntil()
+		return nil
+	case paymentfeed.FieldHeardAt:
+		m.ResetHeardAt()
+		return nil
+	}
+	return fmt.Errorf("unknown PaymentFeed field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PaymentFeedMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PaymentFeedMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PaymentFeedMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PaymentFeedMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PaymentFeedMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PaymentFeedMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PaymentFeedMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown PaymentFeed unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PaymentFeedMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown PaymentFeed edge %s", name)
 }
 
 // PictureMutation represents an operation that mutates the Picture nodes in the graph.

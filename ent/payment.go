@@ -49,7 +49,15 @@ type Payment struct {
 	// Its own ID once it is void, which frees its reference.
 	VoidedID int64 `json:"voided_id,omitempty"`
 	// Why it was voided, or refunded out of goodwill.
-	Reason       *string `json:"reason,omitempty"`
+	Reason *string `json:"reason,omitempty"`
+	// Who took it, if Doorbuster asked for it, and so refunds it.
+	Provider *string `json:"provider,omitempty"`
+	// The idempotency key of its refund by the provider.
+	RefundKey *string `json:"refund_key,omitempty"`
+	// Why the provider has not refunded it.
+	RefundFailure *string `json:"refund_failure,omitempty"`
+	// What has happened to it at the provider, unasked.
+	Notice       *string `json:"notice,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -60,7 +68,7 @@ func (*Payment) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case payment.FieldID, payment.FieldOrderID, payment.FieldFirstOrderID, payment.FieldAmountMinor, payment.FieldGoodwillMinor, payment.FieldVoidedID:
 			values[i] = new(sql.NullInt64)
-		case payment.FieldReference, payment.FieldCurrency, payment.FieldStatus, payment.FieldRefusal, payment.FieldReportedBy, payment.FieldRefundedBy, payment.FieldVoidedBy, payment.FieldReason:
+		case payment.FieldReference, payment.FieldCurrency, payment.FieldStatus, payment.FieldRefusal, payment.FieldReportedBy, payment.FieldRefundedBy, payment.FieldVoidedBy, payment.FieldReason, payment.FieldProvider, payment.FieldRefundKey, payment.FieldRefundFailure, payment.FieldNotice:
 			values[i] = new(sql.NullString)
 		case payment.FieldReportedAt, payment.FieldRefundedAt, payment.FieldVoidedAt:
 			values[i] = new(sql.NullTime)
@@ -188,6 +196,34 @@ func (_m *Payment) assignValues(columns []string, values []any) error {
 				_m.Reason = new(string)
 				*_m.Reason = value.String
 			}
+		case payment.FieldProvider:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field provider", values[i])
+			} else if value.Valid {
+				_m.Provider = new(string)
+				*_m.Provider = value.String
+			}
+		case payment.FieldRefundKey:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field refund_key", values[i])
+			} else if value.Valid {
+				_m.RefundKey = new(string)
+				*_m.RefundKey = value.String
+			}
+		case payment.FieldRefundFailure:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field refund_failure", values[i])
+			} else if value.Valid {
+				_m.RefundFailure = new(string)
+				*_m.RefundFailure = value.String
+			}
+		case payment.FieldNotice:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field notice", values[i])
+			} else if value.Valid {
+				_m.Notice = new(string)
+				*_m.Notice = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -283,6 +319,26 @@ func (_m *Payment) String() string {
 	builder.WriteString(", ")
 	if v := _m.Reason; v != nil {
 		builder.WriteString("reason=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.Provider; v != nil {
+		builder.WriteString("provider=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.RefundKey; v != nil {
+		builder.WriteString("refund_key=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.RefundFailure; v != nil {
+		builder.WriteString("refund_failure=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	if v := _m.Notice; v != nil {
+		builder.WriteString("notice=")
 		builder.WriteString(*v)
 	}
 	builder.WriteByte(')')

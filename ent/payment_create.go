@@ -181,6 +181,62 @@ func (_c *PaymentCreate) SetNillableReason(v *string) *PaymentCreate {
 	return _c
 }
 
+// SetProvider sets the "provider" field.
+func (_c *PaymentCreate) SetProvider(v string) *PaymentCreate {
+	_c.mutation.SetProvider(v)
+	return _c
+}
+
+// SetNillableProvider sets the "provider" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableProvider(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetProvider(*v)
+	}
+	return _c
+}
+
+// SetRefundKey sets the "refund_key" field.
+func (_c *PaymentCreate) SetRefundKey(v string) *PaymentCreate {
+	_c.mutation.SetRefundKey(v)
+	return _c
+}
+
+// SetNillableRefundKey sets the "refund_key" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableRefundKey(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetRefundKey(*v)
+	}
+	return _c
+}
+
+// SetRefundFailure sets the "refund_failure" field.
+func (_c *PaymentCreate) SetRefundFailure(v string) *PaymentCreate {
+	_c.mutation.SetRefundFailure(v)
+	return _c
+}
+
+// SetNillableRefundFailure sets the "refund_failure" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableRefundFailure(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetRefundFailure(*v)
+	}
+	return _c
+}
+
+// SetNotice sets the "notice" field.
+func (_c *PaymentCreate) SetNotice(v string) *PaymentCreate {
+	_c.mutation.SetNotice(v)
+	return _c
+}
+
+// SetNillableNotice sets the "notice" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableNotice(v *string) *PaymentCreate {
+	if v != nil {
+		_c.SetNotice(*v)
+	}
+	return _c
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_c *PaymentCreate) Mutation() *PaymentMutation {
 	return _c.mutation
@@ -345,6 +401,22 @@ func (_c *PaymentCreate) createSpec() (*Payment, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Reason(); ok {
 		_spec.SetField(payment.FieldReason, field.TypeString, value)
 		_node.Reason = &value
+	}
+	if value, ok := _c.mutation.Provider(); ok {
+		_spec.SetField(payment.FieldProvider, field.TypeString, value)
+		_node.Provider = &value
+	}
+	if value, ok := _c.mutation.RefundKey(); ok {
+		_spec.SetField(payment.FieldRefundKey, field.TypeString, value)
+		_node.RefundKey = &value
+	}
+	if value, ok := _c.mutation.RefundFailure(); ok {
+		_spec.SetField(payment.FieldRefundFailure, field.TypeString, value)
+		_node.RefundFailure = &value
+	}
+	if value, ok := _c.mutation.Notice(); ok {
+		_spec.SetField(payment.FieldNotice, field.TypeString, value)
+		_node.Notice = &value
 	}
 	return _node, _spec
 }

@@ -331,6 +331,86 @@ func (_u *PaymentUpdate) ClearReason() *PaymentUpdate {
 	return _u
 }
 
+// SetProvider sets the "provider" field.
+func (_u *PaymentUpdate) SetProvider(v string) *PaymentUpdate {
+	_u.mutation.SetProvider(v)
+	return _u
+}
+
+// SetNillableProvider sets the "provider" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableProvider(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetProvider(*v)
+	}
+	return _u
+}
+
+// ClearProvider clears the value of the "provider" field.
+func (_u *PaymentUpdate) ClearProvider() *PaymentUpdate {
+	_u.mutation.ClearProvider()
+	return _u
+}
+
+// SetRefundKey sets the "refund_key" field.
+func (_u *PaymentUpdate) SetRefundKey(v string) *PaymentUpdate {
+	_u.mutation.SetRefundKey(v)
+	return _u
+}
+
+// SetNillableRefundKey sets the "refund_key" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableRefundKey(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetRefundKey(*v)
+	}
+	return _u
+}
+
+// ClearRefundKey clears the value of the "refund_key" field.
+func (_u *PaymentUpdate) ClearRefundKey() *PaymentUpdate {
+	_u.mutation.ClearRefundKey()
+	return _u
+}
+
+// SetRefundFailure sets the "refund_failure" field.
+func (_u *PaymentUpdate) SetRefundFailure(v string) *PaymentUpdate {
+	_u.mutation.SetRefundFailure(v)
+	return _u
+}
+
+// SetNillableRefundFailure sets the "refund_failure" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableRefundFailure(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetRefundFailure(*v)
+	}
+	return _u
+}
+
+// ClearRefundFailure clears the value of the "refund_failure" field.
+func (_u *PaymentUpdate) ClearRefundFailure() *PaymentUpdate {
+	_u.mutation.ClearRefundFailure()
+	return _u
+}
+
+// SetNotice sets the "notice" field.
+func (_u *PaymentUpdate) SetNotice(v string) *PaymentUpdate {
+	_u.mutation.SetNotice(v)
+	return _u
+}
+
+// SetNillableNotice sets the "notice" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableNotice(v *string) *PaymentUpdate {
+	if v != nil {
+		_u.SetNotice(*v)
+	}
+	return _u
+}
+
+// ClearNotice clears the value of the "notice" field.
+func (_u *PaymentUpdate) ClearNotice() *PaymentUpdate {
+	_u.mutation.ClearNotice()
+	return _u
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_u *PaymentUpdate) Mutation() *PaymentMutation {
 	return _u.mutation
@@ -474,6 +554,30 @@ func (_u *PaymentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.ReasonCleared() {
 		_spec.ClearField(payment.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Provider(); ok {
+		_spec.SetField(payment.FieldProvider, field.TypeString, value)
+	}
+	if _u.mutation.ProviderCleared() {
+		_spec.ClearField(payment.FieldProvider, field.TypeString)
+	}
+	if value, ok := _u.mutation.RefundKey(); ok {
+		_spec.SetField(payment.FieldRefundKey, field.TypeString, value)
+	}
+	if _u.mutation.RefundKeyCleared() {
+		_spec.ClearField(payment.FieldRefundKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.RefundFailure(); ok {
+		_spec.SetField(payment.FieldRefundFailure, field.TypeString, value)
+	}
+	if _u.mutation.RefundFailureCleared() {
+		_spec.ClearField(payment.FieldRefundFailure, field.TypeString)
+	}
+	if value, ok := _u.mutation.Notice(); ok {
+		_spec.SetField(payment.FieldNotice, field.TypeString, value)
+	}
+	if _u.mutation.NoticeCleared() {
+		_spec.ClearField(payment.FieldNotice, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -798,6 +902,86 @@ func (_u *PaymentUpdateOne) ClearReason() *PaymentUpdateOne {
 	return _u
 }
 
+// SetProvider sets the "provider" field.
+func (_u *PaymentUpdateOne) SetProvider(v string) *PaymentUpdateOne {
+	_u.mutation.SetProvider(v)
+	return _u
+}
+
+// SetNillableProvider sets the "provider" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableProvider(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetProvider(*v)
+	}
+	return _u
+}
+
+// ClearProvider clears the value of the "provider" field.
+func (_u *PaymentUpdateOne) ClearProvider() *PaymentUpdateOne {
+	_u.mutation.ClearProvider()
+	return _u
+}
+
+// SetRefundKey sets the "refund_key" field.
+func (_u *PaymentUpdateOne) SetRefundKey(v string) *PaymentUpdateOne {
+	_u.mutation.SetRefundKey(v)
+	return _u
+}
+
+// SetNillableRefundKey sets the "refund_key" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableRefundKey(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetRefundKey(*v)
+	}
+	return _u
+}
+
+// ClearRefundKey clears the value of the "refund_key" field.
+func (_u *PaymentUpdateOne) ClearRefundKey() *PaymentUpdateOne {
+	_u.mutation.ClearRefundKey()
+	return _u
+}
+
+// SetRefundFailure sets the "refund_failure" field.
+func (_u *PaymentUpdateOne) SetRefundFailure(v string) *PaymentUpdateOne {
+	_u.mutation.SetRefundFailure(v)
+	return _u
+}
+
+// SetNillableRefundFailure sets the "refund_failure" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableRefundFailure(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetRefundFailure(*v)
+	}
+	return _u
+}
+
+// ClearRefundFailure clears the value of the "refund_failure" field.
+func (_u *PaymentUpdateOne) ClearRefundFailure() *PaymentUpdateOne {
+	_u.mutation.ClearRefundFailure()
+	return _u
+}
+
+// SetNotice sets the "notice" field.
+func (_u *PaymentUpdateOne) SetNotice(v string) *PaymentUpdateOne {
+	_u.mutation.SetNotice(v)
+	return _u
+}
+
+// SetNillableNotice sets the "notice" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableNotice(v *string) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetNotice(*v)
+	}
+	return _u
+}
+
+// ClearNotice clears the value of the "notice" field.
+func (_u *PaymentUpdateOne) ClearNotice() *PaymentUpdateOne {
+	_u.mutation.ClearNotice()
+	return _u
+}
+
 // Mutation returns the PaymentMutation object of the builder.
 func (_u *PaymentUpdateOne) Mutation() *PaymentMutation {
 	return _u.mutation
@@ -971,6 +1155,30 @@ func (_u *PaymentUpdateOne) sqlSave(ctx context.Context) (_node *Payment, err er
 	}
 	if _u.mutation.ReasonCleared() {
 		_spec.ClearField(payment.FieldReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Provider(); ok {
+		_spec.SetField(payment.FieldProvider, field.TypeString, value)
+	}
+	if _u.mutation.ProviderCleared() {
+		_spec.ClearField(payment.FieldProvider, field.TypeString)
+	}
+	if value, ok := _u.mutation.RefundKey(); ok {
+		_spec.SetField(payment.FieldRefundKey, field.TypeString, value)
+	}
+	if _u.mutation.RefundKeyCleared() {
+		_spec.ClearField(payment.FieldRefundKey, field.TypeString)
+	}
+	if value, ok := _u.mutation.RefundFailure(); ok {
+		_spec.SetField(payment.FieldRefundFailure, field.TypeString, value)
+	}
+	if _u.mutation.RefundFailureCleared() {
+		_spec.ClearField(payment.FieldRefundFailure, field.TypeString)
+	}
+	if value, ok := _u.mutation.Notice(); ok {
+		_spec.SetField(payment.FieldNotice, field.TypeString, value)
+	}
+	if _u.mutation.NoticeCleared() {
+		_spec.ClearField(payment.FieldNotice, field.TypeString)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Payment{config: _u.config}

@@ -5,6 +5,7 @@ package ent
 import (
 	"doorbuster/ent/account"
 	"doorbuster/ent/campaign"
+	"doorbuster/ent/checkout"
 	"doorbuster/ent/merchant"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
@@ -36,6 +37,12 @@ func init() {
 	campaignDescVersion := campaignFields[9].Descriptor()
 	// campaign.DefaultVersion holds the default value on creation for the version field.
 	campaign.DefaultVersion = campaignDescVersion.Default.(int)
+	checkoutFields := schema.Checkout{}.Fields()
+	_ = checkoutFields
+	// checkoutDescFailures is the schema descriptor for failures field.
+	checkoutDescFailures := checkoutFields[10].Descriptor()
+	// checkout.DefaultFailures holds the default value on creation for the failures field.
+	checkout.DefaultFailures = checkoutDescFailures.Default.(int)
 	merchantFields := schema.Merchant{}.Fields()
 	_ = merchantFields
 	// merchantDescAddress is the schema descriptor for address field.

@@ -30,6 +30,10 @@ type Tx struct {
 	CampaignSave *CampaignSaveClient
 	// CarryOver is the client for interacting with the CarryOver builders.
 	CarryOver *CarryOverClient
+	// Checkout is the client for interacting with the Checkout builders.
+	Checkout *CheckoutClient
+	// CheckoutOrder is the client for interacting with the CheckoutOrder builders.
+	CheckoutOrder *CheckoutOrderClient
 	// Delivery is the client for interacting with the Delivery builders.
 	Delivery *DeliveryClient
 	// Entry is the client for interacting with the Entry builders.
@@ -54,6 +58,8 @@ type Tx struct {
 	Order *OrderClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// PaymentFeed is the client for interacting with the PaymentFeed builders.
+	PaymentFeed *PaymentFeedClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
 	// PoolCode is the client for interacting with the PoolCode builders.
@@ -227,6 +233,8 @@ func (tx *Tx) init() {
 	tx.Campaign = NewCampaignClient(tx.config)
 	tx.CampaignSave = NewCampaignSaveClient(tx.config)
 	tx.CarryOver = NewCarryOverClient(tx.config)
+	tx.Checkout = NewCheckoutClient(tx.config)
+	tx.CheckoutOrder = NewCheckoutOrderClient(tx.config)
 	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Entry = NewEntryClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
@@ -239,6 +247,7 @@ func (tx *Tx) init() {
 	tx.MerchantGroup = NewMerchantGroupClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.Payment = NewPaymentClient(tx.config)
+	tx.PaymentFeed = NewPaymentFeedClient(tx.config)
 	tx.Picture = NewPictureClient(tx.config)
 	tx.PoolCode = NewPoolCodeClient(tx.config)
 	tx.ReminderCursor = NewReminderCursorClient(tx.config)

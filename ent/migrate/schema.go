@@ -275,6 +275,66 @@ var (
 			},
 		},
 	}
+	// CheckoutsColumns holds the columns for the "checkouts" table.
+	CheckoutsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "key", Type: field.TypeString, Unique: true},
+		{Name: "provider", Type: field.TypeString},
+		{Name: "campaign_id", Type: field.TypeInt64},
+		{Name: "order_ids", Type: field.TypeJSON},
+		{Name: "state", Type: field.TypeEnum, Enums: []string{"open", "expiring", "processing", "paid", "closed"}},
+		{Name: "session_id", Type: field.TypeString, Nullable: true},
+		{Name: "url", Type: field.TypeString, Nullable: true},
+		{Name: "reference", Type: field.TypeString, Nullable: true},
+		{Name: "created_at", Type: field.TypeTime},
+		{Name: "check_at", Type: field.TypeTime, Nullable: true},
+		{Name: "failures", Type: field.TypeInt, Default: 0},
+	}
+	// CheckoutsTable holds the schema information for the "checkouts" table.
+	CheckoutsTable = &schema.Table{
+		Name:       "checkouts",
+		Columns:    CheckoutsColumns,
+		PrimaryKey: []*schema.Column{CheckoutsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "checkout_state_check_at",
+				Unique:  false,
+				Columns: []*schema.Column{CheckoutsColumns[5], CheckoutsColumns[10]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "check_at IS NOT NULL",
+				},
+			},
+			{
+				Name:    "checkout_reference",
+				Unique:  false,
+				Columns: []*schema.Column{CheckoutsColumns[8]},
+			},
+		},
+	}
+	// CheckoutOrdersColumns holds the columns for the "checkout_orders" table.
+	CheckoutOrdersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "order_id", Type: field.TypeInt64, Unique: true},
+		{Name: "checkout_id", Type: field.TypeInt64, Nullable: true},
+		{Name: "hold_limit", Type: field.TypeTime},
+		{Name: "hold_left_ms", Type: field.TypeInt64, Nullable: true},
+	}
+	// CheckoutOrdersTable holds the schema information for the "checkout_orders" table.
+	CheckoutOrdersTable = &schema.Table{
+		Name:       "checkout_orders",
+		Columns:    CheckoutOrdersColumns,
+		PrimaryKey: []*schema.Column{CheckoutOrdersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "checkoutorder_checkout_id",
+				Unique:  false,
+				Columns: []*schema.Column{CheckoutOrdersColumns[2]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "checkout_id IS NOT NULL",
+				},
+			},
+		},
+	}
 	// DeliveriesColumns holds the columns for the "deliveries" table.
 	DeliveriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64, Increment: true},
@@ -704,6 +764,10 @@ var (
 		{Name: "voided_by", Type: field.TypeString, Nullable: true},
 		{Name: "voided_id", Type: field.TypeInt64, Default: 0},
 		{Name: "reason", Type: field.TypeString, Nullable: true},
+		{Name: "provider", Type: field.TypeString, Nullable: true},
+		{Name: "refund_key", Type: field.TypeString, Nullable: true},
+		{Name: "refund_failure", Type: field.TypeString, Nullable: true},
+		{Name: "notice", Type: field.TypeString, Nullable: true},
 	}
 	// PaymentsTable holds the schema information for the "payments" table.
 	PaymentsTable = &schema.Table{
@@ -726,7 +790,28 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{PaymentsColumns[8]},
 			},
+			{
+				Name:    "payment_notice",
+				Unique:  false,
+				Columns: []*schema.Column{PaymentsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "notice IS NOT NULL",
+				},
+			},
 		},
+	}
+	// PaymentFeedsColumns holds the columns for the "payment_feeds" table.
+	PaymentFeedsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64, Increment: true},
+		{Name: "provider", Type: field.TypeString, Unique: true},
+		{Name: "listed_until", Type: field.TypeTime},
+		{Name: "heard_at", Type: field.TypeTime, Nullable: true},
+	}
+	// PaymentFeedsTable holds the schema information for the "payment_feeds" table.
+	PaymentFeedsTable = &schema.Table{
+		Name:       "payment_feeds",
+		Columns:    PaymentFeedsColumns,
+		PrimaryKey: []*schema.Column{PaymentFeedsColumns[0]},
 	}
 	// PicturesColumns holds the columns for the "pictures" table.
 	PicturesColumns = []*schema.Column{
@@ -1215,6 +1300,8 @@ var (
 		CampaignsTable,
 		CampaignSavesTable,
 		CarryOversTable,
+		CheckoutsTable,
+		CheckoutOrdersTable,
 		DeliveriesTable,
 		EntriesTable,
 		InvitesTable,
@@ -1227,6 +1314,7 @@ var (
 		MerchantGroupsTable,
 		OrdersTable,
 		PaymentsTable,
+		PaymentFeedsTable,
 		PicturesTable,
 		PoolCodesTable,
 		ReminderCursorsTable,

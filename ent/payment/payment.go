@@ -46,6 +46,14 @@ const (
 	FieldVoidedID = "voided_id"
 	// FieldReason holds the string denoting the reason field in the database.
 	FieldReason = "reason"
+	// FieldProvider holds the string denoting the provider field in the database.
+	FieldProvider = "provider"
+	// FieldRefundKey holds the string denoting the refund_key field in the database.
+	FieldRefundKey = "refund_key"
+	// FieldRefundFailure holds the string denoting the refund_failure field in the database.
+	FieldRefundFailure = "refund_failure"
+	// FieldNotice holds the string denoting the notice field in the database.
+	FieldNotice = "notice"
 	// Table holds the table name of the payment in the database.
 	Table = "payments"
 )
@@ -69,6 +77,10 @@ var Columns = []string{
 	FieldVoidedBy,
 	FieldVoidedID,
 	FieldReason,
+	FieldProvider,
+	FieldRefundKey,
+	FieldRefundFailure,
+	FieldNotice,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -182,4 +194,24 @@ func ByVoidedID(opts ...sql.OrderTermOption) OrderOption {
 // ByReason orders the results by the reason field.
 func ByReason(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReason, opts...).ToFunc()
+}
+
+// ByProvider orders the results by the provider field.
+func ByProvider(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldProvider, opts...).ToFunc()
+}
+
+// ByRefundKey orders the results by the refund_key field.
+func ByRefundKey(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRefundKey, opts...).ToFunc()
+}
+
+// ByRefundFailure orders the results by the refund_failure field.
+func ByRefundFailure(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRefundFailure, opts...).ToFunc()
+}
+
+// ByNotice orders the results by the notice field.
+func ByNotice(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldNotice, opts...).ToFunc()
 }

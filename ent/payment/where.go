@@ -131,6 +131,26 @@ func Reason(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldReason, v))
 }
 
+// Provider applies equality check predicate on the "provider" field. It's identical to ProviderEQ.
+func Provider(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldProvider, v))
+}
+
+// RefundKey applies equality check predicate on the "refund_key" field. It's identical to RefundKeyEQ.
+func RefundKey(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldRefundKey, v))
+}
+
+// RefundFailure applies equality check predicate on the "refund_failure" field. It's identical to RefundFailureEQ.
+func RefundFailure(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldRefundFailure, v))
+}
+
+// Notice applies equality check predicate on the "notice" field. It's identical to NoticeEQ.
+func Notice(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldNotice, v))
+}
+
 // OrderIDEQ applies the EQ predicate on the "order_id" field.
 func OrderIDEQ(v int64) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldOrderID, v))
@@ -1023,6 +1043,306 @@ func ReasonEqualFold(v string) predicate.Payment {
 // ReasonContainsFold applies the ContainsFold predicate on the "reason" field.
 func ReasonContainsFold(v string) predicate.Payment {
 	return predicate.Payment(sql.FieldContainsFold(FieldReason, v))
+}
+
+// ProviderEQ applies the EQ predicate on the "provider" field.
+func ProviderEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldProvider, v))
+}
+
+// ProviderNEQ applies the NEQ predicate on the "provider" field.
+func ProviderNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldProvider, v))
+}
+
+// ProviderIn applies the In predicate on the "provider" field.
+func ProviderIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldProvider, vs...))
+}
+
+// ProviderNotIn applies the NotIn predicate on the "provider" field.
+func ProviderNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldProvider, vs...))
+}
+
+// ProviderGT applies the GT predicate on the "provider" field.
+func ProviderGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldProvider, v))
+}
+
+// ProviderGTE applies the GTE predicate on the "provider" field.
+func ProviderGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldProvider, v))
+}
+
+// ProviderLT applies the LT predicate on the "provider" field.
+func ProviderLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldProvider, v))
+}
+
+// ProviderLTE applies the LTE predicate on the "provider" field.
+func ProviderLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldProvider, v))
+}
+
+// ProviderContains applies the Contains predicate on the "provider" field.
+func ProviderContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldProvider, v))
+}
+
+// ProviderHasPrefix applies the HasPrefix predicate on the "provider" field.
+func ProviderHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldProvider, v))
+}
+
+// ProviderHasSuffix applies the HasSuffix predicate on the "provider" field.
+func ProviderHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldProvider, v))
+}
+
+// ProviderIsNil applies the IsNil predicate on the "provider" field.
+func ProviderIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldProvider))
+}
+
+// ProviderNotNil applies the NotNil predicate on the "provider" field.
+func ProviderNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldProvider))
+}
+
+// ProviderEqualFold applies the EqualFold predicate on the "provider" field.
+func ProviderEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldProvider, v))
+}
+
+// ProviderContainsFold applies the ContainsFold predicate on the "provider" field.
+func ProviderContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldProvider, v))
+}
+
+// RefundKeyEQ applies the EQ predicate on the "refund_key" field.
+func RefundKeyEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldRefundKey, v))
+}
+
+// RefundKeyNEQ applies the NEQ predicate on the "refund_key" field.
+func RefundKeyNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldRefundKey, v))
+}
+
+// RefundKeyIn applies the In predicate on the "refund_key" field.
+func RefundKeyIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldRefundKey, vs...))
+}
+
+// RefundKeyNotIn applies the NotIn predicate on the "refund_key" field.
+func RefundKeyNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldRefundKey, vs...))
+}
+
+// RefundKeyGT applies the GT predicate on the "refund_key" field.
+func RefundKeyGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldRefundKey, v))
+}
+
+// RefundKeyGTE applies the GTE predicate on the "refund_key" field.
+func RefundKeyGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldRefundKey, v))
+}
+
+// RefundKeyLT applies the LT predicate on the "refund_key" field.
+func RefundKeyLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldRefundKey, v))
+}
+
+// RefundKeyLTE applies the LTE predicate on the "refund_key" field.
+func RefundKeyLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldRefundKey, v))
+}
+
+// RefundKeyContains applies the Contains predicate on the "refund_key" field.
+func RefundKeyContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldRefundKey, v))
+}
+
+// RefundKeyHasPrefix applies the HasPrefix predicate on the "refund_key" field.
+func RefundKeyHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldRefundKey, v))
+}
+
+// RefundKeyHasSuffix applies the HasSuffix predicate on the "refund_key" field.
+func RefundKeyHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldRefundKey, v))
+}
+
+// RefundKeyIsNil applies the IsNil predicate on the "refund_key" field.
+func RefundKeyIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldRefundKey))
+}
+
+// RefundKeyNotNil applies the NotNil predicate on the "refund_key" field.
+func RefundKeyNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldRefundKey))
+}
+
+// RefundKeyEqualFold applies the EqualFold predicate on the "refund_key" field.
+func RefundKeyEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldRefundKey, v))
+}
+
+// RefundKeyContainsFold applies the ContainsFold predicate on the "refund_key" field.
+func RefundKeyContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldRefundKey, v))
+}
+
+// RefundFailureEQ applies the EQ predicate on the "refund_failure" field.
+func RefundFailureEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldRefundFailure, v))
+}
+
+// RefundFailureNEQ applies the NEQ predicate on the "refund_failure" field.
+func RefundFailureNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldRefundFailure, v))
+}
+
+// RefundFailureIn applies the In predicate on the "refund_failure" field.
+func RefundFailureIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldRefundFailure, vs...))
+}
+
+// RefundFailureNotIn applies the NotIn predicate on the "refund_failure" field.
+func RefundFailureNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldRefundFailure, vs...))
+}
+
+// RefundFailureGT applies the GT predicate on the "refund_failure" field.
+func RefundFailureGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldRefundFailure, v))
+}
+
+// RefundFailureGTE applies the GTE predicate on the "refund_failure" field.
+func RefundFailureGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldRefundFailure, v))
+}
+
+// RefundFailureLT applies the LT predicate on the "refund_failure" field.
+func RefundFailureLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldRefundFailure, v))
+}
+
+// RefundFailureLTE applies the LTE predicate on the "refund_failure" field.
+func RefundFailureLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldRefundFailure, v))
+}
+
+// RefundFailureContains applies the Contains predicate on the "refund_failure" field.
+func RefundFailureContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldRefundFailure, v))
+}
+
+// RefundFailureHasPrefix applies the HasPrefix predicate on the "refund_failure" field.
+func RefundFailureHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldRefundFailure, v))
+}
+
+// RefundFailureHasSuffix applies the HasSuffix predicate on the "refund_failure" field.
+func RefundFailureHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldRefundFailure, v))
+}
+
+// RefundFailureIsNil applies the IsNil predicate on the "refund_failure" field.
+func RefundFailureIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldRefundFailure))
+}
+
+// RefundFailureNotNil applies the NotNil predicate on the "refund_failure" field.
+func RefundFailureNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldRefundFailure))
+}
+
+// RefundFailureEqualFold applies the EqualFold predicate on the "refund_failure" field.
+func RefundFailureEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldRefundFailure, v))
+}
+
+// RefundFailureContainsFold applies the ContainsFold predicate on the "refund_failure" field.
+func RefundFailureContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldRefundFailure, v))
+}
+
+// NoticeEQ applies the EQ predicate on the "notice" field.
+func NoticeEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldNotice, v))
+}
+
+// NoticeNEQ applies the NEQ predicate on the "notice" field.
+func NoticeNEQ(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldNotice, v))
+}
+
+// NoticeIn applies the In predicate on the "notice" field.
+func NoticeIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldIn(FieldNotice, vs...))
+}
+
+// NoticeNotIn applies the NotIn predicate on the "notice" field.
+func NoticeNotIn(vs ...string) predicate.Payment {
+	return predicate.Payment(sql.FieldNotIn(FieldNotice, vs...))
+}
+
+// NoticeGT applies the GT predicate on the "notice" field.
+func NoticeGT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGT(FieldNotice, v))
+}
+
+// NoticeGTE applies the GTE predicate on the "notice" field.
+func NoticeGTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldGTE(FieldNotice, v))
+}
+
+// NoticeLT applies the LT predicate on the "notice" field.
+func NoticeLT(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLT(FieldNotice, v))
+}
+
+// NoticeLTE applies the LTE predicate on the "notice" field.
+func NoticeLTE(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldLTE(FieldNotice, v))
+}
+
+// NoticeContains applies the Contains predicate on the "notice" field.
+func NoticeContains(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContains(FieldNotice, v))
+}
+
+// NoticeHasPrefix applies the HasPrefix predicate on the "notice" field.
+func NoticeHasPrefix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasPrefix(FieldNotice, v))
+}
+
+// NoticeHasSuffix applies the HasSuffix predicate on the "notice" field.
+func NoticeHasSuffix(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldHasSuffix(FieldNotice, v))
+}
+
+// NoticeIsNil applies the IsNil predicate on the "notice" field.
+func NoticeIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldNotice))
+}
+
+// NoticeNotNil applies the NotNil predicate on the "notice" field.
+func NoticeNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldNotice))
+}
+
+// NoticeEqualFold applies the EqualFold predicate on the "notice" field.
+func NoticeEqualFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldEqualFold(FieldNotice, v))
+}
+
+// NoticeContainsFold applies the ContainsFold predicate on the "notice" field.
+func NoticeContainsFold(v string) predicate.Payment {
+	return predicate.Payment(sql.FieldContainsFold(FieldNotice, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -30,6 +30,12 @@ type CampaignSave func(*sql.Selector)
 // CarryOver is the predicate function for carryover builders.
 type CarryOver func(*sql.Selector)
 
+// Checkout is the predicate function for checkout builders.
+type Checkout func(*sql.Selector)
+
+// CheckoutOrder is the predicate function for checkoutorder builders.
+type CheckoutOrder func(*sql.Selector)
+
 // Delivery is the predicate function for delivery builders.
 type Delivery func(*sql.Selector)
 
@@ -65,6 +71,9 @@ type Order func(*sql.Selector)
 
 // Payment is the predicate function for payment builders.
 type Payment func(*sql.Selector)
+
+// PaymentFeed is the predicate function for paymentfeed builders.
+type PaymentFeed func(*sql.Selector)
 
 // Picture is the predicate function for picture builders.
 type Picture func(*sql.Selector)

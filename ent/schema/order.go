@@ -102,6 +102,10 @@ func (Payment) Fields() []ent.Field {
 		field.String("voided_by").Optional().Nillable(),
 		field.Int64("voided_id").Default(0).Comment("Its own ID once it is void, which frees its reference."),
 		field.String("reason").Optional().Nillable().Comment("Why it was voided, or refunded out of goodwill."),
+		field.String("provider").Optional().Nillable().Comment("Who took it, if Doorbuster asked for it, and so refunds it."),
+		field.String("refund_key").Optional().Nillable().Comment("The idempotency key of its refund by the provider."),
+		field.String("refund_failure").Optional().Nillable().Comment("Why the provider has not refunded it."),
+		field.String("notice").Optional().Nillable().Comment("What has happened to it at the provider, unasked."),
 	}
 }
 
@@ -111,5 +115,6 @@ func (Payment) Indexes() []ent.Index {
 		index.Fields("order_id", "reference", "voided_id").Unique(),
 		index.Fields("reference"),
 		index.Fields("reported_at"),
+		index.Fields("id").StorageKey("payment_notice").Annotations(entsql.IndexWhere("notice IS NOT NULL")),
 	}
 }
