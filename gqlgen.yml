@@ -74,6 +74,11 @@ models:
     model: doorbuster/ent.Entry
     fields: { status: { resolver: true } }
   InvitedBuyer: { model: doorbuster/ent.Invite }
+  Mail: { model: doorbuster/internal/mail.Entry }
+  MailConnection: { model: doorbuster/graph/model.MailConnection }
+  MailEdge: { model: doorbuster/graph/model.MailEdge }
+  MailKind: { model: doorbuster/internal/mail.Kind }
+  MailSender: { model: doorbuster/internal/mail.Sender }
   Merchant: { model: doorbuster/ent.Merchant }
   Order:
     model: doorbuster/ent.Order

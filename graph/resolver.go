@@ -13,10 +13,12 @@ import (
 	"doorbuster/internal/imports"
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
+	"doorbuster/internal/mail"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/pictures"
 	"doorbuster/internal/sales"
 	"doorbuster/internal/shop"
+	"doorbuster/internal/signin"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/webhooks"
 )
@@ -30,10 +32,12 @@ type Services struct {
 	Imports     *imports.Service
 	Invitations *invitations.Service
 	Live        *live.Service
+	Mail        *mail.Service
 	Orders      *orders.Service
 	Pictures    *pictures.Service
 	Storefront  *shop.Service
 	Sales       *sales.Service
+	SignInCodes *signin.Service
 	Webhooks    *webhooks.Service
 
 	// Deprecated: nothing reads Files. It stays so that programs that name it still compile; use Imports.

@@ -805,6 +805,137 @@ type OrdersPoint @access(to: [MANAGER, SHOP, VIEWER]) {
   orders: Count!
 }
 `, BuiltIn: false},
+	{Name: "../mail.graphqls", Input: `extend type Query {
+  "Whether this server sends mail: it has --smtp-url, or the demo's inbox."
+  sendsMail: Boolean! @access(to: [ANYONE])
+  "How mail leaves. Null if it does not."
+  mailSender: MailSender @access(to: [MANAGER])
+  "Mails of the last week, and those that failed in the last month, newest first."
+  mails(
+    first: Int! = 20
+    after: String
+    "Only those whose last attempt failed."
+    failing: Boolean! = false
+    "Only those to this address."
+    to: String
+  ): MailConnection! @access(to: [MANAGER])
+  "A mail as it would be written now, with a made-up order. ` + "`" + `language` + "`" + ` is like an Accept-Language header."
+  mailPreview(kind: MailKind!, language: String! = "en"): MailPreview! @access(to: [MANAGER])
+}
+
+extend type Mutation {
+  "Queues a test mail. Its row in ` + "`" + `mails` + "`" + ` gets the mail server's answer."
+  sendTestMail(to: String!): MailPayload! @access(to: [MANAGER])
+  "Queues a mail again, unless it is a sign-in code."
+  resendMail(id: ID!): MailPayload! @access(to: [MANAGER])
+  "Mails a member of staff a link that sets a new password. The answer does not say whether the address has an account."
+  requestPasswordReset(email: String!): PasswordResetPayload! @access(to: [ANYONE])
+}
+
+"Who mail comes from."
+type MailSender @access(to: [MANAGER]) {
+  "The address."
+  from: String!
+  "The mail server's host and port. Null for the demo's inbox."
+  server: String
+}
+
+"What a mail is about."
+enum MailKind {
+  "A buyer's code for signing in."
+  SIGN_IN_CODE
+  "A confirmed order, with its code, QR code and terms."
+  VOUCHER
+  "A draw was won, and the order must be paid."
+  WON
+  "A turn on a waiting list has come, and the order must be paid."
+  TURN_CAME
+  "An unused voucher has a day left."
+  LAPSES_SOON
+  "An order was cancelled."
+  CANCELLED
+  "A payment was refunded."
+  REFUNDED
+  "A new member of staff's link."
+  INVITATION
+  "A link that sets a new password for a member of staff."
+  PASSWORD_RESET
+  "Sent by sendTestMail."
+  TEST
+}
+
+"A mail on its way, or sent. Its text is not kept."
+type Mail @access(to: [MANAGER]) {
+  "Its ID."
+  id: ID!
+  "What it is about."
+  kind: MailKind!
+  "The address."
+  to: String!
+  "The order that a notice is about."
+  orderId: ID
+  "DELIVERED once the mail server has taken it."
+  status: DeliveryStatus!
+  "It was dropped, because what it said had stopped being true."
+  outdated: Boolean!
+  "Whether resendMail would send it."
+  resendable: Boolean!
+  "How many times it has been tried."
+  attempts: Int!
+  "When it was queued."
+  createdAt: DateTime!
+  "When it will be tried next."
+  nextAttemptAt: DateTime
+  "The SMTP status of the last answer."
+  responseStatus: Int
+  "The mail server's last answer, or why there was none."
+  response: String
+}
+
+"A mail as its reader sees it."
+type MailPreview @access(to: [MANAGER]) {
+  "Its subject."
+  subject: String!
+  "Its plain text."
+  text: String!
+  "Its HTML, as a whole page with its picture inside."
+  html: String!
+}
+
+"The answer to queueing a mail."
+type MailPayload @access(to: [ANYONE]) {
+  "The queued mail."
+  mail: Mail
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+
+"The answer to a request for a password reset."
+type PasswordResetPayload @access(to: [ANYONE]) {
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+
+"A row in a list of mails."
+type MailEdge @access(to: [ANYONE]) {
+  "This row's place, for ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row."
+  node: Mail!
+}
+
+"A page of mails."
+type MailConnection @access(to: [ANYONE]) {
+  "The rows with their cursors."
+  edges: [MailEdge!]!
+  "The rows alone."
+  nodes: [Mail!]!
+  "Where the page lies."
+  pageInfo: PageInfo!
+  "The length of the whole list. Null past 100,000 rows."
+  totalCount: Int
+}
+`, BuiltIn: false},
 	{Name: "../merchants.graphqls", Input: `extend type Query {
   "All merchants, by name."
   merchants: [Merchant!]! @access(to: [MANAGER, SHOP, VIEWER])
@@ -1423,6 +1554,39 @@ extend input VoucherInput {
 extend input VoucherChanges {
   "A picture from ` + "`" + `uploadPicture` + "`" + `."
   pictureId: ID
+}
+`, BuiltIn: false},
+	{Name: "../signin.graphqls", Input: `extend type Query {
+  "On how many devices a buyer is signed in by e-mail."
+  buyerSignIns(buyerId: String!): Int! @access(to: [MANAGER, SHOP])
+}
+
+extend type Mutation {
+  """
+  Mails a six-digit code, which works once, for ten minutes and with five tries. After CHALLENGE_REQUIRED, solve the
+  answer's ` + "`" + `challenge` + "`" + ` with ALTCHA, and ask again with its payload in base64.
+  """
+  requestSignInCode(email: String!, challenge: String): SignInCodePayload! @access(to: [ANYONE])
+  "Mails the same code again. It gets no more time and no more tries."
+  resendSignInCode(requestId: String!): SignInCodePayload! @access(to: [ANYONE])
+  "Signs a buyer in for 30 days. Their ID is their address in lower case."
+  signInBuyer(requestId: String!, code: String!): BuyerTokenPayload! @access(to: [ANYONE])
+  "Ends the caller's sign-in by e-mail. False for any other token, which cannot be ended."
+  signOutBuyer: Boolean! @access(to: [BUYER])
+  "Ends all of a buyer's sign-ins by e-mail, on every server within a second."
+  endBuyerSignIns(buyerId: String!): CountPayload! @access(to: [MANAGER, SHOP])
+}
+
+"The answer to a request for a sign-in code."
+type SignInCodePayload @access(to: [ANYONE]) {
+  "Ties the code to the browser that asked for it. Keep it secret."
+  requestId: String
+  "When the code stops working."
+  expiresAt: DateTime
+  "With CHALLENGE_REQUIRED: an ALTCHA challenge as JSON, good for this address, once, for ten minutes."
+  challenge: String
+  "Why it was refused."
+  userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../staff.graphqls", Input: `extend type Query {
@@ -2484,6 +2648,92 @@ func (ec *executionContext) childFields_InvitedBuyersPayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type InvitedBuyersPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Mail(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Mail_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_Mail_kind(ctx, field)
+	case "to":
+		return ec.fieldContext_Mail_to(ctx, field)
+	case "orderId":
+		return ec.fieldContext_Mail_orderId(ctx, field)
+	case "status":
+		return ec.fieldContext_Mail_status(ctx, field)
+	case "outdated":
+		return ec.fieldContext_Mail_outdated(ctx, field)
+	case "resendable":
+		return ec.fieldContext_Mail_resendable(ctx, field)
+	case "attempts":
+		return ec.fieldContext_Mail_attempts(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Mail_createdAt(ctx, field)
+	case "nextAttemptAt":
+		return ec.fieldContext_Mail_nextAttemptAt(ctx, field)
+	case "responseStatus":
+		return ec.fieldContext_Mail_responseStatus(ctx, field)
+	case "response":
+		return ec.fieldContext_Mail_response(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Mail", field.Name)
+}
+
+func (ec *executionContext) childFields_MailConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_MailConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_MailConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_MailConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_MailConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MailConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MailEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_MailEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_MailEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MailEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_MailPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "mail":
+		return ec.fieldContext_MailPayload_mail(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MailPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MailPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MailPreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "subject":
+		return ec.fieldContext_MailPreview_subject(ctx, field)
+	case "text":
+		return ec.fieldContext_MailPreview_text(ctx, field)
+	case "html":
+		return ec.fieldContext_MailPreview_html(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MailPreview", field.Name)
+}
+
+func (ec *executionContext) childFields_MailSender(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_MailSender_from(ctx, field)
+	case "server":
+		return ec.fieldContext_MailSender_server(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MailSender", field.Name)
+}
+
 func (ec *executionContext) childFields_Me(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -2686,6 +2936,14 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
 }
 
+func (ec *executionContext) childFields_PasswordResetPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userErrors":
+		return ec.fieldContext_PasswordResetPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PasswordResetPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Payment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "reference":
@@ -2810,6 +3068,20 @@ func (ec *executionContext) childFields_ShopPayload(ctx context.Context, field g
 		return ec.fieldContext_ShopPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SignInCodePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "requestId":
+		return ec.fieldContext_SignInCodePayload_requestId(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_SignInCodePayload_expiresAt(ctx, field)
+	case "challenge":
+		return ec.fieldContext_SignInCodePayload_challenge(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SignInCodePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SignInCodePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Staff(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

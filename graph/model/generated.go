@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/mail"
 	"doorbuster/internal/pictures"
 	"fmt"
 	"io"
@@ -229,6 +230,24 @@ type InvitedBuyersPayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// The answer to queueing a mail.
+type MailPayload struct {
+	// The queued mail.
+	Mail *mail.Entry `json:"mail,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
+// A mail as its reader sees it.
+type MailPreview struct {
+	// Its subject.
+	Subject string `json:"subject"`
+	// Its plain text.
+	Text string `json:"text"`
+	// Its HTML, as a whole page with its picture inside.
+	HTML string `json:"html"`
+}
+
 // The caller.
 type Me struct {
 	// The account's or key's name.
@@ -291,6 +310,12 @@ type OrdersPoint struct {
 	At time.Time `json:"at"`
 	// How many.
 	Orders int64 `json:"orders"`
+}
+
+// The answer to a request for a password reset.
+type PasswordResetPayload struct {
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
 }
 
 // The answer to an upload of a picture.
@@ -371,6 +396,18 @@ type ShopChanges struct {
 type ShopPayload struct {
 	// The settings as they now are.
 	Shop *ent.Shop `json:"shop,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
+// The answer to a request for a sign-in code.
+type SignInCodePayload struct {
+	// Ties the code to the browser that asked for it. Keep it secret.
+	RequestID *string `json:"requestId,omitempty"`
+	// When the code stops working.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// With CHALLENGE_REQUIRED: an ALTCHA challenge as JSON, good for this address, once, for ten minutes.
+	Challenge *string `json:"challenge,omitempty"`
 	// Why it was refused.
 	UserErrors []*UserError `json:"userErrors"`
 }

@@ -129,12 +129,15 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := a.wireMail(); err != nil {
+		return err
+	}
 	a.Clock = clock
 	a.Orders = orders.New(db)
 	a.Live = live.New(live.Config{DB: db, Orders: a.Orders, Clock: clock, Log: log})
 	a.Sales = sales.New(sales.Config{
 		DB: db, Redis: redis, RedisAvailable: a.Redis.Available, IDs: a.IDs, Clock: clock, Log: log,
-		Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate,
+		Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate, QueueNotices: a.noticeQueue(),
 	})
 	box := outbox.New(outbox.Config{DB: db, Clock: clock, Log: log, InRush: a.Sales.Crowded})
 	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Outbox: box, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
@@ -148,7 +151,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 		DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL, CheckAccess: graph.CheckAccess,
 	})
 	a.Pictures = pictures.New(db, clock, log)
-	a.Storefront = shop.New(shop.Config{DB: db, Clock: clock, Pictures: a.Pictures})
+	a.Storefront = shop.New(shop.Config{SendsMail: a.Mail.Enabled(), DB: db, Clock: clock, Pictures: a.Pictures})
 
 	a.Resolver = graph.NewResolver(a.Services)
 	a.api = graph.NewHandler(a.Resolver, graph.HandlerConfig{
@@ -175,7 +178,7 @@ func (a *App) Run(ctx context.Context) error {
 	})
 	indexer := audit.Indexer{DB: a.DB, Log: a.Config.Log}
 	for _, run := range []func(context.Context) error{
-		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run, a.Pictures.Run,
+		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run, a.runMail, a.SignInCodes.Run, a.Pictures.Run,
 	} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/mail"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
 )
@@ -37,6 +38,10 @@ type Config struct {
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
 	BuyerRate int
 
+	Mail mail.Settings
+	// MaxUnusedCodes is signin.DefaultMaxUnusedCodes at 0.
+	MaxUnusedCodes int
+
 	Snowflake           bool
 	WorkerID            *int
 	WebhookAllowPrivate bool
@@ -57,7 +62,7 @@ func (c Config) check() error {
 	case c.BuyerRate < 0:
 		return errors.New("--buyer-rate must be 0 or more")
 	}
-	return nil
+	return c.Mail.Check(c.PublicURL)
 }
 
 // orderIDs follow the system's clock, since Snowflake would wait for ever on one that a test has stopped.

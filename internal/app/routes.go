@@ -28,6 +28,9 @@ func (a *App) routes(where *origin.Site) http.Handler {
 	mux.Handle("GET /metrics", a.staffOnly(a.Metrics.Handler()))
 	mux.Handle("/export/", allowing(exportTimeout, a.exports))
 	mux.Handle(pictures.Route, a.Pictures)
+	if a.Mail.Inbox != nil {
+		a.Mail.Inbox.Register(mux)
+	}
 	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground, Describe: a.describePages(where)})
 
 	others := a.api.Paced(mux)

@@ -13,7 +13,9 @@ import (
 
 	"doorbuster/graph"
 	"doorbuster/internal/app"
+	"doorbuster/internal/mail"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/signin"
 	"doorbuster/internal/store/database"
 )
 
@@ -41,6 +43,11 @@ type serveCmd struct {
 	JWTRefuseAnonymous bool   `group:"Buyers" name:"jwt-refuse-anonymous" help:"Refuse guests' tokens that have is_anonymous, such as Supabase's."`
 	BuyerRate          int    `group:"Buyers" default:"${buyer_rate}" help:"Requests a second that one buyer may send to one server. 0 is no limit."`
 
+	SMTPURL        string `group:"Mail" name:"smtp-url" placeholder:"URL" help:"Mail account, as smtp://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465. Needs --mail-from and --public-url."`
+	MailFrom       string `group:"Mail" placeholder:"ADDRESS" help:"Address that mail comes from."`
+	MailRate       int    `group:"Mail" placeholder:"N" help:"Most mails a second that this server sends. Without it there is no limit."`
+	MaxUnusedCodes int    `group:"Mail" default:"${max_unused_codes}" help:"Sign-in codes that may go unused in a day, beyond those used, before busy networks get no more."`
+
 	IDGenerator         string `group:"Orders" name:"id-generator" enum:"redis,snowflake" default:"redis" help:"Source of order IDs: redis or snowflake."`
 	WorkerID            *int   `group:"Orders" name:"worker-id" placeholder:"N" help:"This server's own number, from 0 to 1023, for snowflake IDs."`
 	WebhookAllowPrivate bool   `group:"Orders" help:"Let webhooks go to private and loopback addresses."`
@@ -53,6 +60,7 @@ func flagDefaults() kong.Vars {
 	return kong.Vars{
 		"db_max_conns":      strconv.Itoa(database.DefaultMaxConns),
 		"buyer_rate":        strconv.Itoa(sales.DefaultBuyerRate),
+		"max_unused_codes":  strconv.Itoa(signin.DefaultMaxUnusedCodes),
 		"max_connections":   strconv.Itoa(app.DefaultMaxConnections),
 		"max_subscriptions": strconv.Itoa(graph.DefaultMaxSubscriptions),
 	}
@@ -64,6 +72,9 @@ func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
 	}
 	if c.MaxConnections < 1 {
 		return errors.New("--max-connections must be 1 or more")
+	}
+	if c.MaxUnusedCodes < 1 {
+		return errors.New("--max-unused-codes must be 1 or more")
 	}
 	app.TuneRuntime()
 	log := c.logger(con.Err)
@@ -95,6 +106,7 @@ func (c *serveCmd) config(log *slog.Logger) app.Config {
 		MaxConnections: c.MaxConnections,
 		JWTSecret:      c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
 		JWTAllowNoAudience: c.JWTAllowNoAudience, JWTRefuseAnonymous: c.JWTRefuseAnonymous,
+		Mail: mail.Settings{SMTPURL: c.SMTPURL, From: c.MailFrom, Rate: c.MailRate, DemoInbox: c.Demo}, MaxUnusedCodes: c.MaxUnusedCodes,
 		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,
 	}
 }

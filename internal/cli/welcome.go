@@ -38,6 +38,10 @@ func (c *serveCmd) welcome(ctx context.Context, out io.Writer, server *app.App, 
 		}
 		text += fmt.Sprintf(demoText, base, sample.CampaignID, sample.PageToken, sample.ShellToken, sample.VoucherID, programName(os.Args[0]), sample.OwnerKey)
 	}
+	if inbox := server.Mail.Inbox; inbox != nil {
+		server.Mail.PublicURL = base // The demo needs no --public-url, and its port is known only now.
+		text += "\nMail goes to this inbox, with every sign-in code and password link. Keep the link secret:\n\n  " + base + inbox.Path() + "\n"
+	}
 	_, err = fmt.Fprintln(out, text)
 	return err
 }

@@ -130,7 +130,7 @@ func (s *Service) SendTest(ctx context.Context, who domain.Caller, to, language 
 
 // Resend makes a mail due now, whatever became of it. Past its retry period it gets one attempt.
 func (s *Service) Resend(ctx context.Context, who domain.Caller, id int64) (*Entry, error) {
-	return s.queueForStaff(ctx, who, "resent", func(tx *ent.Tx) (*ent.Delivery, error) {
+	return s.queueForStaff(ctx, who, "queued_again", func(tx *ent.Tx) (*ent.Delivery, error) {
 		old, err := tx.Delivery.Query().Where(delivery.ID(id), delivery.WebhookIDIn(queues...)).Modify(s.DB.Lock).First(ctx)
 		if ent.IsNotFound(err) {
 			return nil, domain.Missing("id", "mail.noMail")

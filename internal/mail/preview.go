@@ -7,17 +7,18 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/domain/messages"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/terms"
 )
 
 // Preview writes a mail of some kind with the shop's settings and a made-up order. It needs no mail server.
 func (s *Service) Preview(ctx context.Context, kind Kind, language string) (*Written, error) {
-	shop, err := ReadShop(ctx, s.DB.Client)
+	settings, err := shop.Read(ctx, s.DB.Client)
 	if err != nil {
 		return nil, err
 	}
 	now := s.Clock.Now()
-	t := &topic{kind: kind, shop: shop, facts: facts{To: "buyer@example.com", Language: messages.Language(language)}}
+	t := &topic{kind: kind, shop: settings, facts: facts{To: "buyer@example.com", Language: messages.Language(language)}}
 	switch kind {
 	case SignInCode:
 		t.secret, t.Expires = "123456", now.Add(10*time.Minute)

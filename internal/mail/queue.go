@@ -12,6 +12,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/outbox"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/webhooks"
 )
 
@@ -106,7 +107,7 @@ func (s *Service) QueueNotices(ctx context.Context, tx *ent.Tx, events []webhook
 	if len(notices) == 0 {
 		return nil
 	}
-	if shop, err := ReadShop(ctx, tx.Client()); err != nil || !shop.EmailNotices {
+	if settings, err := shop.Read(ctx, tx.Client()); err != nil || !settings.EmailNotices {
 		return err
 	}
 	return outbox.Add(ctx, s.DB, tx, notices...)

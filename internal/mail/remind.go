@@ -9,6 +9,7 @@ import (
 	"doorbuster/ent/remindercursor"
 	"doorbuster/ent/voucher"
 	"doorbuster/internal/outbox"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // Remind queues "it lapses soon" for a chunk of each voucher's orders that are due to get it.
 func (s *Service) Remind(ctx context.Context) error {
-	if shop, err := ReadShop(ctx, s.DB.Client); err != nil || !shop.EmailNotices {
+	if settings, err := shop.Read(ctx, s.DB.Client); err != nil || !settings.EmailNotices {
 		return err
 	}
 	now := s.Clock.Now()

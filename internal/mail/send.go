@@ -11,6 +11,7 @@ import (
 	"doorbuster/ent/mailbox"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/outbox"
+	"doorbuster/internal/shop"
 )
 
 // maxDailyNotices keeps a buyer who claims and cancels over and over from using up the shop's quota.
@@ -105,7 +106,7 @@ func (s *Service) gather(ctx context.Context, row *ent.Delivery) (t *topic, err 
 	if t.facts, err = factsOf(row); err != nil {
 		return nil, err
 	}
-	if t.shop, err = ReadShop(ctx, s.DB.Client); err != nil {
+	if t.shop, err = shop.Read(ctx, s.DB.Client); err != nil {
 		return nil, err
 	}
 	if t.Secret != nil {

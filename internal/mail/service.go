@@ -21,7 +21,6 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
-	"doorbuster/internal/domain/messages"
 	"doorbuster/internal/outbox"
 	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
@@ -180,13 +179,4 @@ func (s *Service) workers(most int) int {
 		return min(most, s.Rate)
 	}
 	return most
-}
-
-// ReadShop gives the shop's settings, which have no row until they are first changed.
-func ReadShop(ctx context.Context, client *ent.Client) (*ent.Shop, error) {
-	shop, err := client.Shop.Query().First(ctx)
-	if ent.IsNotFound(err) {
-		return &ent.Shop{Language: messages.English}, nil
-	}
-	return shop, database.Explain(err)
 }

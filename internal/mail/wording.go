@@ -122,7 +122,7 @@ func (a *author) accountMail() {
 }
 
 func (a *author) notice() {
-	o, button := a.order, messages.New("mail.openSale")
+	o, button, path := a.order, messages.New("mail.myVouchers"), "/vouchers"
 	switch a.kind {
 	case Voucher:
 		a.open(messages.New("mail.voucherSubject", "Title", o.Title))
@@ -143,7 +143,7 @@ func (a *author) notice() {
 			a.open(messages.New("mail.turnSubject", "Title", o.Title), messages.New("mail.yourTurn"))
 		}
 		a.add(messages.New("mail.payBy", "Price", money(new(o.Price())), "Time", a.time(*o.HeldUntil)))
-		button = messages.New("mail.pay")
+		button, path = messages.New("mail.pay"), fmt.Sprintf("/sale/%d", a.campaign.ID)
 	case Cancelled:
 		a.open(messages.New("mail.cancelledSubject", "Title", o.Title), messages.New("mail.cancelledBody"))
 		if o.RefundDue {
@@ -155,7 +155,11 @@ func (a *author) notice() {
 	}
 	a.detail(messages.New("mail.sale"), a.campaign.Name)
 	a.detail(messages.New("mail.order"), fmt.Sprint(o.ID))
-	a.button(button, fmt.Sprintf("/sale/%d", a.campaign.ID))
+	if a.shop.EmailSignIn { // Without it, the reader has no way into their vouchers from a plain link.
+		a.button(button, path)
+	} else {
+		a.button(messages.New("mail.openSale"), fmt.Sprintf("/sale/%d", a.campaign.ID))
+	}
 }
 
 // showVoucher gives all that the buyer needs at the till.

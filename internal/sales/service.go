@@ -5,6 +5,7 @@
 package sales
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
 	"doorbuster/internal/store/redisconn"
+	"doorbuster/internal/webhooks"
 )
 
 // answerWithin bounds a request from its arrival, whatever hangs.
@@ -37,6 +39,8 @@ type Config struct {
 	Meter          Meter
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
 	BuyerRate int
+	// QueueNotices, if set, is given each transaction's events before it commits.
+	QueueNotices func(context.Context, *ent.Tx, []webhooks.Event) error
 }
 
 // Tally counts for a campaign's live view. Its methods must not block.

@@ -10,6 +10,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"doorbuster/ent"
+	"doorbuster/ent/shop"
 	"doorbuster/ent/voucher"
 	"doorbuster/ent/webhook"
 	"doorbuster/internal/domain"
@@ -152,7 +153,7 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 	}
 	var l *ledger
 	err := w.begin(ctx, func(tx *ent.Tx) error {
-		vouchers, hasReceivers, err := lockVouchers(ctx, tx, w)
+		vouchers, hasReceivers, err := s.lockVouchers(ctx, tx, w)
 		if err != nil {
 			return err
 		}
@@ -162,7 +163,10 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 		if err := w.decide(tx, l); err != nil {
 			return err
 		}
-		return l.save(ctx, s.DB, tx)
+		if err := l.save(ctx, s.DB, tx); err != nil || s.QueueNotices == nil {
+			return err
+		}
+		return s.QueueNotices(ctx, tx, l.changes.events)
 	})
 	if err != nil {
 		return err
@@ -177,12 +181,16 @@ func (s *Service) attempt(ctx context.Context, w work, skip int) error {
 	return nil
 }
 
-// lockVouchers also finds out whether any webhook receiver exists, so that without one events cost nothing.
-func lockVouchers(ctx context.Context, tx *ent.Tx, w work) (vouchers []*ent.Voucher, hasReceivers bool, err error) {
+// lockVouchers also finds out whether a webhook receiver or the shop's notices want events, which else cost nothing.
+func (s *Service) lockVouchers(ctx context.Context, tx *ent.Tx, w work) (vouchers []*ent.Voucher, hasReceivers bool, err error) {
 	const receivers = "receivers"
+	countReceivers := "(SELECT count(*) FROM " + webhook.Table + ")"
+	if s.QueueNotices != nil {
+		countReceivers += " + (SELECT count(*) FROM " + shop.Table + " WHERE " + shop.FieldEmailNotices + ")"
+	}
 	query := tx.Voucher.Query().Where(database.In(voucher.FieldID, w.voucherIDs)).Order(voucher.ByID())
 	query.Modify(w.lock, func(s *entsql.Selector) {
-		s.AppendSelectExprAs(entsql.Raw("(SELECT count(*) FROM "+webhook.Table+")"), receivers)
+		s.AppendSelectExprAs(entsql.Raw(countReceivers), receivers)
 	})
 	if vouchers, err = query.All(ctx); err != nil || len(vouchers) == 0 {
 		return nil, false, err

@@ -20,6 +20,7 @@ import (
 	"doorbuster/internal/domain"
 	"doorbuster/internal/mail"
 	"doorbuster/internal/platform/periodic"
+	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/redisconn"
 )
@@ -88,7 +89,7 @@ func (s *Service) prune(ctx context.Context) error {
 
 // checkShop says whether the shop lets this address sign in.
 func (s *Service) checkShop(ctx context.Context, email string) error {
-	shop, err := mail.ReadShop(ctx, s.DB.Client)
+	settings, err := shop.Read(ctx, s.DB.Client)
 	if err != nil {
 		return err
 	}
@@ -98,12 +99,12 @@ func (s *Service) checkShop(ctx context.Context, email string) error {
 		return strings.HasSuffix("."+host, "."+listed) || foldedHost == listed
 	}
 	switch {
-	case !shop.EmailSignIn:
+	case !settings.EmailSignIn:
 		return domain.NewError(domain.InvalidState, "signin.off")
 	case !s.Mail.Enabled():
 		return mail.ErrOff
-	case slices.ContainsFunc(shop.RefusedDomains, covers),
-		len(shop.AllowedDomains) > 0 && !slices.ContainsFunc(shop.AllowedDomains, covers):
+	case slices.ContainsFunc(settings.RefusedDomains, covers),
+		len(settings.AllowedDomains) > 0 && !slices.ContainsFunc(settings.AllowedDomains, covers):
 		return domain.Invalid("email", "signin.domainRefused", "Domain", host)
 	}
 	return nil

@@ -29,7 +29,7 @@ const (
 // Mail is a mail as its reader's program would show it.
 type Mail struct {
 	To, Subject string
-	Header      mail.Header
+	Header      *mail.Header
 	// Parts holds the decoded parts by content type.
 	Parts map[string]string
 	TLS   bool
@@ -165,7 +165,7 @@ func decode(raw []byte) (got Mail, err error) {
 	if err != nil {
 		return got, err
 	}
-	got.Header, got.Parts = reader.Header, map[string]string{}
+	got.Header, got.Parts = &reader.Header, map[string]string{}
 	if got.Subject, err = reader.Header.Subject(); err != nil {
 		return got, err
 	}
