@@ -4,8 +4,9 @@ const (
 	// person is whose allowance an order uses, given the aliases o and v.
 	person = "CASE WHEN v.by_mailbox_since IS NULL THEN o.buyer_id ELSE coalesce(o.mailbox, o.buyer_id) END"
 	// sharing is the orders that count against a shared limit, with their slots.
-	sharing = ` FROM vouchers AS v JOIN orders AS o ON o.voucher_id = v.id LEFT JOIN limit_slots AS s ON s.id = o.id
-		WHERE v.campaign_limit + v.series_limit + v.daily_limit > 0 AND o.status IN ` + live + ` AND o.source <> 'GRANT' `
+	sharing = ` FROM orders AS o CROSS JOIN vouchers AS v LEFT JOIN limit_slots AS s ON s.id = o.id
+		WHERE v.id = o.voucher_id AND v.campaign_limit + v.series_limit + v.daily_limit > 0
+			AND o.status IN ` + live + ` AND o.source <> 'GRANT' `
 )
 
 // pastLimit finds the buyers who have more than a shared limit allows. Those whose orders were counted when the limit
@@ -18,7 +19,7 @@ func pastLimit(limit, owner, scope string) string {
 
 var sharedLimitRules = []rule{
 	{"Voucher %d has other shared limits than its campaign and series.",
-		`SELECT v.id FROM vouchers AS v JOIN campaigns AS c ON c.id = v.campaign_id LEFT JOIN series AS s ON s.id = c.series_id
+		`SELECT v.id FROM vouchers AS v LEFT JOIN campaigns AS c ON c.id = v.campaign_id LEFT JOIN series AS s ON s.id = c.series_id
 		WHERE v.campaign_limit <> coalesce(c.per_buyer_limit, 0) OR v.series_id <> coalesce(s.id, 0)
 			OR v.series_limit <> coalesce(s.per_buyer_limit, 0) OR v.daily_limit <> coalesce(s.per_buyer_daily_limit, 0)
 			OR v.daily_limit > 0 AND v.series_zone <> s.time_zone`},
