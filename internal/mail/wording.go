@@ -42,7 +42,7 @@ type author struct {
 
 func (s *Service) word(t *topic) *letter {
 	a := &author{topic: t, baseURL: s.PublicURL, now: s.Clock.Now()}
-	a.letter.Language, a.Shop = t.Language, cmp.Or(t.shop.Name, s.from.Name, hostOf(s.PublicURL), "Doorbuster")
+	a.Language, a.Shop = t.Language, cmp.Or(t.shop.Name, s.from.Name, hostOf(s.PublicURL), "Doorbuster")
 	if t.order != nil {
 		a.notice()
 	} else {
@@ -60,7 +60,7 @@ func hostOf(address string) string {
 	return parsed.Hostname()
 }
 
-func (a *author) say(text messages.Text) string { return text.For(a.letter.Language) }
+func (a *author) say(text messages.Text) string { return text.For(a.Language) }
 
 func (a *author) open(subject messages.Text, paragraphs ...messages.Text) {
 	a.Subject = a.say(subject)

@@ -1,5 +1,6 @@
 import {
   KeyRound,
+  Mail,
   Megaphone,
   ReceiptText,
   ScanLine,
@@ -64,6 +65,12 @@ export const pages: readonly PageEntry[] = [
     roles: managers,
     load: () => import('./features/merchants/MerchantsPage'),
     nav: { label: 'nav.merchants', icon: Store, settings: true },
+  },
+  {
+    path: 'mail',
+    roles: managers,
+    load: () => import('./features/mail/MailPage'),
+    nav: { label: 'mail.title', icon: Mail, settings: true },
   },
   {
     path: 'staff',

@@ -90,6 +90,7 @@ export type Campaign = {
   version: Scalars['Int']['output'];
   perBuyerLimit: Maybe<Scalars['Int']['output']>;
   seriesId: Maybe<Scalars['ID']['output']>;
+  picture: Maybe<Picture>;
 };
 
 export type CampaignInput = {
@@ -107,6 +108,7 @@ export type CampaignInput = {
   vouchers?: Array<VoucherInput>;
   perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
   seriesId?: InputMaybe<Scalars['ID']['input']>;
+  pictureId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type CampaignChanges = {
@@ -123,6 +125,7 @@ export type CampaignChanges = {
   checkoutUrl?: InputMaybe<Scalars['String']['input']>;
   perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
   seriesId?: InputMaybe<Scalars['ID']['input']>;
+  pictureId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type VoucherEdits = {
@@ -276,6 +279,65 @@ export type RefusalCount = {
 export type OrdersPoint = {
   at: Scalars['DateTime']['output'];
   orders: Scalars['Count']['output'];
+};
+
+export type MailSender = {
+  from: Scalars['String']['output'];
+  server: Maybe<Scalars['String']['output']>;
+};
+
+export type MailKind =
+  | 'SIGN_IN_CODE'
+  | 'VOUCHER'
+  | 'WON'
+  | 'TURN_CAME'
+  | 'LAPSES_SOON'
+  | 'CANCELLED'
+  | 'REFUNDED'
+  | 'INVITATION'
+  | 'PASSWORD_RESET'
+  | 'TEST';
+
+export type Mail = {
+  id: Scalars['ID']['output'];
+  kind: MailKind;
+  to: Scalars['String']['output'];
+  orderId: Maybe<Scalars['ID']['output']>;
+  status: DeliveryStatus;
+  outdated: Scalars['Boolean']['output'];
+  resendable: Scalars['Boolean']['output'];
+  attempts: Scalars['Int']['output'];
+  createdAt: Scalars['DateTime']['output'];
+  nextAttemptAt: Maybe<Scalars['DateTime']['output']>;
+  responseStatus: Maybe<Scalars['Int']['output']>;
+  response: Maybe<Scalars['String']['output']>;
+};
+
+export type MailPreview = {
+  subject: Scalars['String']['output'];
+  text: Scalars['String']['output'];
+  html: Scalars['String']['output'];
+};
+
+export type MailPayload = {
+  mail: Maybe<Mail>;
+  userErrors: Array<UserError>;
+};
+
+export type PasswordResetPayload = {
+  userErrors: Array<UserError>;
+};
+
+export type MailEdge = {
+  cursor: Scalars['String']['output'];
+  node: Mail;
+};
+
+export type MailConnection = {
+  edges: Array<MailEdge>;
+  nodes: Array<Mail>;
+  pageInfo: PageInfo;
+  totalCount: Maybe<Scalars['Int']['output']>;
 };
 
 export type Merchant = {
@@ -438,12 +500,17 @@ export type Query = {
   redisAvailable: Scalars['Boolean']['output'];
   orderByCode: Maybe<Order>;
   campaignStats: Maybe<CampaignStats>;
+  sendsMail: Scalars['Boolean']['output'];
+  mailSender: Maybe<MailSender>;
+  mails: MailConnection;
+  mailPreview: MailPreview;
   merchants: Array<Merchant>;
   order: Maybe<Order>;
   orders: OrderConnection;
   refundsDueCount: Scalars['Int']['output'];
   shop: Shop;
   listedSales: Array<Campaign>;
+  buyerSignIns: Scalars['Int']['output'];
   me: Maybe<Me>;
   needsOwner: Scalars['Boolean']['output'];
   invitedEmail: Maybe<Scalars['String']['output']>;
@@ -515,6 +582,20 @@ export type QueryCampaignStatsArgs = {
 };
 
 
+export type QueryMailsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  failing?: Scalars['Boolean']['input'];
+  to?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryMailPreviewArgs = {
+  kind: MailKind;
+  language?: Scalars['String']['input'];
+};
+
+
 export type QueryOrderArgs = {
   id: Scalars['ID']['input'];
 };
@@ -524,6 +605,11 @@ export type QueryOrdersArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<OrderFilter>;
+};
+
+
+export type QueryBuyerSignInsArgs = {
+  buyerId: Scalars['String']['input'];
 };
 
 
@@ -571,6 +657,9 @@ export type Mutation = {
   recordRefund: OrderPayload;
   redeemCode: RedeemCodePayload;
   confirmPayments: OrdersPayload;
+  sendTestMail: MailPayload;
+  resendMail: MailPayload;
+  requestPasswordReset: PasswordResetPayload;
   createMerchant: MerchantPayload;
   renameMerchant: MerchantPayload;
   deleteMerchant: DeletePayload;
@@ -580,6 +669,11 @@ export type Mutation = {
   leaveQueue: EntryPayload;
   updateShop: ShopPayload;
   uploadPicture: PicturePayload;
+  requestSignInCode: SignInCodePayload;
+  resendSignInCode: SignInCodePayload;
+  signInBuyer: BuyerTokenPayload;
+  signOutBuyer: Scalars['Boolean']['output'];
+  endBuyerSignIns: CountPayload;
   createOwner: MePayload;
   signIn: MePayload;
   signOut: MePayload;
@@ -720,6 +814,21 @@ export type MutationConfirmPaymentsArgs = {
 };
 
 
+export type MutationSendTestMailArgs = {
+  to: Scalars['String']['input'];
+};
+
+
+export type MutationResendMailArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationRequestPasswordResetArgs = {
+  email: Scalars['String']['input'];
+};
+
+
 export type MutationCreateMerchantArgs = {
   name: Scalars['String']['input'];
 };
@@ -768,6 +877,28 @@ export type MutationUpdateShopArgs = {
 
 export type MutationUploadPictureArgs = {
   file: Scalars['Upload']['input'];
+};
+
+
+export type MutationRequestSignInCodeArgs = {
+  email: Scalars['String']['input'];
+  challenge?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type MutationResendSignInCodeArgs = {
+  requestId: Scalars['String']['input'];
+};
+
+
+export type MutationSignInBuyerArgs = {
+  requestId: Scalars['String']['input'];
+  code: Scalars['String']['input'];
+};
+
+
+export type MutationEndBuyerSignInsArgs = {
+  buyerId: Scalars['String']['input'];
 };
 
 
@@ -1057,6 +1188,13 @@ export type Picture = {
 
 export type PicturePayload = {
   picture: Maybe<Picture>;
+  userErrors: Array<UserError>;
+};
+
+export type SignInCodePayload = {
+  requestId: Maybe<Scalars['String']['output']>;
+  expiresAt: Maybe<Scalars['DateTime']['output']>;
+  challenge: Maybe<Scalars['String']['output']>;
   userErrors: Array<UserError>;
 };
 

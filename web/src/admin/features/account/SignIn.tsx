@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../api/useAction';
 import { Entrance } from './Entrance';
+import { ForgotPassword } from './ForgotPassword';
 import { PasswordField } from './PasswordField';
 import { SignInDocument } from './operations.generated';
 
@@ -48,9 +49,7 @@ export function SignIn({ needsOwner }: { needsOwner: boolean }) {
           <Button type="submit" loading={busy}>
             {t('account.signIn')}
           </Button>
-          <Text size="xs" c="dimmed">
-            {t('account.forgot')}
-          </Text>
+          <ForgotPassword email={form.values.email} onNoEmail={() => form.setFieldError('email', t('mail.forgotNeedsAddress'))} />
         </Stack>
       </form>
     </Entrance>

@@ -65,7 +65,7 @@ export default function StaffPage() {
     if (!invitation?.url || !invitation.expiresAt) return;
     showSecret({
       title: t('team.linkTitle', { name: invitation.staff && nameOf(invitation.staff) }),
-      hint: t('team.linkHint', { time: format.time(invitation.expiresAt) }),
+      hint: t(query[0].data?.sendsMail ? 'mail.linkMailed' : 'team.linkHint', { time: format.time(invitation.expiresAt) }),
       value: invitation.url,
     });
   }
