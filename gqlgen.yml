@@ -80,9 +80,15 @@ models:
   MailKind: { model: doorbuster/internal/mail.Kind }
   MailSender: { model: doorbuster/internal/mail.Sender }
   Merchant: { model: doorbuster/ent.Merchant }
+  MerchantGroup: { model: doorbuster/ent.MerchantGroup }
+  SettlementRow: { model: doorbuster/internal/settlement.Row }
+  SettlementLine: { model: doorbuster/internal/settlement.Line }
+  SettlementLineKind: { model: doorbuster/internal/settlement.Kind }
+  SettlementLineConnection: { model: doorbuster/graph/model.SettlementLineConnection }
+  SettlementLineEdge: { model: doorbuster/graph/model.SettlementLineEdge }
   Order:
     model: doorbuster/ent.Order
-    fields: { code: { resolver: true } }
+    fields: { redeemedBy: { resolver: true }, code: { resolver: true } }
   Picture: { model: doorbuster/internal/pictures.Picture }
   Shop: { model: doorbuster/ent.Shop }
   Payment: { model: doorbuster/ent.Payment }
@@ -145,6 +151,7 @@ models:
     fields:
       pictureId: *omittable
       merchantId: *omittable
+      merchantGroupId: *omittable
       title: *omittable
       description: *omittable
       price: *omittable

@@ -32,7 +32,8 @@ func campaignChanges(c model.CampaignChanges) catalog.CampaignChanges {
 
 func voucherUpdate(id int64, c *model.VoucherChanges, ifVersion *int) catalog.VoucherUpdate {
 	return catalog.VoucherUpdate{ID: id, IfVersion: ifVersion, Changes: catalog.VoucherChanges{
-		MerchantID: patchOf(c.MerchantID), Title: patchOf(c.Title), Description: patchOf(c.Description),
+		MerchantID: patchOf(c.MerchantID), MerchantGroupID: patchOf(c.MerchantGroupID),
+		Title: patchOf(c.Title), Description: patchOf(c.Description),
 		Price: patchOf(c.Price), FaceValue: patchOf(c.FaceValue), PictureID: patchOf(c.PictureID),
 		PerBuyerLimit: patchOf(c.PerBuyerLimit), HoldSeconds: patchOf(c.HoldSeconds),
 		ValidFrom: patchOf(c.ValidFrom), ValidUntil: patchOf(c.ValidUntil),

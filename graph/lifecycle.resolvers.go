@@ -31,8 +31,8 @@ func (r *mutationResolver) RecordRefund(ctx context.Context, orderID int64, paym
 	return &model.OrderPayload{Order: order, UserErrors: userErrors}, err
 }
 
-func (r *mutationResolver) RedeemCode(ctx context.Context, code string, idempotencyKey *string) (*model.RedeemCodePayload, error) {
-	order, err := r.Sales.Redeem(ctx, callerOf(ctx), code, idempotencyKey)
+func (r *mutationResolver) RedeemCode(ctx context.Context, code string, idempotencyKey *string, merchantID *int64, bill *domain.Money) (*model.RedeemCodePayload, error) {
+	order, err := r.Sales.Redeem(ctx, callerOf(ctx), sales.Redemption{Code: code, Key: idempotencyKey, MerchantID: merchantID, Bill: bill})
 	userErrors, err := refusals(ctx, err)
 	return &model.RedeemCodePayload{Order: order, UserErrors: userErrors}, err
 }

@@ -7,9 +7,12 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/campaign"
 	"doorbuster/ent/merchant"
+	"doorbuster/ent/merchantgroup"
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/settlementline"
 	"doorbuster/ent/voucher"
+	"doorbuster/internal/merchants"
 	"doorbuster/internal/platform/coalesce"
 	"doorbuster/internal/store/database"
 )
@@ -25,6 +28,10 @@ type loaders struct {
 	voucher    *coalesce.Group[int64, *ent.Voucher]
 	vouchersOf *coalesce.Group[int64, []*ent.Voucher]
 	paymentsOf *coalesce.Group[int64, []*ent.Payment]
+
+	merchantGroup     *coalesce.Group[int64, *ent.MerchantGroup]
+	membersOf         *coalesce.Group[int64, []*ent.Merchant]
+	settlementLinesOf *coalesce.Group[int64, []*ent.SettlementLine]
 }
 
 func newLoaders(db *database.DB) *loaders {
@@ -47,6 +54,16 @@ func newLoaders(db *database.DB) *loaders {
 		paymentsOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.Payment, error) {
 			return db.Payment.Query().Where(database.In(payment.FieldOrderID, ids)).Order(payment.ByID()).All(ctx)
 		}, func(p *ent.Payment) int64 { return p.OrderID }),
+		merchantGroup: loadOne(func(ctx context.Context, ids []int64) ([]*ent.MerchantGroup, error) {
+			return db.MerchantGroup.Query().Where(database.In(merchantgroup.FieldID, ids)).All(ctx)
+		}, func(g *ent.MerchantGroup) int64 { return g.ID }),
+		membersOf: coalesce.ByKey(loadLimits, func(ctx context.Context, ids []int64) (map[int64][]*ent.Merchant, error) {
+			return merchants.Members(ctx, db.Client, ids)
+		}),
+		settlementLinesOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.SettlementLine, error) {
+			return db.SettlementLine.Query().Where(database.In(settlementline.FieldOrderID, ids)).
+				Order(settlementline.ByOrderID(), settlementline.ByID()).All(ctx)
+		}, func(l *ent.SettlementLine) int64 { return l.OrderID }),
 	}
 }
 

@@ -8,25 +8,74 @@ package graph
 import (
 	"context"
 	"doorbuster/ent"
+	"doorbuster/graph/generated"
 	"doorbuster/graph/model"
+	"doorbuster/internal/imports"
+	"doorbuster/internal/merchants"
+
+	"github.com/99designs/gqlgen/graphql"
 )
 
-func (r *mutationResolver) CreateMerchant(ctx context.Context, name string) (*model.MerchantPayload, error) {
-	merchant, err := r.Catalog.CreateMerchant(ctx, callerOf(ctx), name)
-	userErrors, err := refusals(ctx, err)
-	return &model.MerchantPayload{Merchant: merchant, UserErrors: userErrors}, err
+func (r *merchantGroupResolver) Merchants(ctx context.Context, obj *ent.MerchantGroup, search *string) ([]*ent.Merchant, error) {
+	members, err := r.load.membersOf.Do(obj.ID)
+	if err != nil || search == nil {
+		return members, err
+	}
+	return merchants.Matching(members, *search)
+}
+
+func (r *mutationResolver) CreateMerchant(ctx context.Context, name string, address *string, phone *string) (*model.MerchantPayload, error) {
+	merchant, err := r.Services.Merchants.Create(ctx, callerOf(ctx), merchants.Details{Name: &name, Address: address, Phone: phone})
+	return merchantPayload(ctx, merchant, err)
 }
 
 func (r *mutationResolver) RenameMerchant(ctx context.Context, id int64, name string) (*model.MerchantPayload, error) {
-	merchant, err := r.Catalog.RenameMerchant(ctx, callerOf(ctx), id, name)
-	userErrors, err := refusals(ctx, err)
-	return &model.MerchantPayload{Merchant: merchant, UserErrors: userErrors}, err
+	return r.UpdateMerchant(ctx, id, &name, nil, nil)
+}
+
+func (r *mutationResolver) UpdateMerchant(ctx context.Context, id int64, name *string, address *string, phone *string) (*model.MerchantPayload, error) {
+	merchant, err := r.Services.Merchants.Update(ctx, callerOf(ctx), id, merchants.Details{Name: name, Address: address, Phone: phone})
+	return merchantPayload(ctx, merchant, err)
 }
 
 func (r *mutationResolver) DeleteMerchant(ctx context.Context, id int64) (*model.DeletePayload, error) {
-	return deletePayload(ctx, id, r.Catalog.DeleteMerchant(ctx, callerOf(ctx), id))
+	return deletePayload(ctx, id, r.Services.Merchants.Delete(ctx, callerOf(ctx), id))
+}
+
+func (r *mutationResolver) ImportMerchants(ctx context.Context, file graphql.Upload, dryRun bool, column *string, encoding *string) (*model.ImportPayload, error) {
+	result, err := r.Services.Merchants.Import(ctx, callerOf(ctx), imports.Request{File: file.File, DryRun: dryRun, Column: column, Encoding: encoding})
+	return importPayload(ctx, result, err)
+}
+
+func (r *mutationResolver) CreateMerchantGroup(ctx context.Context, name string, merchantIds []int64) (*model.MerchantGroupPayload, error) {
+	group, err := r.Services.Merchants.CreateGroup(ctx, callerOf(ctx), name, merchantIds)
+	return groupPayload(ctx, group, err)
+}
+
+func (r *mutationResolver) UpdateMerchantGroup(ctx context.Context, id int64, name *string, add []int64, remove []int64) (*model.MerchantGroupPayload, error) {
+	group, err := r.Services.Merchants.UpdateGroup(ctx, callerOf(ctx), id, merchants.GroupChanges{Name: name, Add: add, Remove: remove})
+	return groupPayload(ctx, group, err)
+}
+
+func (r *mutationResolver) DeleteMerchantGroup(ctx context.Context, id int64) (*model.DeletePayload, error) {
+	return deletePayload(ctx, id, r.Services.Merchants.DeleteGroup(ctx, callerOf(ctx), id))
 }
 
 func (r *queryResolver) Merchants(ctx context.Context) ([]*ent.Merchant, error) {
-	return r.Catalog.Merchants(ctx)
+	return r.Services.Merchants.List(ctx)
 }
+
+func (r *queryResolver) MerchantGroups(ctx context.Context) ([]*ent.MerchantGroup, error) {
+	return r.Services.Merchants.Groups(ctx)
+}
+
+func (r *voucherResolver) MerchantGroup(ctx context.Context, obj *ent.Voucher) (*ent.MerchantGroup, error) {
+	if obj.MerchantGroupID == nil {
+		return nil, nil
+	}
+	return r.load.merchantGroup.Do(*obj.MerchantGroupID)
+}
+
+func (r *Resolver) MerchantGroup() generated.MerchantGroupResolver { return &merchantGroupResolver{r} }
+
+type merchantGroupResolver struct{ *Resolver }

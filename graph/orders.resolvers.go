@@ -22,6 +22,13 @@ func (r *orderResolver) Code(ctx context.Context, obj *ent.Order) (*string, erro
 	return orders.Code(callerOf(ctx), obj), nil
 }
 
+func (r *orderResolver) RedeemedBy(ctx context.Context, obj *ent.Order) (*string, error) {
+	if !seesRedemption(ctx, obj) {
+		return nil, nil
+	}
+	return obj.RedeemedBy, nil
+}
+
 func (r *orderResolver) Payments(ctx context.Context, obj *ent.Order) ([]*ent.Payment, error) {
 	return r.load.paymentsOf.Do(obj.ID)
 }
@@ -31,9 +38,13 @@ func (r *orderResolver) History(ctx context.Context, obj *ent.Order) ([]*model.O
 	if err != nil {
 		return nil, err
 	}
+	lines, err := r.load.settlementLinesOf.Do(obj.ID)
+	if err != nil {
+		return nil, err
+	}
 	var history []*model.OrderEvent
-	for _, event := range orders.History(obj, payments) {
-		history = append(history, &model.OrderEvent{Kind: model.OrderEventKind(event.Kind), At: event.At, By: event.By, Payment: event.Payment})
+	for _, event := range orders.History(obj, payments, lines) {
+		history = append(history, &model.OrderEvent{Kind: model.OrderEventKind(event.Kind), At: event.At, By: event.By, Payment: event.Payment, Reason: event.Reason})
 	}
 	return history, nil
 }
@@ -73,4 +84,9 @@ func (r *queryResolver) RefundsDueCount(ctx context.Context) (int, error) {
 
 func (r *Resolver) Order() generated.OrderResolver { return &orderResolver{r} }
 
-type orderResolver struct{ *Resolver }
+func (r *Resolver) Payment() generated.PaymentResolver { return &paymentResolver{r} }
+
+type (
+	orderResolver   struct{ *Resolver }
+	paymentResolver struct{ *Resolver }
+)

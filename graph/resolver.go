@@ -14,9 +14,11 @@ import (
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
 	"doorbuster/internal/mail"
+	"doorbuster/internal/merchants"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/pictures"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/settlement"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/signin"
 	"doorbuster/internal/store/database"
@@ -33,10 +35,12 @@ type Services struct {
 	Invitations *invitations.Service
 	Live        *live.Service
 	Mail        *mail.Service
+	Merchants   *merchants.Service
 	Orders      *orders.Service
 	Pictures    *pictures.Service
 	Storefront  *shop.Service
 	Sales       *sales.Service
+	Settlement  *settlement.Service
 	SignInCodes *signin.Service
 	Webhooks    *webhooks.Service
 

@@ -25,8 +25,10 @@ type ResolverRoot interface {
 	AuditEntry() AuditEntryResolver
 	Campaign() CampaignResolver
 	Entry() EntryResolver
+	MerchantGroup() MerchantGroupResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
+	Payment() PaymentResolver
 	Query() QueryResolver
 	Shop() ShopResolver
 	Staff() StaffResolver
@@ -216,7 +218,7 @@ type AuditEntry @access(to: [MANAGER]) {
   actorId: ID!
   "What was done, as subject.verb: campaign.published, for one."
   action: String!
-  "campaign, voucher, merchant, order, staff, key, webhook or export."
+  "campaign, voucher, merchant, group, order, staff, key, webhook or export."
   subjectType: String!
   "The subject's ID."
   subjectId: ID
@@ -604,12 +606,12 @@ type UnsoldCodeConnection @access(to: [ANYONE]) {
 `, BuiltIn: false},
 	{Name: "../health.graphqls", Input: `extend type Query {
   "False while the server that answers cannot use Redis. It then works from the database alone, and keeps every promise."
-  redisAvailable: Boolean! @access(to: [MANAGER, SHOP, VIEWER, CASHIER])
+  redisAvailable: Boolean! @access(to: [MANAGER, SHOP, VIEWER, CASHIER, MERCHANT])
 }
 `, BuiltIn: false},
 	{Name: "../lifecycle.graphqls", Input: `extend type Query {
   "Looks a code up without using it. Null for another merchant's code. Wrong guesses are rate limited."
-  orderByCode(code: String!): Order @access(to: [MANAGER, SHOP, CASHIER])
+  orderByCode(code: String!): Order @access(to: [MANAGER, SHOP, CASHIER, MERCHANT])
 }
 
 extend type Mutation {
@@ -630,7 +632,14 @@ extend type Mutation {
   "Notes that a payment that was due has been paid back. It moves no stock, so cancel a good order first."
   recordRefund(orderId: ID!, paymentReference: String!): OrderPayload! @access(to: [MANAGER, SHOP])
   "Uses a code, once. A repeat with the same key succeeds and changes nothing."
-  redeemCode(code: String!, idempotencyKey: String): RedeemCodePayload! @access(to: [MANAGER, SHOP, CASHIER])
+  redeemCode(
+    code: String!
+    idempotencyKey: String
+    "Where it is being redeemed. Only a group's voucher needs it, and only from a caller who is tied to no merchant."
+    merchantId: ID
+    "The bill before the voucher is taken off. A minimum spend needs it."
+    bill: MoneyInput
+  ): RedeemCodePayload! @access(to: [MANAGER, SHOP, CASHIER, MERCHANT])
 }
 
 extend type Order {
@@ -939,15 +948,57 @@ type MailConnection @access(to: [ANYONE]) {
 	{Name: "../merchants.graphqls", Input: `extend type Query {
   "All merchants, by name."
   merchants: [Merchant!]! @access(to: [MANAGER, SHOP, VIEWER])
+  "All groups of merchants, by name."
+  merchantGroups: [MerchantGroup!]! @access(to: [MANAGER, SHOP, VIEWER])
 }
 
 extend type Mutation {
   "Adds a merchant. Names are unique."
-  createMerchant(name: String!): MerchantPayload! @access(to: [MANAGER])
+  createMerchant(name: String!, address: String, phone: String): MerchantPayload! @access(to: [MANAGER])
   "Renames a merchant."
   renameMerchant(id: ID!, name: String!): MerchantPayload! @access(to: [MANAGER])
-  "Deletes a merchant that no voucher, account or key names."
+  "Changes a merchant. What is left out stays as it is."
+  updateMerchant(id: ID!, name: String, address: String, phone: String): MerchantPayload! @access(to: [MANAGER])
+  "Deletes a merchant that has no redemptions, and that no voucher, group, account or key names."
   deleteMerchant(id: ID!): DeletePayload! @access(to: [MANAGER])
+  """
+  Adds the merchants in a CSV or xlsx file with the columns Name and, if wanted, Address, Phone and Groups. A merchant
+  that exists takes the file's address and phone number and joins its groups; nothing is removed. ` + "`" + `added` + "`" + ` counts the
+  merchants that are new or changed. The other arguments are as for ` + "`" + `importVoucherCodes` + "`" + `.
+  """
+  importMerchants(file: Upload!, dryRun: Boolean! = false, column: String, encoding: String): ImportPayload!
+    @access(to: [MANAGER])
+  "Adds a group of up to 2,000 merchants. Names are unique."
+  createMerchantGroup(name: String!, merchantIds: [ID!]!): MerchantGroupPayload! @access(to: [MANAGER])
+  "Renames a group, or adds and removes merchants. That holds at once, for vouchers that are already sold too."
+  updateMerchantGroup(id: ID!, name: String, add: [ID!], remove: [ID!]): MerchantGroupPayload! @access(to: [MANAGER])
+  "Deletes a group that no voucher names. Its merchants stay."
+  deleteMerchantGroup(id: ID!): DeletePayload! @access(to: [MANAGER])
+}
+
+extend type Voucher {
+  "The merchants at any of which it is redeemed. A voucher has this or ` + "`" + `merchant` + "`" + `, or neither."
+  merchantGroup: MerchantGroup @shared
+}
+
+extend input VoucherInput {
+  "Redeemable at any merchant of this group. Not together with ` + "`" + `merchantId` + "`" + `."
+  merchantGroupId: ID
+}
+
+extend input VoucherChanges {
+  "The group at whose merchants it is redeemed, for unused orders too. Not together with a merchant."
+  merchantGroupId: ID
+}
+
+extend enum Role {
+  "The till, and one merchant's redemptions and statement. It sees no buyer IDs."
+  MERCHANT
+}
+
+extend enum Audience {
+  "An account or key with the merchant role."
+  MERCHANT
 }
 
 "A business at whose tills vouchers are redeemed."
@@ -956,12 +1007,34 @@ type Merchant @access(to: [ANYONE]) {
   id: ID!
   "The name that buyers see."
   name: String!
+  "Where buyers find it. It may be empty."
+  address: String!
+  "The number that buyers can call. It may be empty."
+  phone: String!
+}
+
+"Merchants that accept the same vouchers."
+type MerchantGroup @access(to: [ANYONE]) {
+  "Its ID."
+  id: ID!
+  "The name that buyers see."
+  name: String!
+  "Its merchants, by name. With ` + "`" + `search` + "`" + `, those that have each of its words in their name, address or phone number."
+  merchants(search: String): [Merchant!]! @access(to: [ANYONE], except: [MERCHANT]) @shared
 }
 
 "The answer to a change to a merchant."
 type MerchantPayload @access(to: [ANYONE]) {
   "The merchant as it now is."
   merchant: Merchant
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+
+"The answer to a change to a group."
+type MerchantGroupPayload @access(to: [ANYONE]) {
+  "The group as it now is."
+  merchantGroup: MerchantGroup
   "Why it was refused."
   userErrors: [UserError!]!
 }
@@ -1009,7 +1082,7 @@ type Order @access(to: [ANYONE]) {
   "What was bought."
   voucher: Voucher!
   "Who bought it."
-  buyerId: String!
+  buyerId: String! @access(to: [ANYONE], except: [MERCHANT])
   "A free order starts CONFIRMED, and any other PENDING."
   status: OrderStatus!
   "How it came about."
@@ -1034,10 +1107,10 @@ type Order @access(to: [ANYONE]) {
   confirmedAt: DateTime
   "When its code was used."
   redeemedAt: DateTime
-  "The name of the account or key that redeemed it."
-  redeemedBy: String @access(to: [MANAGER, SHOP, CASHIER, VIEWER])
+  "The name of the account or key that redeemed it. Null to another merchant's staff."
+  redeemedBy: String @access(to: [MANAGER, SHOP, CASHIER, VIEWER, MERCHANT])
   "Every payment reported for it, oldest first."
-  payments: [Payment!]!
+  payments: [Payment!]! @access(to: [ANYONE], except: [MERCHANT])
   "Whether any of its payments is REFUND_DUE."
   refundDue: Boolean!
   "What has happened to it, oldest first."
@@ -1104,7 +1177,7 @@ input OrderFilter {
   campaignId: ID
   "Of this voucher."
   voucherId: ID
-  "Of this merchant's vouchers."
+  "Redeemed at this merchant or, if not redeemed, of a voucher that is for this merchant alone."
   merchantId: ID
   "Of this buyer."
   buyerId: String
@@ -1233,7 +1306,7 @@ scalar Upload
 scalar Count
 
 "Who may use a field. A rule on a type covers its fields that have none. A field with no rule at all is refused."
-directive @access(to: [Audience!]!) on OBJECT | FIELD_DEFINITION
+directive @access(to: [Audience!]!, "Roles that ANYONE leaves out." except: [Audience!]) on OBJECT | FIELD_DEFINITION
 
 """
 The field has the same value for every buyer and anonymous caller, so those who send one query at the same moment may
@@ -1407,6 +1480,148 @@ type CountPayload @access(to: [ANYONE]) {
   changed: Count!
   "Why it was refused."
   userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../settlement.graphqls", Input: `extend type Query {
+  """
+  What each merchant redeemed from ` + "`" + `from` + "`" + ` up to, but not including, ` + "`" + `until` + "`" + `: a row for each merchant and currency.
+  A past period's figures never change. The merchant role gets only its own rows.
+  """
+  settlement(from: DateTime!, until: DateTime!, campaignId: ID, seriesId: ID, merchantId: ID): [SettlementRow!]!
+    @access(to: [MANAGER, SHOP, VIEWER, MERCHANT])
+  "The lines behind one row of ` + "`" + `settlement` + "`" + `, oldest first. Leave ` + "`" + `merchantId` + "`" + ` out for the row that has no merchant."
+  settlementLines(
+    from: DateTime!
+    until: DateTime!
+    campaignId: ID
+    seriesId: ID
+    merchantId: ID
+    currency: String!
+    first: Int! = 20
+    after: String
+  ): SettlementLineConnection! @access(to: [MANAGER, SHOP, VIEWER, MERCHANT])
+}
+
+extend type Mutation {
+  """
+  Makes a redeemed order's code good again, and adds a negative line to today's statement. A cashier or merchant may
+  undo only their own redemption, within ten minutes. A repeat changes nothing. With ` + "`" + `ifVersion` + "`" + `, a late repeat cannot
+  undo a newer redemption.
+  """
+  undoRedemption(orderId: ID!, reason: String!, ifVersion: Int): OrderPayload! @access(to: [MANAGER, SHOP, CASHIER, MERCHANT])
+  """
+  Notes that some or, without ` + "`" + `amount` + "`" + `, all of a redeemed order's price has been paid back. It moves no money. The order
+  stays redeemed, and only what buyers paid goes down in today's statement. An order has one such refund at most.
+  """
+  recordGoodwillRefund(orderId: ID!, amount: MoneyInput, reason: String!): OrderPayload! @access(to: [MANAGER, SHOP])
+  """
+  Strikes out a payment that was reported by mistake. No refund is due for it, and its reference can be reported again.
+  If it confirmed the order, the order is cancelled. A repeat changes nothing.
+  """
+  voidPayment(orderId: ID!, paymentId: ID!, reason: String!): OrderPayload! @access(to: [MANAGER, SHOP])
+}
+
+extend type Order {
+  "Where it was redeemed. Later edits to the voucher never change it. Null to another merchant's staff."
+  redeemedMerchant: Merchant
+  "The bill that it was redeemed on, if the till gave one. Null to another merchant's staff."
+  bill: Money
+}
+
+extend type Payment {
+  "Its ID, for ` + "`" + `voidPayment` + "`" + `."
+  id: ID!
+  "What was paid back although the order was redeemed. If that is all of it, the status is REFUNDED."
+  goodwillRefund: Money
+}
+
+extend enum PaymentStatus {
+  "It was reported by mistake, and counts for nothing."
+  VOIDED
+}
+
+extend enum OrderEventKind {
+  "A redemption was taken back."
+  REDEMPTION_UNDONE
+  "Money was paid back although the order was redeemed."
+  GOODWILL_REFUNDED
+  "A payment was struck out."
+  PAYMENT_VOIDED
+}
+
+extend type OrderEvent {
+  "Why staff did it."
+  reason: String
+}
+
+"One merchant's redemptions in one currency."
+type SettlementRow @access(to: [MANAGER, SHOP, VIEWER, MERCHANT]) {
+  "Null for the redemptions that were made at no merchant."
+  merchant: Merchant
+  "Those made in the period, less those undone in it. Each counts in the currency of its face value, or else its price."
+  redemptions: Count!
+  "What they were worth at the till."
+  faceValue: Money!
+  "What buyers paid for them, less the period's goodwill refunds."
+  paid: Money!
+  "The bills that they were redeemed on."
+  bills: Money!
+}
+
+"What a line of a statement stands for."
+enum SettlementLineKind {
+  "A code was used."
+  REDEEMED
+  "A redemption was taken back. The figures are negative."
+  UNDONE
+  "The buyer was paid back. Only ` + "`" + `paid` + "`" + ` is affected."
+  GOODWILL_REFUND
+}
+
+"What one event added to a statement, in one currency."
+type SettlementLine @access(to: [MANAGER, SHOP, VIEWER, MERCHANT]) {
+  "Its ID."
+  id: ID!
+  "When it happened."
+  at: DateTime!
+  "What happened."
+  kind: SettlementLineKind!
+  "The order's ID."
+  orderId: ID!
+  "The order's title."
+  title: String!
+  "The name of the account or key that did it."
+  by: String!
+  "Why it was undone or refunded. Null to the merchant role."
+  reason: String
+  "1, -1 or 0."
+  redemptions: Count!
+  "Its part of the row's ` + "`" + `faceValue` + "`" + `."
+  faceValue: Money!
+  "Its part of the row's ` + "`" + `paid` + "`" + `."
+  paid: Money!
+  "Its part of the row's ` + "`" + `bills` + "`" + `."
+  bills: Money!
+}
+
+"A row in a list of settlement lines."
+type SettlementLineEdge @access(to: [ANYONE]) {
+  "This row's place, for ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row."
+  node: SettlementLine!
+}
+
+"A page of settlement lines."
+type SettlementLineConnection @access(to: [ANYONE]) {
+  "The rows with their cursors."
+  edges: [SettlementLineEdge!]!
+  "The rows alone."
+  nodes: [SettlementLine!]!
+  "Where the page lies."
+  pageInfo: PageInfo!
+  "The length of the whole list."
+  totalCount: Int
 }
 `, BuiltIn: false},
 	{Name: "../shop.graphqls", Input: `extend type Query {
@@ -1610,7 +1825,7 @@ extend type Mutation {
   "Ends this sign-in."
   signOut: MePayload! @access(to: [ANYONE])
   "Changes the caller's password, and ends their other sign-ins."
-  changePassword(currentPassword: String!, newPassword: String!): MePayload! @access(to: [MANAGER, SHOP, CASHIER, VIEWER])
+  changePassword(currentPassword: String!, newPassword: String!): MePayload! @access(to: [MANAGER, SHOP, CASHIER, VIEWER, MERCHANT])
   "Sets a password with the token from an invitation or reset link, and signs in."
   acceptInvitation(token: String!, password: String!): MePayload! @access(to: [ANYONE])
   "Makes an account without a password. Pass the answer's url on to its holder."
@@ -1619,11 +1834,11 @@ extend type Mutation {
   reinviteStaff(id: ID!): InvitationPayload! @access(to: [OWNER])
   "Corrects an account's name or address. A new address ends its unused link; its sign-ins go on."
   updateStaff(id: ID!, name: String, email: String): StaffPayload! @access(to: [OWNER])
-  "Sets an account's role, and for a cashier the merchant. The last owner stays one."
+  "Sets an account's role, and for a cashier or merchant the merchant. The last owner stays one."
   setStaffRole(id: ID!, role: Role!, merchantId: ID): StaffPayload! @access(to: [OWNER])
   "Locks an account out, or lets it back in. The last owner cannot be disabled."
   setStaffDisabled(id: ID!, disabled: Boolean!): StaffPayload! @access(to: [OWNER])
-  "Makes an API key. Only a cashier's can be tied to a merchant."
+  "Makes an API key. A cashier's can be tied to a merchant, and a merchant's must be."
   createApiKey(
     name: String!
     role: Role!
@@ -1979,7 +2194,7 @@ input VoucherInput {
 
 "Edits to a voucher. A field left out keeps its value, and null clears an optional one."
 input VoucherChanges {
-  "Where it is redeemed, for existing orders too."
+  "Where it is redeemed, for unused orders too. Past redemptions keep their merchant."
   merchantId: ID
   "1 to 200 characters."
   title: String
@@ -2764,8 +2979,34 @@ func (ec *executionContext) childFields_Merchant(ctx context.Context, field grap
 		return ec.fieldContext_Merchant_id(ctx, field)
 	case "name":
 		return ec.fieldContext_Merchant_name(ctx, field)
+	case "address":
+		return ec.fieldContext_Merchant_address(ctx, field)
+	case "phone":
+		return ec.fieldContext_Merchant_phone(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Merchant", field.Name)
+}
+
+func (ec *executionContext) childFields_MerchantGroup(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_MerchantGroup_id(ctx, field)
+	case "name":
+		return ec.fieldContext_MerchantGroup_name(ctx, field)
+	case "merchants":
+		return ec.fieldContext_MerchantGroup_merchants(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MerchantGroup", field.Name)
+}
+
+func (ec *executionContext) childFields_MerchantGroupPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "merchantGroup":
+		return ec.fieldContext_MerchantGroupPayload_merchantGroup(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MerchantGroupPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MerchantGroupPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_MerchantPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2834,6 +3075,10 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_cancellable(ctx, field)
 	case "sharedPaymentReference":
 		return ec.fieldContext_Order_sharedPaymentReference(ctx, field)
+	case "redeemedMerchant":
+		return ec.fieldContext_Order_redeemedMerchant(ctx, field)
+	case "bill":
+		return ec.fieldContext_Order_bill(ctx, field)
 	case "lapsed":
 		return ec.fieldContext_Order_lapsed(ctx, field)
 	case "validDays":
@@ -2888,6 +3133,8 @@ func (ec *executionContext) childFields_OrderEvent(ctx context.Context, field gr
 		return ec.fieldContext_OrderEvent_by(ctx, field)
 	case "payment":
 		return ec.fieldContext_OrderEvent_payment(ctx, field)
+	case "reason":
+		return ec.fieldContext_OrderEvent_reason(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type OrderEvent", field.Name)
 }
@@ -2954,6 +3201,10 @@ func (ec *executionContext) childFields_Payment(ctx context.Context, field graph
 		return ec.fieldContext_Payment_status(ctx, field)
 	case "reportedAt":
 		return ec.fieldContext_Payment_reportedAt(ctx, field)
+	case "id":
+		return ec.fieldContext_Payment_id(ctx, field)
+	case "goodwillRefund":
+		return ec.fieldContext_Payment_goodwillRefund(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Payment", field.Name)
 }
@@ -3022,6 +3273,74 @@ func (ec *executionContext) childFields_RowProblem(ctx context.Context, field gr
 		return ec.fieldContext_RowProblem_message(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RowProblem", field.Name)
+}
+
+func (ec *executionContext) childFields_SettlementLine(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SettlementLine_id(ctx, field)
+	case "at":
+		return ec.fieldContext_SettlementLine_at(ctx, field)
+	case "kind":
+		return ec.fieldContext_SettlementLine_kind(ctx, field)
+	case "orderId":
+		return ec.fieldContext_SettlementLine_orderId(ctx, field)
+	case "title":
+		return ec.fieldContext_SettlementLine_title(ctx, field)
+	case "by":
+		return ec.fieldContext_SettlementLine_by(ctx, field)
+	case "reason":
+		return ec.fieldContext_SettlementLine_reason(ctx, field)
+	case "redemptions":
+		return ec.fieldContext_SettlementLine_redemptions(ctx, field)
+	case "faceValue":
+		return ec.fieldContext_SettlementLine_faceValue(ctx, field)
+	case "paid":
+		return ec.fieldContext_SettlementLine_paid(ctx, field)
+	case "bills":
+		return ec.fieldContext_SettlementLine_bills(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SettlementLine", field.Name)
+}
+
+func (ec *executionContext) childFields_SettlementLineConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_SettlementLineConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_SettlementLineConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_SettlementLineConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_SettlementLineConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SettlementLineConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SettlementLineEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_SettlementLineEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_SettlementLineEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SettlementLineEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_SettlementRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "merchant":
+		return ec.fieldContext_SettlementRow_merchant(ctx, field)
+	case "redemptions":
+		return ec.fieldContext_SettlementRow_redemptions(ctx, field)
+	case "faceValue":
+		return ec.fieldContext_SettlementRow_faceValue(ctx, field)
+	case "paid":
+		return ec.fieldContext_SettlementRow_paid(ctx, field)
+	case "bills":
+		return ec.fieldContext_SettlementRow_bills(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SettlementRow", field.Name)
 }
 
 func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3212,6 +3531,8 @@ func (ec *executionContext) childFields_Voucher(ctx context.Context, field graph
 		return ec.fieldContext_Voucher_sharesLimits(ctx, field)
 	case "myAllowances":
 		return ec.fieldContext_Voucher_myAllowances(ctx, field)
+	case "merchantGroup":
+		return ec.fieldContext_Voucher_merchantGroup(ctx, field)
 	case "openQueue":
 		return ec.fieldContext_Voucher_openQueue(ctx, field)
 	case "myEntry":

@@ -29,6 +29,7 @@ type VoucherResolver interface {
 
 	SharesLimits(ctx context.Context, obj *ent.Voucher) (bool, error)
 	MyAllowances(ctx context.Context, obj *ent.Voucher) ([]*domain.Allowance, error)
+	MerchantGroup(ctx context.Context, obj *ent.Voucher) (*ent.MerchantGroup, error)
 	OpenQueue(ctx context.Context, obj *ent.Voucher) (*domain.QueueKind, error)
 	MyEntry(ctx context.Context, obj *ent.Voucher) (*ent.Entry, error)
 	Queue(ctx context.Context, obj *ent.Voucher) ([]*ent.Entry, error)
@@ -792,6 +793,38 @@ func (ec *executionContext) fieldContext_Voucher_myAllowances(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Voucher_merchantGroup(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Voucher_merchantGroup(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Voucher().MerchantGroup(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ent.MerchantGroup) graphql.Marshaler {
+			return ec.marshalOMerchantGroup2ᚖdoorbusterᚋentᚐMerchantGroup(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Voucher_merchantGroup(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Voucher",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MerchantGroup(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Voucher_openQueue(ctx context.Context, field graphql.CollectedField, obj *ent.Voucher) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1297,7 +1330,7 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "merchantGroupId", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1367,6 +1400,13 @@ func (ec *executionContext) unmarshalInputVoucherChanges(ctx context.Context, ob
 				return it, err
 			}
 			it.ValidUntil = graphql.OmittableOf(data)
+		case "merchantGroupId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("merchantGroupId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MerchantGroupID = graphql.OmittableOf(data)
 		case "pictureId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
 			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
@@ -1456,7 +1496,7 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 		asMap["buyerMayReturn"] = false
 	}
 
-	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
+	fieldsInOrder := [...]string{"merchantId", "title", "description", "price", "faceValue", "stock", "perBuyerLimit", "holdSeconds", "validFrom", "validUntil", "codeSource", "merchantGroupId", "pictureId", "validDays", "hours", "minimumSpend", "returnWhenLapsed", "buyerMayReturn"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1540,6 +1580,13 @@ func (ec *executionContext) unmarshalInputVoucherInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.CodeSource = data
+		case "merchantGroupId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("merchantGroupId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MerchantGroupID = data
 		case "pictureId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pictureId"))
 			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
@@ -1801,6 +1848,12 @@ func (ec *executionContext) _Voucher(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Voucher_myAllowances(ctx, field, obj)
+				})
+		case "merchantGroup":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Voucher_merchantGroup(ctx, field, obj)
 				})
 		case "openQueue":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

@@ -268,6 +268,14 @@ type MePayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// The answer to a change to a group.
+type MerchantGroupPayload struct {
+	// The group as it now is.
+	MerchantGroup *ent.MerchantGroup `json:"merchantGroup,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The answer to a change to a merchant.
 type MerchantPayload struct {
 	// The merchant as it now is.
@@ -286,6 +294,8 @@ type OrderEvent struct {
 	By *string `json:"by,omitempty"`
 	// The payment concerned.
 	Payment *ent.Payment `json:"payment,omitempty"`
+	// Why staff did it.
+	Reason *string `json:"reason,omitempty"`
 }
 
 // The answer to a change to an order.
@@ -422,7 +432,7 @@ type StaffPayload struct {
 
 // Edits to a voucher. A field left out keeps its value, and null clears an optional one.
 type VoucherChanges struct {
-	// Where it is redeemed, for existing orders too.
+	// Where it is redeemed, for unused orders too. Past redemptions keep their merchant.
 	MerchantID graphql.Omittable[*int64] `json:"merchantId,omitempty"`
 	// 1 to 200 characters.
 	Title graphql.Omittable[*string] `json:"title,omitempty"`
@@ -440,6 +450,8 @@ type VoucherChanges struct {
 	ValidFrom graphql.Omittable[*time.Time] `json:"validFrom,omitempty"`
 	// The first instant at which a code can no longer be redeemed.
 	ValidUntil graphql.Omittable[*time.Time] `json:"validUntil,omitempty"`
+	// The group at whose merchants it is redeemed, for unused orders too. Not together with a merchant.
+	MerchantGroupID graphql.Omittable[*int64] `json:"merchantGroupId,omitempty"`
 	// A picture from `uploadPicture`.
 	PictureID graphql.Omittable[*int64] `json:"pictureId,omitempty"`
 	// For how many days from confirmation an order is valid: 1 to 3,660.
@@ -510,6 +522,8 @@ const (
 	AudienceCashier Audience = "CASHIER"
 	// An account or key with the viewer role.
 	AudienceViewer Audience = "VIEWER"
+	// An account or key with the merchant role.
+	AudienceMerchant Audience = "MERCHANT"
 )
 
 var AllAudience = []Audience{
@@ -520,11 +534,12 @@ var AllAudience = []Audience{
 	AudienceShop,
 	AudienceCashier,
 	AudienceViewer,
+	AudienceMerchant,
 }
 
 func (e Audience) IsValid() bool {
 	switch e {
-	case AudienceAnyone, AudienceBuyer, AudienceOwner, AudienceManager, AudienceShop, AudienceCashier, AudienceViewer:
+	case AudienceAnyone, AudienceBuyer, AudienceOwner, AudienceManager, AudienceShop, AudienceCashier, AudienceViewer, AudienceMerchant:
 		return true
 	}
 	return false
@@ -583,6 +598,12 @@ const (
 	OrderEventKindRefunded OrderEventKind = "REFUNDED"
 	// The code was used.
 	OrderEventKindRedeemed OrderEventKind = "REDEEMED"
+	// A redemption was taken back.
+	OrderEventKindRedemptionUndone OrderEventKind = "REDEMPTION_UNDONE"
+	// Money was paid back although the order was redeemed.
+	OrderEventKindGoodwillRefunded OrderEventKind = "GOODWILL_REFUNDED"
+	// A payment was struck out.
+	OrderEventKindPaymentVoided OrderEventKind = "PAYMENT_VOIDED"
 )
 
 var AllOrderEventKind = []OrderEventKind{
@@ -593,11 +614,14 @@ var AllOrderEventKind = []OrderEventKind{
 	OrderEventKindCancelled,
 	OrderEventKindRefunded,
 	OrderEventKindRedeemed,
+	OrderEventKindRedemptionUndone,
+	OrderEventKindGoodwillRefunded,
+	OrderEventKindPaymentVoided,
 }
 
 func (e OrderEventKind) IsValid() bool {
 	switch e {
-	case OrderEventKindCreated, OrderEventKindPaymentReported, OrderEventKindConfirmed, OrderEventKindExpired, OrderEventKindCancelled, OrderEventKindRefunded, OrderEventKindRedeemed:
+	case OrderEventKindCreated, OrderEventKindPaymentReported, OrderEventKindConfirmed, OrderEventKindExpired, OrderEventKindCancelled, OrderEventKindRefunded, OrderEventKindRedeemed, OrderEventKindRedemptionUndone, OrderEventKindGoodwillRefunded, OrderEventKindPaymentVoided:
 		return true
 	}
 	return false

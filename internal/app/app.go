@@ -23,6 +23,7 @@ import (
 	"doorbuster/internal/imports"
 	"doorbuster/internal/invitations"
 	"doorbuster/internal/live"
+	"doorbuster/internal/merchants"
 	"doorbuster/internal/orders"
 	"doorbuster/internal/outbox"
 	"doorbuster/internal/pictures"
@@ -31,6 +32,7 @@ import (
 	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/platform/overload"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/settlement"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
@@ -145,10 +147,12 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	if err := a.Catalog.RefreshSearchNames(ctx); err != nil {
 		return err
 	}
+	a.Merchants, a.Settlement = merchants.New(db, clock), settlement.New(db)
 	a.Invitations = invitations.New(db, clock)
 	a.Imports = imports.New(imports.Config{DB: db, Sales: a.Sales, Clock: clock, Log: log})
 	a.exports = exports.New(exports.Config{
 		DB: db, Auth: a.Auth, Clock: clock, Log: log, BaseURL: where.BaseURL, CheckAccess: graph.CheckAccess,
+		Settlement: a.Settlement,
 	})
 	a.Pictures = pictures.New(db, clock, log)
 	a.Storefront = shop.New(shop.Config{SendsMail: a.Mail.Enabled(), DB: db, Clock: clock, Pictures: a.Pictures})

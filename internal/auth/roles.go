@@ -22,7 +22,10 @@ func checkRole(role domain.Role, merchantID *int64) *domain.Error {
 	if !slices.Contains(role.Values(), string(role)) {
 		return domain.Invalid("role", "auth.unknownRole", "Choices", strings.ToLower(strings.Join(role.Values(), ", ")))
 	}
-	if merchantID != nil && role != domain.Cashier {
+	if merchantID == nil && role == domain.Merchant {
+		return domain.Invalid("merchantId", "merchants.roleNeedsMerchant")
+	}
+	if merchantID != nil && role != domain.Cashier && role != domain.Merchant {
 		return domain.Invalid("merchantId", "auth.onlyCashierHasMerchant")
 	}
 	return nil

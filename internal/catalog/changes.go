@@ -66,18 +66,19 @@ func (changes CampaignChanges) applied(r report, c ent.Campaign) *ent.Campaign {
 
 // VoucherChanges is an edit to a voucher's terms.
 type VoucherChanges struct {
-	MerchantID                 Patch[int64]
-	PictureID                  Patch[int64]
-	Title, Description         Patch[string]
-	Price, FaceValue           Patch[domain.Money]
-	PerBuyerLimit, HoldSeconds Patch[int]
-	ValidFrom, ValidUntil      Patch[time.Time]
-	Terms                      TermsChanges
+	MerchantID, MerchantGroupID Patch[int64]
+	PictureID                   Patch[int64]
+	Title, Description          Patch[string]
+	Price, FaceValue            Patch[domain.Money]
+	PerBuyerLimit, HoldSeconds  Patch[int]
+	ValidFrom, ValidUntil       Patch[time.Time]
+	Terms                       TermsChanges
 }
 
 // applied gives a changed copy of v.
 func (changes VoucherChanges) applied(r report, v ent.Voucher) *ent.Voucher {
 	changes.MerchantID.optional(&v.MerchantID)
+	changes.MerchantGroupID.optional(&v.MerchantGroupID)
 	changes.PictureID.optional(&v.PictureID)
 	changes.Title.required(r, "title", &v.Title)
 	changes.Description.required(r, "description", &v.Description)

@@ -65,7 +65,7 @@ func (e *edit) deleteVouchers(ctx context.Context, plan *voucherPlan) error {
 	var ids []int64
 	for _, v := range plan.deletes {
 		ids = append(ids, v.ID)
-		e.noteVoucher("deleted", v, diff(voucherValues(v, plan.merchants), nil))
+		e.noteVoucher("deleted", v, diff(plan.values(v), nil))
 	}
 	e.removed = plan.deletes
 	// An upload may have a million codes. They stop counting now, and are swept away later.

@@ -22,7 +22,9 @@ type voucherPlan struct {
 	now      time.Time
 	// merchants has the name of each merchant that the vouchers or the changes name, if it exists.
 	merchants map[int64]string
-	named     map[int64]bool
+	// groups is the same for groups of merchants.
+	groups map[int64]string
+	named  map[int64]bool
 	// pictures are those that the changes name, if they exist.
 	pictures pictures.Set
 
@@ -41,6 +43,9 @@ func (e *edit) planVouchers(ctx context.Context, edits VoucherEdits) (*voucherPl
 	plan := &voucherPlan{locked: e.vouchers, merchants: map[int64]string{}, named: map[int64]bool{}}
 	plan.campaign, plan.now = e.campaign, e.now
 	if err := plan.findPictures(ctx, e.tx, edits); err != nil {
+		return nil, err
+	}
+	if err := e.lockGroups(ctx, plan, edits); err != nil {
 		return nil, err
 	}
 	var ids []int64
@@ -78,9 +83,11 @@ func (p *voucherPlan) create(r report, input *domain.VoucherInput) {
 		MerchantID: input.MerchantID, Title: input.Title, Description: input.Description, Stock: input.Stock,
 		PerBuyerLimit: input.PerBuyerLimit, HoldSeconds: input.HoldSeconds,
 		ValidFrom: input.ValidFrom, ValidUntil: input.ValidUntil, CodeSource: input.CodeSource,
-		PictureID: input.PictureID,
+		MerchantGroupID: input.MerchantGroupID,
+		PictureID:       input.PictureID,
 	}
 	checkVoucher(r, v, p.merchants)
+	r.add(p.checkGroup(v))
 	r.add(p.pictures.Check("pictureId", input.PictureID))
 	setMoney(r, v, input.Price, input.FaceValue)
 	p.setUseTerms(r, v, termsOfInput(input))
@@ -102,11 +109,12 @@ func (p *voucherPlan) update(r report, update VoucherUpdate) {
 	next := update.Changes.applied(r, *old)
 	r.add(p.pictures.Check("pictureId", update.Changes.PictureID.Value))
 	checkVoucher(r, next, p.merchants)
+	r.add(p.checkGroup(next))
 	p.setUseTerms(r, next, update.Changes.Terms.appliedTo(r, terms.Read(old.Terms)))
 	if next.PerBuyerLimit >= 1 && next.PerBuyerLimit < old.PerBuyerLimit && old.Orders() > 0 {
 		r.add(domain.NewError(domain.InvalidState, "catalog.limitCannotFall", "Limit", old.PerBuyerLimit).At("perBuyerLimit"))
 	}
-	if changes := diff(voucherValues(old, p.merchants), voucherValues(next, p.merchants)); len(changes) > 0 {
+	if changes := diff(p.values(old), p.values(next)); len(changes) > 0 {
 		p.updates = append(p.updates, plannedUpdate{next, changes})
 	}
 }

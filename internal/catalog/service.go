@@ -1,4 +1,4 @@
-// Package catalog keeps campaigns, vouchers and merchants. It sets a voucher's first stock, and never changes it.
+// Package catalog keeps campaigns and vouchers. It sets a voucher's first stock, and never changes it.
 package catalog
 
 import (

@@ -169,7 +169,7 @@ func (e *edit) insertVouchers(ctx context.Context, plan *voucherPlan) ([]*ent.Vo
 	}
 	created, err := e.tx.Voucher.Query().Where(voucher.CampaignID(c.ID), voucher.IDGT(newest)).Order(voucher.ByID()).All(ctx)
 	for _, v := range created {
-		e.noteVoucher("created", v, diff(nil, voucherValues(v, plan.merchants)))
+		e.noteVoucher("created", v, diff(nil, plan.values(v)))
 	}
 	return created, err
 }

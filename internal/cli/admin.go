@@ -46,8 +46,8 @@ func (f passwordFlags) set(con *console, apply func(password string) error) erro
 type adminCreateCmd struct {
 	Email    string        `required:"" help:"The address to sign in with."`
 	Name     string        `help:"The person's name (default: the address)."`
-	Role     string        `default:"owner" help:"owner, manager, shop, cashier or viewer."`
-	Merchant *int64        `placeholder:"ID" help:"The only merchant whose codes a cashier may see."`
+	Role     string        `default:"owner" help:"owner, manager, shop, cashier, merchant or viewer."`
+	Merchant *int64        `placeholder:"ID" help:"The only merchant whose codes a cashier or merchant may see."`
 	Password passwordFlags `embed:""`
 	Stores   storeFlags    `embed:""`
 }

@@ -34,8 +34,8 @@ func (f storeFlags) withAuth(ctx context.Context, con *console, why purpose, wor
 
 type keyCreateCmd struct {
 	Name     string     `required:"" help:"What the key is for."`
-	Role     string     `required:"" help:"owner, manager, shop, cashier or viewer."`
-	Merchant *int64     `placeholder:"ID" help:"The only merchant whose codes a cashier's key may see."`
+	Role     string     `required:"" help:"owner, manager, shop, cashier, merchant or viewer."`
+	Merchant *int64     `placeholder:"ID" help:"The only merchant whose codes a cashier's or merchant's key may see."`
 	Stores   storeFlags `embed:""`
 }
 

@@ -36,6 +36,8 @@ type report struct {
 	columns []column
 	// prepare reads the parameters.
 	prepare func(s *Service, who domain.Caller, p *params) source
+	// nextSheet, if there is one, follows in a workbook. It takes the same parameters.
+	nextSheet *report
 }
 
 // A source writes a report's rows from one view of the database.
@@ -49,6 +51,7 @@ type column struct {
 
 var reports = map[string]report{
 	"orders": ordersReport, "refunds": refundsReport, "ranking": rankingReport, "invited": invitedReport, "codes": codesReport,
+	"settlement": settlementReport, "settlement-lines": settlementLinesReport,
 }
 
 var contentTypes = map[string]string{".csv": "text/csv; charset=utf-8", ".xlsx": sheets.XLSXContentType}
@@ -96,6 +99,9 @@ func (s *Service) export(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if book, isWorkbook := out.(sheets.Workbook); isWorkbook && kind.nextSheet != nil {
+		rows = rows.thenSheet(book, *kind.nextSheet, lang, kind.nextSheet.prepare(s, who, readParams(r)))
+	}
 	count, err := s.build(r.Context(), rows, out)
 	if err != nil {
 		return err
@@ -123,11 +129,29 @@ func (s *Service) authorize(r *http.Request, field string) (domain.Caller, error
 	return who.Caller, nil
 }
 
-func (r report) start(file io.Writer, format, lang string) (sheets.Writer, error) {
+// thenSheet goes on with another report's rows, from the same view so that the two agree.
+func (first source) thenSheet(book sheets.Workbook, next report, lang string, second source) source {
+	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
+		if err := first(ctx, view, write); err != nil {
+			return err
+		}
+		if err := book.NextTable(messages.New(next.title).For(lang), next.headings(lang)); err != nil {
+			return err
+		}
+		return second(ctx, view, write)
+	}
+}
+
+func (r report) headings(lang string) []sheets.Column {
 	columns := make([]sheets.Column, len(r.columns))
 	for i, c := range r.columns {
 		columns[i] = sheets.Column{Name: messages.New(c.header).For(lang), Width: c.width}
 	}
+	return columns
+}
+
+func (r report) start(file io.Writer, format, lang string) (sheets.Writer, error) {
+	columns := r.headings(lang)
 	if format == ".csv" {
 		return sheets.NewCSV(file, columns)
 	}

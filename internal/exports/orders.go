@@ -1,6 +1,7 @@
 package exports
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strconv"
@@ -50,12 +51,17 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 		RedeemedFrom: p.instant("redeemedFrom"), RedeemedUntil: p.instant("redeemedUntil"),
 		SharedPaymentReference: p.flag("sharedPaymentReference"),
 	}
+	zone := p.zone()
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
 		where, err := orders.Where(who, filter)
 		if err != nil {
 			return err
 		}
 		details, err := loadVoucherDetails(ctx, view, filter)
+		if err != nil {
+			return err
+		}
+		merchants, err := merchantNames(ctx, view)
 		if err != nil {
 			return err
 		}
@@ -66,7 +72,9 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 			if held.id == 0 {
 				return nil
 			}
-			cells = held.appendCells(cells[:0], details[held.voucherID], who.SeesCodes())
+			shared := details[held.voucherID]
+			shared.merchant, shared.zone = held.merchant(shared, merchants), cmp.Or(zone, shared.zone)
+			cells = held.appendCells(cells[:0], shared, who.SeesCodes())
 			return write(cells...)
 		}
 		statement, targets := s.orderStatement(where, &next)
@@ -130,12 +138,29 @@ func loadVoucherDetails(ctx context.Context, view *ent.Client, filter domain.Ord
 	}
 }
 
+func merchantNames(ctx context.Context, view *ent.Client) (map[int64]string, error) {
+	all, err := view.Merchant.Query().All(ctx)
+	names := make(map[int64]string, len(all))
+	for _, m := range all {
+		names[m.ID] = m.Name
+	}
+	return names, err
+}
+
+// merchant names where the order was redeemed or, if it was not, its voucher's merchant.
+func (r *orderRow) merchant(voucher voucherDetails, names map[int64]string) string {
+	if r.redeemed.Valid {
+		return names[r.redeemedMerchant.Int64]
+	}
+	return voucher.merchant
+}
+
 func digits(id int64) string { return strconv.FormatInt(id, 10) }
 
 type orderRow struct {
 	id, voucherID, price                      int64
 	buyerID, status, source, title, currency  string
-	face                                      sql.NullInt64
+	face, redeemedMerchant                    sql.NullInt64
 	faceCurrency, codeKey, codeText, redeemer sql.NullString
 	created, confirmed, redeemed, cancelled   sql.NullTime
 	heldUntil, expired, validFrom, validUntil sql.NullTime
@@ -166,6 +191,7 @@ func (s *Service) orderStatement(where []predicate.Order, r *orderRow) (statemen
 		order.FieldCreatedAt: &r.created, order.FieldConfirmedAt: &r.confirmed, order.FieldRedeemedAt: &r.redeemed, order.FieldRedeemedBy: &r.redeemer,
 		order.FieldCancelledAt: &r.cancelled, order.FieldHeldUntil: &r.heldUntil, order.FieldExpiredAt: &r.expired,
 		order.FieldValidFrom: &r.validFrom, order.FieldValidUntil: &r.validUntil, order.FieldRefundDue: &r.refundDue,
+		order.FieldRedeemedMerchantID: &r.redeemedMerchant,
 	} {
 		statement.AppendSelect(statement.C(name))
 		targets = append(targets, target)

@@ -61,14 +61,32 @@ func parsed[T any](p *params, name string, parse func(string) (T, *domain.Error)
 
 func (p *params) id(name string) *int64 { return parsed(p, name, domain.ParseID) }
 
-func (p *params) requiredID(name string) int64 {
-	if id := p.id(name); id != nil {
-		return *id
+func (p *params) requiredID(name string) int64 { return required(p, name, p.id(name)) }
+
+func (p *params) requiredInstant(name string) time.Time { return required(p, name, p.instant(name)) }
+
+func required[T any](p *params, name string, value *T) (zero T) {
+	if value != nil {
+		return *value
 	}
 	if !p.values.Has(name) {
 		p.problems.Add(domain.Invalid(name, "exports.missingParameter", "Name", name))
 	}
-	return 0
+	return zero
+}
+
+// zone is the one that the file's times are to be in.
+func (p *params) zone() *time.Location {
+	name := p.text("timeZone")
+	if name == nil {
+		return nil
+	}
+	zone, err := time.LoadLocation(*name)
+	if err != nil || *name == "Local" {
+		p.problems.Add(domain.Invalid("timeZone", "catalog.unknownTimeZone"))
+		return nil
+	}
+	return zone
 }
 
 func (p *params) instant(name string) *time.Time {

@@ -37,6 +37,10 @@ func (s *Service) refundRows(who domain.Caller, p *params) source {
 		if err != nil {
 			return err
 		}
+		merchants, err := merchantNames(ctx, view)
+		if err != nil {
+			return err
+		}
 		var r orderRow
 		statement, targets := s.orderStatement(where, &r)
 		return s.DB.Stream(ctx, view, statement, func(rows *sql.Rows) error {
@@ -49,7 +53,7 @@ func (s *Service) refundRows(who domain.Caller, p *params) source {
 			reason := cmp.Or(r.paid.refusal.String, r.status)
 			return write(text(r.paid.reference.String), sheets.Number(sum.Amount), text(sum.Currency),
 				sheets.Time(r.paid.reported.Time.In(v.zone)), text(v.zone.String()), text(reason),
-				text(digits(r.id)), text(r.buyerID), text(v.campaign), text(r.title), text(v.merchant))
+				text(digits(r.id)), text(r.buyerID), text(v.campaign), text(r.title), text(r.merchant(v, merchants)))
 		})
 	}
 }

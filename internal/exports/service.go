@@ -9,6 +9,7 @@ import (
 
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/settlement"
 	"doorbuster/internal/store/database"
 )
 
@@ -21,10 +22,11 @@ const (
 
 // Config is what a Service needs.
 type Config struct {
-	DB    *database.DB
-	Auth  *auth.Service
-	Clock domain.Clock
-	Log   *slog.Logger
+	DB         *database.DB
+	Auth       *auth.Service
+	Settlement *settlement.Service
+	Clock      domain.Clock
+	Log        *slog.Logger
 	// CheckAccess fails unless the schema's @access rule lets the caller use a field, such as "Query.orders".
 	CheckAccess func(who domain.Caller, field string) error
 	// BaseURL gives the scheme and host at which a request's sender reaches the server.

@@ -14,7 +14,8 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-const previewValues = 20
+// PreviewValues is how many values a Result shows.
+const PreviewValues = 20
 
 // A Request is a file to read, and how.
 type Request struct {
@@ -67,7 +68,7 @@ type job struct {
 
 // runImport reads a file, stages its new values under an upload like owner, and activates them all or none.
 func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, owner ent.Upload, in Request) (Result, error) {
-	options, err := in.options(to.headers())
+	options, err := in.Options(to.headers())
 	if err != nil {
 		return Result{}, err
 	}
@@ -92,8 +93,8 @@ func (s *Service) runImport(ctx context.Context, who domain.Caller, to target, o
 	return j.result, database.Explain(err)
 }
 
-// options checks the request, and says how to read its file.
-func (in Request) options(headers sheets.Headers) (sheets.Options, error) {
+// Options checks the request, and says how to read its file.
+func (in Request) Options(headers sheets.Headers) (sheets.Options, error) {
 	options := sheets.Options{Headers: headers}
 	var problems domain.Problems
 	if in.Column != nil {
@@ -124,8 +125,7 @@ func (j *job) run(ctx context.Context, who domain.Caller, file io.ReadSeeker, op
 		}
 	}
 	if len(j.result.Problems) > 0 {
-		first := j.result.Problems[0]
-		return domain.Invalid("file", "imports.nothingImported", "Line", first.Line, "Problem", first.Message)
+		return Refusal(j.result.Report)
 	}
 	if j.dryRun || j.result.Added == 0 {
 		return nil
@@ -150,7 +150,7 @@ func (j *job) read(ctx context.Context, file io.ReadSeeker, options sheets.Optio
 		if problem != nil {
 			return problem
 		}
-		if j.total++; j.total <= previewValues {
+		if j.total++; j.total <= PreviewValues {
 			j.result.Preview = append(j.result.Preview, v.text)
 		}
 		return j.values.add(v)
@@ -159,8 +159,17 @@ func (j *job) read(ctx context.Context, file io.ReadSeeker, options sheets.Optio
 		return err
 	}
 	if len(report.Problems) > 0 && report.Problems[0].Line == 0 {
-		return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: report.Problems[0].Message}
+		return Refusal(report)
 	}
 	j.result.Report = report
 	return nil
+}
+
+// Refusal is the error for a report that has problems.
+func Refusal(report sheets.Report) error {
+	first := report.Problems[0]
+	if first.Line == 0 {
+		return &domain.Error{Code: domain.InvalidInput, Field: []string{"file"}, Text: first.Message}
+	}
+	return domain.Invalid("file", "imports.nothingImported", "Line", first.Line, "Problem", first.Message)
 }

@@ -65,14 +65,24 @@ func (s *Service) Count(ctx context.Context, who domain.Caller, filter domain.Or
 }
 
 // kept adds up the counters of the filter's vouchers and states.
-func (s *Service) kept(ctx context.Context, q *search) (int, error) {
+// A merchant's redemptions have no counter, and are counted in their index.
+func (s *Service) kept(ctx context.Context, q *search) (n int, err error) {
+	anyRefund := *q
+	anyRefund.RefundDue = nil
+	redeemed, q := anyRefund.splitByMerchant()
+	if redeemed != nil {
+		if n, err = s.db.Order.Query().Where(redeemed...).Count(ctx); err != nil || q == nil {
+			return n, err
+		}
+	}
 	var columns []string
 	for _, status := range q.statuses() {
 		columns = append(columns, counters[status])
 	}
-	return s.db.Voucher.Query().Where(q.vouchers()...).Modify(func(s *entsql.Selector) {
+	counted, err := s.db.Voucher.Query().Where(q.vouchers()...).Modify(func(s *entsql.Selector) {
 		s.SelectExpr(entsql.Raw("coalesce(sum(" + strings.Join(columns, " + ") + "), 0)"))
 	}).Int(ctx)
+	return n + counted, err
 }
 
 // counted stops reading at the first match past domain.MaxCountRows.

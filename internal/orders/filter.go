@@ -159,8 +159,11 @@ func (q *search) where() []predicate.Order {
 	if q.SharedPaymentReference != nil {
 		where = append(where, sharingReference(*q.SharedPaymentReference))
 	}
-	if q.byVoucher() {
-		where = append(where, q.ofVouchers())
+	if q.MerchantID != nil {
+		where = append(where, q.ofMerchant())
+	}
+	if rest := q.withoutMerchant(); rest.byVoucher() {
+		where = append(where, rest.ofVouchers())
 	}
 	if len(q.Status) > 0 {
 		where = append(where, order.StatusIn(q.Status...))

@@ -34,7 +34,7 @@ func (s *Service) List(ctx context.Context, who domain.Caller, filter domain.Ord
 		// The sum keeps a planner from walking the table by ID in the hope of an early match.
 		query.Where(q.where()...).Where(below(page.After)).Order(descending("orders.id + 0"))
 	case !q.refundsDue() && q.SharedPaymentReference == nil && (q.byVoucher() || len(q.Status) > 0):
-		query.Where(q.merge(page.After, page.First+1).Match).Order(ent.Desc(order.FieldID))
+		return s.newestByVoucher(ctx, q, page)
 	default:
 		query.Where(q.where()...).Where(below(page.After)).Order(ent.Desc(order.FieldID))
 	}

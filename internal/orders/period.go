@@ -3,6 +3,7 @@ package orders
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
@@ -11,6 +12,7 @@ import (
 	"doorbuster/ent/order"
 	"doorbuster/ent/payment"
 	"doorbuster/ent/predicate"
+	"doorbuster/ent/settlementline"
 	"doorbuster/internal/domain"
 )
 
@@ -61,11 +63,14 @@ func (s *Service) inPeriod(ctx context.Context, q *search, page domain.PageReque
 	}
 	where, at := q.where(), ownTimes
 	if !q.pinned() {
+		redeemed, others := q.splitByMerchant()
 		switch n, err := s.kept(ctx, q); {
 		case err != nil:
 			return nil, err
-		case n > sortableOrders:
+		case n > sortableOrders, redeemed != nil && others != nil:
 			at = indexedTimes
+		case redeemed != nil:
+			where = redeemed
 		default:
 			where = append(where, q.merge(0, math.MaxInt32).Match) // All of them: more may have come since the count.
 		}
@@ -98,7 +103,7 @@ func (s *Service) inPeriod(ctx context.Context, q *search, page domain.PageReque
 	return rows, err
 }
 
-// timeOf finds a cursor's place in a period. Neither time ever changes once it is set.
+// timeOf finds a cursor's place in a period.
 func (s *Service) timeOf(ctx context.Context, q *search, id int64) (time.Time, error) {
 	query := s.db.Order.Query().Where(order.ID(id))
 	if q.BuyerID != nil {
@@ -109,7 +114,14 @@ func (s *Service) timeOf(ctx context.Context, q *search, id int64) (time.Time, e
 		return time.Time{}, err
 	case o != nil && q.byRedeemed() && o.RedeemedAt != nil:
 		return *o.RedeemedAt, nil
-	case o != nil && !q.byRedeemed():
+	case o != nil && q.byRedeemed(): // It may have been undone since the page before.
+		lines, err := s.db.SettlementLine.Query().Where(settlementline.OrderID(id), settlementline.RedemptionsGT(0)).All(ctx)
+		if err != nil {
+			return time.Time{}, err
+		} else if len(lines) > 0 {
+			return slices.MaxFunc(lines, func(a, b *ent.SettlementLine) int { return a.At.Compare(b.At) }).At, nil
+		}
+	case o != nil:
 		if p, err := s.db.Payment.Query().Where(payment.OrderID(id), payment.Refusal("")).First(ctx); err == nil {
 			return p.ReportedAt, nil
 		} else if !ent.IsNotFound(err) {

@@ -118,7 +118,7 @@ func store(t testing.TB, db *database.DB, n int) {
 func storeCatalogue(t testing.TB, db *database.DB) {
 	t.Helper()
 	shop := catalog.New(catalog.Config{DB: db, Clock: time.Now})
-	_, err := shop.CreateMerchant(t.Context(), domain.System(), "Corner Cafe")
+	_, err := db.Merchant.Create().SetName("Corner Cafe").Save(t.Context())
 	require.NoError(t, err)
 	for _, id := range []int64{tinyCampaign, oldCampaign, wideCampaign, newCampaign} {
 		vouchers := []*domain.VoucherInput{{
@@ -152,6 +152,12 @@ var orderTable = database.Table[*stored]{Name: "orders", Columns: []database.Col
 	cell("status", func(o *stored) any { return (*string)(&o.status) }),
 	cell("refund_due", func(o *stored) any { return &o.refundDue }),
 	cell("redeemed_at", func(o *stored) any { return o.redeemedAt }),
+	cell("redeemed_merchant_id", func(o *stored) any {
+		if o.redeemedAt == nil || o.campaign != oldCampaign {
+			return (*int64)(nil)
+		}
+		return new(merchant)
+	}),
 	cell("slot", func(o *stored) any {
 		if !o.status.Live() {
 			return (*int64)(nil)

@@ -11,6 +11,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/sales"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/testing/apptest"
 	"doorbuster/internal/verify"
@@ -150,3 +151,5 @@ func sweep(t *testing.T, s *apptest.Shop) {
 		return !worked && err == nil
 	})
 }
+
+func redemptionOf(o *ent.Order) sales.Redemption { return sales.Redemption{Code: *o.CodeKey} }

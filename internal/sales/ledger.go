@@ -56,6 +56,8 @@ type changes struct {
 	codes       []*ent.PoolCode
 	events      []webhooks.Event
 	audits      []audited
+
+	settlementLines []*ent.SettlementLine
 }
 
 type audited struct {

@@ -181,7 +181,7 @@ func TestWrongGuessesAreLimitedOverAllServers(t *testing.T) {
 
 func TestACashierServesOneMerchant(t *testing.T) {
 	each(t, func(t *testing.T, s *apptest.Shop) {
-		merchant, err := s.App.Catalog.CreateMerchant(t.Context(), domain.System(), "Corner Café")
+		merchant, err := s.App.DB.Merchant.Create().SetName("Corner Café").Save(t.Context())
 		require.NoError(t, err)
 		_, key, err := s.App.Auth.CreateKey(t.Context(), domain.System(), "till", domain.Cashier, &merchant.ID)
 		require.NoError(t, err)

@@ -54,8 +54,10 @@ func (vs *voucherState) setStatus(o *ent.Order, to domain.OrderStatus) {
 			vs.NextExpiry = o.HeldUntil
 		}
 	case domain.Confirmed:
-		o.ConfirmedAt = &vs.now
-		vs.giveCode(o)
+		if from != domain.Redeemed { // An undone redemption gives back the same code.
+			o.ConfirmedAt = &vs.now
+			vs.giveCode(o)
+		}
 	case domain.Redeemed:
 		o.RedeemedAt = &vs.now
 	case domain.Cancelled:
@@ -81,7 +83,9 @@ func (vs *voucherState) setStatus(o *ent.Order, to domain.OrderStatus) {
 	if from == "" {
 		vs.addEvent(webhooks.OrderCreated, o)
 	}
-	if to != domain.Pending {
+	if from == domain.Redeemed {
+		vs.addEvent(webhooks.OrderRedemptionUndone, o)
+	} else if to != domain.Pending {
 		vs.addEvent(eventOnEntering[to], o)
 	}
 	// A unit that passes straight to the queue was never on sale.

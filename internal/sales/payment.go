@@ -117,7 +117,7 @@ func paymentOutcome(o *ent.Order, p *ent.Payment) error {
 
 func (vs *voucherState) payment(o *ent.Order, reference string) *ent.Payment {
 	for _, p := range vs.payments[o.ID] {
-		if p.Reference == reference {
+		if p.Reference == reference && p.Status != domain.Voided {
 			return p
 		}
 	}

@@ -139,7 +139,7 @@ func (r *trial) amend(i int) (name string, want, got domain.Code) {
 	case pick < 4:
 		return "refund", r.refund(o, reference), codeOf(sales.RecordRefund(staff, row.ID, reference))
 	case pick < 5 && row.CodeKey != nil:
-		return "redeem", r.redeem(o), codeOf(sales.Redeem(ctx, staff, *row.CodeKey, nil))
+		return "redeem", r.redeem(o), codeOf(sales.Redeem(ctx, staff, redemptionOf(row)))
 	}
 	amount := 820 - int64(r.random.IntN(5)/4)
 	return "pay", r.pay(o, reference, amount == 820), codeOf(sales.ConfirmPayment(ctx, staff, row.ID, reference, domain.MoneyOf(amount, "USD")))

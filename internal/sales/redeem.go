@@ -12,6 +12,7 @@ import (
 	"doorbuster/internal/domain"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/redisconn"
+	"doorbuster/internal/terms"
 )
 
 // Each account or key may try this many wrong codes in a window, over all servers.
@@ -34,20 +35,41 @@ func (s *Service) OrderByCode(ctx context.Context, who domain.Caller, code strin
 	return found, err
 }
 
+// Redemption is what a till says when it uses a code. All but the code may be nil.
+type Redemption struct {
+	Code       string
+	Key        *string
+	MerchantID *int64
+	Bill       *domain.Money
+}
+
 // Redeem uses a code, once. A repeat by the same caller with the same key succeeds and changes nothing.
-func (s *Service) Redeem(ctx context.Context, who domain.Caller, code string, key *string) (*ent.Order, error) {
-	if key != nil {
-		if problem := domain.CheckText("idempotencyKey", *key, 1, domain.MaxKeyChars); problem != nil {
+func (s *Service) Redeem(ctx context.Context, who domain.Caller, r Redemption) (*ent.Order, error) {
+	if r.Key != nil {
+		if problem := domain.CheckText("idempotencyKey", *r.Key, 1, domain.MaxKeyChars); problem != nil {
 			return nil, problem
 		}
-		key = new(callerKey(who) + ":" + *key) // Two tills that both count from 1 must not both succeed.
+		r.Key = new(callerKey(who) + ":" + *r.Key) // Two tills that both count from 1 must not both succeed.
 	}
-	found, err := s.findCodeWithinLimit(ctx, who, code)
+	merchantID := who.MerchantID
+	if r.MerchantID != nil {
+		if *r.MerchantID == 0 {
+			return nil, domain.NoMerchant("merchantId")
+		} else if !who.Serves(r.MerchantID) {
+			return nil, domain.NewError(domain.WrongMerchant, "merchants.notYourMerchant").At("merchantId")
+		}
+		merchantID = *r.MerchantID
+	}
+	found, err := s.findCodeWithinLimit(ctx, who, r.Code)
 	if err != nil {
 		return nil, err
 	}
+	at, err := findPlace(ctx, s.DB.Client, merchantID)
+	if err != nil {
+		return nil, database.Explain(err)
+	}
 	return s.amend(who, &amendment{job: job{voucherID: found.VoucherID}, orderID: found.ID, rule: func(vs *voucherState, o *ent.Order) error {
-		return vs.redeem(who, o, key)
+		return vs.redeem(who, o, at, r)
 	}})
 }
 
@@ -107,17 +129,22 @@ func (s *Service) findCode(ctx context.Context, who domain.Caller, typed string)
 	if err != nil {
 		return nil, err
 	}
-	if !who.Serves(v.MerchantID) {
+	at, err := findPlace(ctx, s.DB.Client, who.MerchantID)
+	if err != nil {
+		return nil, err
+	}
+	if at.refuses(who, v, found) {
 		return nil, errWrongMerchant
 	}
 	return found, nil
 }
 
-func (vs *voucherState) redeem(who domain.Caller, o *ent.Order, key *string) error {
+func (vs *voucherState) redeem(who domain.Caller, o *ent.Order, at place, r Redemption) error {
+	repeat := r.Key != nil && o.RedeemKey != nil && *r.Key == *o.RedeemKey
 	switch {
-	case !who.Serves(vs.MerchantID):
+	case at.refuses(who, vs.Voucher, o):
 		return errWrongMerchant
-	case o.Status == domain.Redeemed && key != nil && o.RedeemKey != nil && *key == *o.RedeemKey:
+	case o.Status == domain.Redeemed && repeat:
 		return nil
 	case o.Status == domain.Redeemed:
 		used := domain.NewError(domain.AlreadyRedeemed, "sales.alreadyRedeemed")
@@ -125,16 +152,35 @@ func (vs *voucherState) redeem(who domain.Caller, o *ent.Order, key *string) err
 		return used.At("code")
 	case o.Status != domain.Confirmed:
 		return wrongState("sales.voidCode").At("code")
-	case o.ValidFrom != nil && vs.now.Before(*o.ValidFrom):
-		return domain.NewError(domain.NotYetValid, "sales.notYetValid",
-			"Time", o.ValidFrom.UTC().Format(time.RFC3339)).At("code")
-	case o.LapsedAt(vs.now):
-		return domain.NewError(domain.NoLongerValid, "sales.noLongerValid",
-			"Time", o.ValidUntil.UTC().Format(time.RFC3339)).At("code")
+	case repeat:
+		return wrongState("settlement.keyUndone").At("idempotencyKey")
 	}
-	o.RedeemedBy, o.RedeemKey = &who.Name, key
+	merchantID, err := at.merchantOfRedemption(vs.Voucher)
+	if err != nil {
+		return err
+	}
+	if problem := terms.Judge(o, vs.now, r.Bill); problem != nil {
+		return problem
+	}
+	if r.Bill != nil {
+		minor, problem := billInMinorUnits(o, *r.Bill)
+		if problem != nil {
+			return problem.At("bill")
+		}
+		o.BillMinor, o.BillCurrency = &minor, &r.Bill.Currency
+	}
+	o.RedeemedBy, o.RedeemKey, o.RedeemedMerchantID = &who.Name, r.Key, merchantID
 	vs.setStatus(o, domain.Redeemed)
+	vs.changes.settlementLines = append(vs.changes.settlementLines, vs.settlementEvent(who, "").Redemption(o)...)
 	vs.audit(who, audit.Entry{Subject: "order", Verb: "redeemed", ID: o.ID, Name: o.Title,
-		Changes: audit.Changes{}.With("status", domain.Confirmed, o.Status)})
+		Changes: audit.Changes{}.With("status", domain.Confirmed, o.Status).With("bill", nil, domain.MoneyOrNil(o.BillMinor, o.BillCurrency))})
 	return nil
+}
+
+// billInMinorUnits allows the order's own currencies, even if they have been withdrawn since it was sold.
+func billInMinorUnits(o *ent.Order, bill domain.Money) (int64, *domain.Error) {
+	if bill.Currency == o.Currency || o.FaceCurrency != nil && bill.Currency == *o.FaceCurrency {
+		return bill.MinorInAnyCurrency()
+	}
+	return bill.Minor()
 }

@@ -6,6 +6,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/audit"
+	"doorbuster/internal/settlement"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/webhooks"
 )
@@ -42,6 +43,7 @@ func (l *ledger) save(ctx context.Context, db *database.DB, tx *ent.Tx) error {
 		entryTable.Inserting(l.changes.newEntries),
 		entryState.Updating(l.changes.entries),
 		entryPlace.Updating(l.changes.ranked),
+		settlement.Lines.Inserting(l.changes.settlementLines),
 	)
 	if err != nil {
 		return err

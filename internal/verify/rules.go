@@ -26,6 +26,7 @@ var rules = slices.Concat(
 	saleRules,
 	termsRules,
 	sharedLimitRules,
+	settlementRules,
 )
 
 var saleRules = []rule{
@@ -73,7 +74,8 @@ var saleRules = []rule{
 
 	// Payments.
 	{"Order %d is %s, but has %d accepted payments.",
-		`SELECT o.id, o.status, count(p.id) FROM orders AS o LEFT JOIN payments AS p ON p.order_id = o.id AND p.status = 'ACCEPTED'
+		`SELECT o.id, o.status, count(p.id) FROM orders AS o LEFT JOIN payments AS p ON p.order_id = o.id 
+			AND (p.status = 'ACCEPTED' OR p.goodwill_minor IS NOT NULL)
 		GROUP BY o.id, o.status, o.price_minor
 		HAVING count(p.id) <> CASE WHEN o.price_minor > 0 AND o.status IN ` + hasCode + ` THEN 1 ELSE 0 END`},
 	{"Order %d and its payments disagree on whether a refund is due.",

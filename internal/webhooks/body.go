@@ -16,10 +16,11 @@ type reference struct {
 }
 
 type voucherSummary struct {
-	ID       int64      `json:"id,string"`
-	Title    string     `json:"title"`
-	Campaign reference  `json:"campaign"`
-	Merchant *reference `json:"merchant"`
+	ID            int64      `json:"id,string"`
+	Title         string     `json:"title"`
+	Campaign      reference  `json:"campaign"`
+	Merchant      *reference `json:"merchant"`
+	MerchantGroup *reference `json:"merchantGroup,omitempty"`
 }
 
 type voucherData struct {
@@ -42,34 +43,37 @@ type voucherData struct {
 }
 
 type orderData struct {
-	ID          int64              `json:"id,string"`
-	Voucher     voucherSummary     `json:"voucher"`
-	BuyerID     string             `json:"buyerId"`
-	Status      domain.OrderStatus `json:"status"`
-	Source      domain.OrderSource `json:"source"`
-	Title       string             `json:"title"`
-	Price       domain.Money       `json:"price"`
-	FaceValue   *domain.Money      `json:"faceValue"`
-	ValidFrom   *string            `json:"validFrom"`
-	ValidUntil  *string            `json:"validUntil"`
-	Code        *string            `json:"code"`
-	CreatedAt   *string            `json:"createdAt"`
-	ExpiresAt   *string            `json:"expiresAt"`
-	ConfirmedAt *string            `json:"confirmedAt"`
-	RedeemedAt  *string            `json:"redeemedAt"`
-	RedeemedBy  *string            `json:"redeemedBy"`
-	Payments    []paymentData      `json:"payments"`
-	RefundDue   bool               `json:"refundDue"`
-	Version     int                `json:"version"`
-	Lapsed      bool               `json:"lapsed,omitempty"`
+	ID               int64              `json:"id,string"`
+	Voucher          voucherSummary     `json:"voucher"`
+	BuyerID          string             `json:"buyerId"`
+	Status           domain.OrderStatus `json:"status"`
+	Source           domain.OrderSource `json:"source"`
+	Title            string             `json:"title"`
+	Price            domain.Money       `json:"price"`
+	FaceValue        *domain.Money      `json:"faceValue"`
+	ValidFrom        *string            `json:"validFrom"`
+	ValidUntil       *string            `json:"validUntil"`
+	Code             *string            `json:"code"`
+	CreatedAt        *string            `json:"createdAt"`
+	ExpiresAt        *string            `json:"expiresAt"`
+	ConfirmedAt      *string            `json:"confirmedAt"`
+	RedeemedAt       *string            `json:"redeemedAt"`
+	RedeemedBy       *string            `json:"redeemedBy"`
+	Payments         []paymentData      `json:"payments"`
+	RefundDue        bool               `json:"refundDue"`
+	Version          int                `json:"version"`
+	Lapsed           bool               `json:"lapsed,omitempty"`
+	RedeemedMerchant *reference         `json:"redeemedMerchant,omitempty"`
+	Bill             *domain.Money      `json:"bill,omitempty"`
 	terms.Terms
 }
 
 type paymentData struct {
-	Reference  string               `json:"reference"`
-	Amount     domain.Money         `json:"amount"`
-	Status     domain.PaymentStatus `json:"status"`
-	ReportedAt *string              `json:"reportedAt"`
+	Reference      string               `json:"reference"`
+	Amount         domain.Money         `json:"amount"`
+	Status         domain.PaymentStatus `json:"status"`
+	ReportedAt     *string              `json:"reportedAt"`
+	GoodwillRefund *domain.Money        `json:"goodwillRefund,omitempty"`
 }
 
 func encodeBody(eventType string, at time.Time, data any) (string, error) {
@@ -95,7 +99,8 @@ func (e Event) data() any {
 	payments := make([]paymentData, len(e.Payments))
 	for i := range e.Payments {
 		p := &e.Payments[i]
-		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, formatTime(&p.ReportedAt)}
+		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, formatTime(&p.ReportedAt),
+			domain.MoneyOrNil(p.GoodwillMinor, &p.Currency)}
 	}
 	return &orderData{
 		ID: o.ID, Voucher: summaryOf(v), BuyerID: o.BuyerID, Status: o.Status, Source: o.Source,
@@ -103,15 +108,22 @@ func (e Event) data() any {
 		Code: o.Code(), CreatedAt: formatTime(&o.CreatedAt), ExpiresAt: formatTime(o.ExpiresAt()), ConfirmedAt: formatTime(o.ConfirmedAt),
 		RedeemedAt: formatTime(o.RedeemedAt), RedeemedBy: o.RedeemedBy, Payments: payments, RefundDue: o.RefundDue, Version: o.Version,
 		Lapsed: terms.Lapsed(o, e.At), Terms: terms.Read(o.Terms),
+		RedeemedMerchant: referenceTo(o.RedeemedMerchantID), Bill: domain.MoneyOrNil(o.BillMinor, o.BillCurrency),
 	}
 }
 
 func summaryOf(v *ent.Voucher) voucherSummary {
-	summary := voucherSummary{ID: v.ID, Title: v.Title, Campaign: reference{v.CampaignID}}
-	if v.MerchantID != nil {
-		summary.Merchant = &reference{*v.MerchantID}
+	return voucherSummary{
+		ID: v.ID, Title: v.Title, Campaign: reference{v.CampaignID},
+		Merchant: referenceTo(v.MerchantID), MerchantGroup: referenceTo(v.MerchantGroupID),
 	}
-	return summary
+}
+
+func referenceTo(id *int64) *reference {
+	if id == nil {
+		return nil
+	}
+	return &reference{*id}
 }
 
 // formatTime is used because encoding a time.Time can fail, which would fail a whole batch of orders.

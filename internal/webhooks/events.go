@@ -24,6 +24,10 @@ const (
 	OrderRedeemed  = "order.redeemed"
 	OrderRefundDue = "order.refund_due"
 	VoucherSoldOut = "voucher.sold_out"
+
+	OrderRedemptionUndone = "order.redemption_undone"
+	OrderGoodwillRefunded = "order.goodwill_refunded"
+	OrderPaymentVoided    = "order.payment_voided"
 )
 
 // testEvent goes only to the receiver that staff send it to.
@@ -35,6 +39,7 @@ func EventTypes() []string {
 		OrderCreated, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderRedeemed, OrderRefundDue,
 		VoucherSoldOut,
 		OrderLapsed, OrderExtended,
+		OrderRedemptionUndone, OrderGoodwillRefunded, OrderPaymentVoided,
 	}
 }
 

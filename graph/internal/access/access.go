@@ -21,6 +21,8 @@ type Rule struct {
 	field string
 	// audience is empty for a field without a rule, which nobody may use.
 	audience []string
+	// except lists the roles that may not, although the audience is anyone.
+	except []string
 }
 
 // RuleFor gives a field's own rule, or else its type's.
@@ -39,6 +41,11 @@ func RuleFor(parent *ast.Definition, field *ast.FieldDefinition) Rule {
 	}
 	for _, name := range directive.Arguments.ForName("to").Value.Children {
 		rule.audience = append(rule.audience, name.Value.Raw)
+	}
+	if except := directive.Arguments.ForName("except"); except != nil {
+		for _, name := range except.Value.Children {
+			rule.except = append(rule.except, name.Value.Raw)
+		}
 	}
 	if slices.ContainsFunc(rule.audience, func(name string) bool { return name != buyer }) {
 		rule.audience = append(rule.audience, string(domain.Owner)) // An owner may do whatever any role may.
@@ -59,7 +66,7 @@ func RuleNamed(schema *ast.Schema, name string) Rule {
 
 // Allows reports whether the caller may use the field.
 func (r Rule) Allows(who domain.Caller) bool {
-	return slices.Contains(r.audience, anyone) ||
+	return slices.Contains(r.audience, anyone) && !slices.Contains(r.except, string(who.Role)) ||
 		who.IsBuyer() && slices.Contains(r.audience, buyer) ||
 		who.IsStaff() && slices.Contains(r.audience, string(who.Role))
 }
@@ -89,8 +96,10 @@ type Rules []Rule
 func RulesFor(fields []*ast.Field) (rules Rules) {
 	for _, field := range fields {
 		rule := RuleFor(field.ObjectDefinition, field.Definition)
-		known := slices.ContainsFunc(rules, func(other Rule) bool { return slices.Equal(other.audience, rule.audience) })
-		if !known && !slices.Contains(rule.audience, anyone) {
+		known := slices.ContainsFunc(rules, func(other Rule) bool {
+			return slices.Equal(other.audience, rule.audience) && slices.Equal(other.except, rule.except)
+		})
+		if !known && (rule.except != nil || !slices.Contains(rule.audience, anyone)) {
 			rules = append(rules, rule)
 		}
 	}

@@ -31,6 +31,9 @@ const (
 // usualListItems stands in the cost for the length of a list that has no pages.
 const usualListItems = 10
 
+// typeOfLongLists is the one type whose lists anyone can ask for, have no pages, and often have hundreds of items.
+const typeOfLongLists = "MerchantGroup"
+
 var (
 	errTooDeep    = domain.NewError(domain.TooComplex, "request.tooDeep", "Max", maxDepth)
 	errTooWide    = domain.NewError(domain.TooComplex, "request.tooManyFields", "Max", maxSelections)
@@ -157,7 +160,7 @@ func cost(selections ast.SelectionSet, variables map[string]any, page int64, lis
 				items, inside = usualListItems, append(lists, definition)
 				if page > 0 {
 					items = page
-				} else if slices.Contains(lists, definition) {
+				} else if slices.Contains(lists, definition) || selection.ObjectDefinition.Name == typeOfLongLists {
 					items = domain.MaxPageRows
 				}
 			}

@@ -3,6 +3,8 @@ package sheets
 import (
 	"errors"
 	"io"
+	"regexp"
+	"strings"
 )
 
 // A collector walks the rows of a table and gathers values, problems and warnings.
@@ -95,7 +97,7 @@ func (c *collector) describeLayout(head []row, l layout, asked wanted) {
 }
 
 func (c *collector) readRow(r row, l layout, want wanted) error {
-	own := r.at(l.column)
+	own := c.cellOf(r, l.column)
 	if l.changesHeader(r, want) {
 		return NewProblem(r.line, "sheets.secondTable", "Row", r.summary())
 	}
@@ -114,7 +116,10 @@ func (c *collector) readRow(r row, l layout, want wanted) error {
 	}
 	value := Value{Line: r.line, Text: own.text}
 	for _, column := range l.others {
-		other := r.at(column)
+		other := c.cellOf(r, column)
+		if c.opts.Prose && placeholder.MatchString(other.text) {
+			other = cell{}
+		}
 		if err := c.checkCell(r.line, other); err != nil {
 			return err
 		}
@@ -127,6 +132,18 @@ func (c *collector) readRow(r row, l layout, want wanted) error {
 	return nil
 }
 
+// placeholder is what people type for "none".
+var placeholder = regexp.MustCompile(`^(?i:n/a|null|[-–—/]+|无)$`)
+
+// cellOf puts prose on one line.
+func (c *collector) cellOf(r row, column int) cell {
+	found := r.at(column)
+	if c.opts.Prose {
+		found.text = strings.Join(strings.Fields(found.text), " ")
+	}
+	return found
+}
+
 // checkCell gives a *Problem for a cell that may not hold what its author typed.
 func (c *collector) checkCell(line int, found cell) error {
 	if found.damage == intact {
@@ -135,7 +152,7 @@ func (c *collector) checkCell(line int, found cell) error {
 	if found.damage == intact && c.separated {
 		found.damage = inspectSaved(found.text)
 	}
-	if found.damage != intact {
+	if found.damage != intact && (found.damage != severalValues || !c.opts.Prose) {
 		return found.damage.problem(line, found.text)
 	}
 	if c.guessedEncoding != "" && !isASCII(found.text) {
@@ -153,7 +170,9 @@ func (c *collector) remember(r row, v Value) {
 	if r.filled() == 1 {
 		c.remarks.see(v.Line, v.Text, c.opts.Headers.AboveNames)
 	}
-	c.outliers.see(v)
+	if !c.opts.Prose {
+		c.outliers.see(v)
+	}
 	if r.hidden {
 		if c.hiddenRows++; c.hiddenRows == 1 {
 			c.firstHidden = v

@@ -42,6 +42,8 @@ type Options struct {
 	Column string
 	// Others are further columns to read beside it. A file may lack them.
 	Others []Headers
+	// Prose is for names and addresses. They may hold commas and line breaks, and need not look alike.
+	Prose bool
 	// Encoding is that of a text file without a byte order mark. If it is nil, it is guessed.
 	Encoding encoding.Encoding
 }

@@ -50,32 +50,56 @@ type xlsxWriter struct {
 	letters []string
 	maxRows int
 
-	sheets int // Started so far.
-	rows   int // On the current sheet.
+	sheets []string // The names of those started so far.
+	parts  int      // How many sheets the current table has.
+	rows   int      // On the current sheet.
 	row    []byte
+}
+
+// A Workbook can hold several tables.
+type Workbook interface {
+	Writer
+	// NextTable ends the table that is being written, and starts another on a new sheet.
+	NextTable(name string, columns []Column) error
 }
 
 // NewXLSX starts a workbook whose first sheet is called name, which must be a
 // valid sheet name. Rows past Excel's limit continue on "name 2" and so on,
 // each with the header.
-func NewXLSX(w io.Writer, name string, columns []Column) (Writer, error) {
+func NewXLSX(w io.Writer, name string, columns []Column) (Workbook, error) {
 	return newXLSX(w, name, columns, sheetRows)
 }
 
-func newXLSX(w io.Writer, name string, columns []Column, maxRows int) (Writer, error) {
-	x := &xlsxWriter{archive: zip.NewWriter(w), name: name, columns: columns, maxRows: maxRows}
+func newXLSX(w io.Writer, name string, columns []Column, maxRows int) (Workbook, error) {
+	x := &xlsxWriter{archive: zip.NewWriter(w), maxRows: maxRows}
 	x.archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(w, flate.BestSpeed)
 	})
+	return x, x.startTable(name, columns)
+}
+
+func (x *xlsxWriter) NextTable(name string, columns []Column) error {
+	if err := x.endSheet(); err != nil {
+		return err
+	}
+	return x.startTable(name, columns)
+}
+
+func (x *xlsxWriter) startTable(name string, columns []Column) error {
+	x.name, x.columns, x.letters, x.parts = name, columns, nil, 0
 	for i := range columns {
 		x.letters = append(x.letters, columnName(i))
 	}
-	return x, x.startSheet()
+	return x.startSheet()
 }
 
 func (x *xlsxWriter) startSheet() error {
-	x.sheets, x.rows = x.sheets+1, 0
-	part, err := x.archive.Create(fmt.Sprintf("xl/worksheets/sheet%d.xml", x.sheets))
+	name := x.name
+	if x.parts++; x.parts > 1 {
+		name += " " + strconv.Itoa(x.parts)
+	}
+	x.sheets, x.rows = append(x.sheets, name), 0
+	part, err := x.archive.Create(fmt.Sprintf("xl/worksheets/sheet%d.xml", len(x.sheets)))
 	if err != nil {
 		return err
 	}
@@ -180,11 +204,7 @@ func (x *xlsxWriter) Close() error {
 		return err
 	}
 	var types, sheets, links string
-	for i := range x.sheets {
-		name := x.name
-		if i > 0 {
-			name += " " + strconv.Itoa(i+1)
-		}
+	for i, name := range x.sheets {
 		types += fmt.Sprintf(`<Override PartName="/xl/worksheets/sheet%d.xml" ContentType="%sworksheet+xml"/>`, i+1, contentTypes)
 		sheets += fmt.Sprintf(`<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, appendEscaped(nil, name), i+1)
 		links += fmt.Sprintf(`<Relationship Id="rId%d" Type="%s/worksheet" Target="worksheets/sheet%[1]d.xml"/>`, i+1, linkTypes)

@@ -19,20 +19,22 @@ import (
 
 // whoMay is written by hand, so that a slip in the schema's rules shows. Every root field must be here.
 var whoMay = map[string]string{
-	"anonymous buyer owner manager shop cashier viewer": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
+	"anonymous buyer owner manager shop cashier viewer merchant": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
 		shop listedSales me needsOwner invitedEmail createOwner signIn signOut acceptInvitation
 		sendsMail requestSignInCode resendSignInCode signInBuyer requestPasswordReset`,
-	"buyer":                             `purchaseVoucher joinQueue leaveQueue signOutBuyer`,
-	"buyer owner manager shop":          `cancelOrder`,
-	"buyer owner manager shop viewer":   `order orders`,
-	"owner manager shop cashier viewer": `changePassword redisAvailable`,
-	"owner manager shop cashier":        `orderByCode redeemCode`,
-	"owner manager shop viewer":         `merchants refundsDueCount campaignStats campaignStatsChanged`,
-	"owner manager shop":                `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund extendValidity`,
-	"owner manager viewer":              `invitedBuyers`,
-	"owner shop":                        `issueBuyerToken`,
+	"buyer":                                      `purchaseVoucher joinQueue leaveQueue signOutBuyer`,
+	"buyer owner manager shop":                   `cancelOrder`,
+	"buyer owner manager shop viewer":            `order orders`,
+	"owner manager shop cashier viewer merchant": `changePassword redisAvailable`,
+	"owner manager shop cashier merchant":        `orderByCode redeemCode undoRedemption`,
+	"owner manager shop viewer merchant":         `settlement settlementLines`,
+	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount campaignStats campaignStatsChanged`,
+	"owner manager shop":                         `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund recordGoodwillRefund voidPayment extendValidity`,
+	"owner manager viewer":                       `invitedBuyers`,
+	"owner shop":                                 `issueBuyerToken`,
 	"owner manager": `createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
+		updateMerchant importMerchants createMerchantGroup updateMerchantGroup deleteMerchantGroup
 		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog
 		auditActors unsoldCodes mailSender mails mailPreview sendTestMail resendMail uploadPicture`,
 	"owner": `staff inviteStaff reinviteStaff updateStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey

@@ -55,8 +55,15 @@ func (s *Shop) Key(role domain.Role) string {
 	name := strings.ToLower(string(role))
 	var secret string
 	if s.App != nil {
+		var merchantID *int64
+		if role == domain.Merchant {
+			own, err := s.App.DB.Merchant.Create().SetName("The key's merchant").Save(context.Background())
+			if assert.NoError(s.t, err) {
+				merchantID = &own.ID
+			}
+		}
 		var err error
-		_, secret, err = s.App.Auth.CreateKey(context.Background(), domain.System(), name, role, nil)
+		_, secret, err = s.App.Auth.CreateKey(context.Background(), domain.System(), name, role, merchantID)
 		assert.NoError(s.t, err)
 	} else {
 		answer := s.Bearer(s.keys.secrets[domain.Owner]).Do(
