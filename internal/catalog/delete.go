@@ -22,24 +22,32 @@ func (s *Service) DeleteCampaign(ctx context.Context, who domain.Caller, id int6
 		if slices.ContainsFunc(e.vouchers, func(v *ent.Voucher) bool { return v.Orders() > 0 }) {
 			return domain.NewError(domain.InvalidState, "catalog.campaignHasOrders").At("id")
 		}
-		plan, err := e.planVouchers(ctx, VoucherEdits{})
-		if err != nil {
-			return err
-		}
-		plan.deletes = e.vouchers
-		if err := e.deleteVouchers(ctx, plan); err != nil {
-			return err
-		}
-		if err := e.tx.Upload.Update().Where(upload.CampaignID(id)).SetState(upload.StateAbandoned).Exec(ctx); err != nil {
-			return err
-		}
-		e.auditCampaign("deleted", diff(campaignValues(e.campaign), nil))
-		return e.tx.Campaign.DeleteOneID(id).Exec(ctx)
+		return e.deleteCampaign(ctx)
 	})
 	if err == nil {
 		s.clearTallies(ctx, id)
 	}
 	return err
+}
+
+func (e *edit) deleteCampaign(ctx context.Context) error {
+	id := e.campaign.ID
+	if err := e.refuseIfTemplate(ctx, domain.NewError(domain.InvalidState, "series.isTemplate").At("id")); err != nil {
+		return err
+	}
+	plan, err := e.planVouchers(ctx, VoucherEdits{})
+	if err != nil {
+		return err
+	}
+	plan.deletes = e.vouchers
+	if err := e.deleteVouchers(ctx, plan); err != nil {
+		return err
+	}
+	if err := e.tx.Upload.Update().Where(upload.CampaignID(id)).SetState(upload.StateAbandoned).Exec(ctx); err != nil {
+		return err
+	}
+	e.auditCampaign("deleted", diff(campaignValues(e.campaign), nil))
+	return e.tx.Campaign.DeleteOneID(id).Exec(ctx)
 }
 
 // DeleteVoucher deletes a voucher that has no orders.
@@ -66,6 +74,9 @@ func (e *edit) deleteVouchers(ctx context.Context, plan *voucherPlan) error {
 	for _, v := range plan.deletes {
 		ids = append(ids, v.ID)
 		e.noteVoucher("deleted", v, diff(plan.values(v), nil))
+	}
+	if err := e.keepCarriedUnits(ctx, ids); err != nil {
+		return err
 	}
 	e.removed = plan.deletes
 	// An upload may have a million codes. They stop counting now, and are swept away later.

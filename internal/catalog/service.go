@@ -28,14 +28,17 @@ type Config struct {
 }
 
 // Service edits and lists the catalogue.
-type Service struct{ Config }
+type Service struct {
+	Config
+	begin func(context.Context, func(*ent.Tx) error) error
+}
 
 // New makes a Service.
 func New(cfg Config) *Service {
 	if cfg.Log == nil {
 		cfg.Log = slog.Default()
 	}
-	return &Service{cfg}
+	return &Service{cfg, cfg.DB.Tx}
 }
 
 // edit is one transaction's work on one campaign.
@@ -58,7 +61,7 @@ type edit struct {
 // transact runs work, audits it in the same transaction, and then tells of the change.
 func (s *Service) transact(ctx context.Context, who domain.Caller, work func(*edit) error) (*ent.Campaign, error) {
 	e := &edit{db: s.DB, clock: s.Clock}
-	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+	err := s.begin(ctx, func(tx *ent.Tx) error {
 		e.tx, e.now = tx, s.Clock.Now()
 		if err := work(e); err != nil {
 			return err

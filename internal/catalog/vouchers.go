@@ -101,6 +101,9 @@ var editableColumns = []voucherColumn{
 
 // saveVouchers carries out a plan, in the same few statements for any number of vouchers.
 func (e *edit) saveVouchers(ctx context.Context, plan *voucherPlan) (err error) {
+	if err := e.keepImportsOutOfTemplate(ctx, plan.creates); err != nil {
+		return err
+	}
 	if err := e.updateVouchers(ctx, plan); err != nil {
 		return err
 	}

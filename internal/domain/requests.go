@@ -47,6 +47,7 @@ type VoucherInput struct {
 
 // OrderFilter narrows a list or an export of orders. A nil field lets all through.
 type OrderFilter struct {
+	SeriesID         *int64
 	CampaignID       *int64
 	VoucherID        *int64
 	MerchantID       *int64

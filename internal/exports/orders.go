@@ -49,7 +49,7 @@ func (s *Service) orderRows(who domain.Caller, p *params) source {
 		BuyerID: p.text("buyerId"), Status: p.statuses("status"), RefundDue: p.flag("refundDue"),
 		PaymentReference: p.text("paymentReference"), PaidFrom: p.instant("paidFrom"), PaidUntil: p.instant("paidUntil"),
 		RedeemedFrom: p.instant("redeemedFrom"), RedeemedUntil: p.instant("redeemedUntil"),
-		SharedPaymentReference: p.flag("sharedPaymentReference"),
+		SharedPaymentReference: p.flag("sharedPaymentReference"), SeriesID: p.id("seriesId"),
 	}
 	zone := p.zone()
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
@@ -108,6 +108,9 @@ type voucherDetails struct {
 func loadVoucherDetails(ctx context.Context, view *ent.Client, filter domain.OrderFilter) (map[int64]voucherDetails, error) {
 	query := view.Voucher.Query().
 		WithCampaign(func(q *ent.CampaignQuery) { q.Select(campaign.FieldName, campaign.FieldTimeZone) }).WithMerchant()
+	if filter.SeriesID != nil {
+		query.Where(voucher.SeriesID(*filter.SeriesID))
+	}
 	if filter.CampaignID != nil {
 		query.Where(voucher.CampaignID(*filter.CampaignID))
 	}

@@ -86,7 +86,7 @@ func checkPeriod(field string, from, until *time.Time) *domain.Error {
 }
 
 func (q *search) byVoucher() bool {
-	return q.CampaignID != nil || q.VoucherID != nil || q.MerchantID != nil
+	return q.SeriesID != nil || q.CampaignID != nil || q.VoucherID != nil || q.MerchantID != nil
 }
 
 func (q *search) byPaid() bool { return q.PaidFrom != nil || q.PaidUntil != nil }
@@ -97,6 +97,9 @@ func (q *search) byRedeemed() bool { return q.RedeemedFrom != nil || q.RedeemedU
 func (q *search) vouchers() (where []predicate.Voucher) {
 	if q.VoucherID != nil {
 		where = append(where, voucher.ID(*q.VoucherID))
+	}
+	if q.SeriesID != nil {
+		where = append(where, voucher.SeriesID(*q.SeriesID), voucher.SeriesIDNEQ(0)) // 0 stands for no series.
 	}
 	if q.CampaignID != nil {
 		where = append(where, voucher.CampaignID(*q.CampaignID))

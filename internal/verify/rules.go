@@ -26,6 +26,7 @@ var rules = slices.Concat(
 	saleRules,
 	termsRules,
 	sharedLimitRules,
+	carryOverRules,
 	settlementRules,
 )
 

@@ -86,6 +86,9 @@ func encodeBody(eventType string, at time.Time, data any) (string, error) {
 }
 
 func (e Event) data() any {
+	if e.Data != nil {
+		return e.Data
+	}
 	v, o := e.Voucher, e.Order
 	if o == nil {
 		return &voucherData{

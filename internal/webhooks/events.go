@@ -25,6 +25,12 @@ const (
 	OrderRefundDue = "order.refund_due"
 	VoucherSoldOut = "voucher.sold_out"
 
+	WaveCreated     = "wave.created"
+	WaveOpened      = "wave.opened"
+	WaveSkipped     = "wave.skipped"
+	WaveMissed      = "wave.missed"
+	WaveCarriedOver = "wave.carried_over"
+
 	OrderRedemptionUndone = "order.redemption_undone"
 	OrderGoodwillRefunded = "order.goodwill_refunded"
 	OrderPaymentVoided    = "order.payment_voided"
@@ -40,6 +46,7 @@ func EventTypes() []string {
 		VoucherSoldOut,
 		OrderLapsed, OrderExtended,
 		OrderRedemptionUndone, OrderGoodwillRefunded, OrderPaymentVoided,
+		WaveCreated, WaveOpened, WaveSkipped, WaveMissed, WaveCarriedOver,
 	}
 }
 
@@ -51,6 +58,8 @@ type Event struct {
 	// Order is nil for an event about the voucher itself.
 	Order    *ent.Order
 	Payments []ent.Payment
+	// Data, if set, is sent in place of the rows.
+	Data any
 }
 
 func newMessageID() string { return "msg_" + rand.Text() }
