@@ -18,11 +18,12 @@ func pastLimit(limit, owner, scope string) string {
 }
 
 var sharedLimitRules = []rule{
-	{"Voucher %d has other shared limits than its campaign and series.",
-		`SELECT v.id FROM vouchers AS v LEFT JOIN campaigns AS c ON c.id = v.campaign_id LEFT JOIN series AS s ON s.id = c.series_id
-		WHERE v.campaign_limit <> coalesce(c.per_buyer_limit, 0) OR v.series_id <> coalesce(s.id, 0)
-			OR v.series_limit <> coalesce(s.per_buyer_limit, 0) OR v.daily_limit <> coalesce(s.per_buyer_daily_limit, 0)
-			OR v.daily_limit > 0 AND v.series_zone <> s.time_zone`},
+	{"A voucher of campaign %d has other shared limits than its campaign and series.",
+		`SELECT campaign_id FROM (
+			SELECT campaign_id, campaign_limit, series_id, series_limit, daily_limit, series_zone FROM vouchers
+			EXCEPT SELECT c.id, coalesce(c.per_buyer_limit, 0), coalesce(s.id, 0), coalesce(s.per_buyer_limit, 0),
+				coalesce(s.per_buyer_daily_limit, 0), coalesce(s.time_zone, '')
+			FROM campaigns AS c LEFT JOIN series AS s ON s.id = c.series_id) AS differing`},
 	{"The buyer of order %d has %d live orders in campaign %d, whose limit is %d.",
 		pastLimit("v.campaign_limit", "v.campaign_id", "v.campaign_id")},
 	{"The buyer of order %d has %d live orders in series %d, whose limit is %d.",
