@@ -1,4 +1,4 @@
-// Command report reads the output of go test -json. It prints a line for each package, the output of what
+// Command testreport reads the output of go test -json. It prints a line for each package, the output of what
 // failed, the slowest tests and the totals. It exits with 1 if anything failed or was skipped, or nothing ran.
 package main
 
