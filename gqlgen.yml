@@ -54,6 +54,7 @@ models:
   OrderFilter: { model: doorbuster/internal/domain.OrderFilter }
   OrderSource: { model: doorbuster/internal/domain.OrderSource }
   OrderStatus: { model: doorbuster/internal/domain.OrderStatus }
+  PaymentProviderStatus: { model: doorbuster/internal/payments.Status }
   PaymentStatus: { model: doorbuster/internal/domain.PaymentStatus }
   QueueKind: { model: doorbuster/internal/domain.QueueKind }
   Role: { model: doorbuster/internal/domain.Role }

@@ -16,6 +16,7 @@ import (
 	"doorbuster/internal/mail"
 	"doorbuster/internal/merchants"
 	"doorbuster/internal/orders"
+	"doorbuster/internal/payments"
 	"doorbuster/internal/pictures"
 	"doorbuster/internal/sales"
 	"doorbuster/internal/settlement"
@@ -31,6 +32,7 @@ type Services struct {
 	Clock       domain.Clock
 	Auth        *auth.Service
 	Catalog     *catalog.Service
+	Checkouts   *payments.Service
 	Imports     *imports.Service
 	Invitations *invitations.Service
 	Live        *live.Service

@@ -1217,6 +1217,80 @@ type OrderConnection @access(to: [ANYONE]) {
   totalCount: Int
 }
 `, BuiltIn: false},
+	{Name: "../payments.graphqls", Input: `extend type Query {
+  "The payment provider's settings, or null if there is none. Each call tries the key."
+  paymentProvider: PaymentProviderStatus @access(to: [MANAGER])
+  "The orders of the latest 100 payments that have a ` + "`" + `notice` + "`" + `, newest first."
+  flaggedOrders: [Order!]! @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+extend type Mutation {
+  """
+  Gives the page on which the buyer pays for 1 to 100 of their pending orders, where the campaign has ` + "`" + `hostedCheckout` + "`" + `.
+  The same orders get the same page, and any other page for one of them is expired first. After BUSY, ask again in
+  ` + "`" + `retryAfterMs` + "`" + `: the orders' holds are extended meanwhile, by at most 15 minutes in all.
+  """
+  startCheckout(orderIds: [ID!]!): CheckoutPayload! @access(to: [BUYER])
+  "Has the payment provider try a failed refund again."
+  retryRefund(orderId: ID!, paymentReference: String!): OrderPayload! @access(to: [MANAGER, SHOP])
+}
+
+"The answer to ` + "`" + `startCheckout` + "`" + `."
+type CheckoutPayload @access(to: [BUYER]) {
+  "Where to send the buyer. Afterwards they come back to the sale page."
+  url: String
+  "Why there is no page."
+  userErrors: [UserError!]!
+}
+
+extend type Campaign {
+  "Whether buyers pay through ` + "`" + `startCheckout` + "`" + `: there is a payment provider, and no ` + "`" + `checkoutUrl` + "`" + `."
+  hostedCheckout: Boolean! @shared
+  "A sentence for each price that the payment provider probably cannot charge. They do not stop publishing."
+  priceWarnings: [String!]! @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+"Something that happened to a payment at the provider, and that Doorbuster did not ask for."
+enum PaymentNotice {
+  "Some of it was refunded in the provider's dashboard. No code was voided."
+  PARTLY_REFUNDED
+  "All of it was refunded in the provider's dashboard. Its unused codes were voided."
+  REFUNDED
+  "The buyer has disputed it with their bank. Its unused codes were voided."
+  DISPUTED
+  "A dispute ended in the shop's favour."
+  DISPUTE_WON
+}
+
+extend type Payment {
+  "Who took it, such as Stripe. Null if the shop reported it."
+  provider: String
+  "Its page in the provider's dashboard."
+  providerUrl: String @access(to: [MANAGER, SHOP, VIEWER])
+  "Whether the provider is making its refund, which staff then cannot record."
+  refundUnderWay: Boolean!
+  "Why the provider has not refunded it. Use ` + "`" + `retryRefund` + "`" + `, or pay it back otherwise and use ` + "`" + `recordRefund` + "`" + `."
+  refundFailure: String @access(to: [MANAGER, SHOP, VIEWER])
+  "What has happened to it at the provider."
+  notice: PaymentNotice
+}
+
+"How the payment provider is set up. It never shows a key."
+type PaymentProviderStatus @access(to: [MANAGER]) {
+  "Stripe, or Demo for the pretend payment page."
+  provider: String!
+  "Whether real money moves. False in test mode."
+  live: Boolean!
+  "Why a call with the key has just failed. Null if it works."
+  keyProblem: String
+  "The address to give the provider for its events."
+  webhookUrl: String
+  "Whether there is a secret to check events with. Without one they are refused, and payments are learnt by polling."
+  hasWebhookSecret: Boolean!
+  "When a signed event last arrived."
+  webhookLastHeardAt: DateTime
+}
+`, BuiltIn: false},
 	{Name: "../purchase.graphqls", Input: `extend type Mutation {
   """
   Buys ` + "`" + `quantity` + "`" + ` units for the signed-in buyer, or none. Each is an order with its own code, and has been committed.
@@ -2545,6 +2619,10 @@ func (ec *executionContext) childFields_Campaign(ctx context.Context, field grap
 		return ec.fieldContext_Campaign_perBuyerLimit(ctx, field)
 	case "seriesId":
 		return ec.fieldContext_Campaign_seriesId(ctx, field)
+	case "hostedCheckout":
+		return ec.fieldContext_Campaign_hostedCheckout(ctx, field)
+	case "priceWarnings":
+		return ec.fieldContext_Campaign_priceWarnings(ctx, field)
 	case "picture":
 		return ec.fieldContext_Campaign_picture(ctx, field)
 	}
@@ -2611,6 +2689,16 @@ func (ec *executionContext) childFields_CampaignStats(ctx context.Context, field
 		return ec.fieldContext_CampaignStats_latestOrders(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CampaignStats", field.Name)
+}
+
+func (ec *executionContext) childFields_CheckoutPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "url":
+		return ec.fieldContext_CheckoutPayload_url(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CheckoutPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CheckoutPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_ConfirmPaymentPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3201,12 +3289,40 @@ func (ec *executionContext) childFields_Payment(ctx context.Context, field graph
 		return ec.fieldContext_Payment_status(ctx, field)
 	case "reportedAt":
 		return ec.fieldContext_Payment_reportedAt(ctx, field)
+	case "provider":
+		return ec.fieldContext_Payment_provider(ctx, field)
+	case "providerUrl":
+		return ec.fieldContext_Payment_providerUrl(ctx, field)
+	case "refundUnderWay":
+		return ec.fieldContext_Payment_refundUnderWay(ctx, field)
+	case "refundFailure":
+		return ec.fieldContext_Payment_refundFailure(ctx, field)
+	case "notice":
+		return ec.fieldContext_Payment_notice(ctx, field)
 	case "id":
 		return ec.fieldContext_Payment_id(ctx, field)
 	case "goodwillRefund":
 		return ec.fieldContext_Payment_goodwillRefund(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Payment", field.Name)
+}
+
+func (ec *executionContext) childFields_PaymentProviderStatus(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "provider":
+		return ec.fieldContext_PaymentProviderStatus_provider(ctx, field)
+	case "live":
+		return ec.fieldContext_PaymentProviderStatus_live(ctx, field)
+	case "keyProblem":
+		return ec.fieldContext_PaymentProviderStatus_keyProblem(ctx, field)
+	case "webhookUrl":
+		return ec.fieldContext_PaymentProviderStatus_webhookUrl(ctx, field)
+	case "hasWebhookSecret":
+		return ec.fieldContext_PaymentProviderStatus_hasWebhookSecret(ctx, field)
+	case "webhookLastHeardAt":
+		return ec.fieldContext_PaymentProviderStatus_webhookLastHeardAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PaymentProviderStatus", field.Name)
 }
 
 func (ec *executionContext) childFields_Picture(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

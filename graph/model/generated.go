@@ -114,6 +114,14 @@ type CampaignStats struct {
 	LatestOrders []*ent.Order `json:"latestOrders"`
 }
 
+// The answer to `startCheckout`.
+type CheckoutPayload struct {
+	// Where to send the buyer. Afterwards they come back to the sale page.
+	URL *string `json:"url,omitempty"`
+	// Why there is no page.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The answer to a payment report.
 type ConfirmPaymentPayload struct {
 	// The order that the payment paid for.
@@ -657,6 +665,70 @@ func (e *OrderEventKind) UnmarshalJSON(b []byte) error {
 }
 
 func (e OrderEventKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Something that happened to a payment at the provider, and that Doorbuster did not ask for.
+type PaymentNotice string
+
+const (
+	// Some of it was refunded in the provider's dashboard. No code was voided.
+	PaymentNoticePartlyRefunded PaymentNotice = "PARTLY_REFUNDED"
+	// All of it was refunded in the provider's dashboard. Its unused codes were voided.
+	PaymentNoticeRefunded PaymentNotice = "REFUNDED"
+	// The buyer has disputed it with their bank. Its unused codes were voided.
+	PaymentNoticeDisputed PaymentNotice = "DISPUTED"
+	// A dispute ended in the shop's favour.
+	PaymentNoticeDisputeWon PaymentNotice = "DISPUTE_WON"
+)
+
+var AllPaymentNotice = []PaymentNotice{
+	PaymentNoticePartlyRefunded,
+	PaymentNoticeRefunded,
+	PaymentNoticeDisputed,
+	PaymentNoticeDisputeWon,
+}
+
+func (e PaymentNotice) IsValid() bool {
+	switch e {
+	case PaymentNoticePartlyRefunded, PaymentNoticeRefunded, PaymentNoticeDisputed, PaymentNoticeDisputeWon:
+		return true
+	}
+	return false
+}
+
+func (e PaymentNotice) String() string {
+	return string(e)
+}
+
+func (e *PaymentNotice) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PaymentNotice(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PaymentNotice", str)
+	}
+	return nil
+}
+
+func (e PaymentNotice) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *PaymentNotice) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e PaymentNotice) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -141,6 +141,9 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 		DB: db, Redis: redis, RedisAvailable: a.Redis.Available, IDs: a.IDs, Clock: clock, Log: log,
 		Tally: a.Live, Meter: a.Metrics, BuyerRate: cfg.BuyerRate, QueueNotices: a.noticeQueue(),
 	})
+	if err := a.wirePayments(where); err != nil {
+		return err
+	}
 	box := outbox.New(outbox.Config{DB: db, Clock: clock, Log: log, InRush: a.Sales.Crowded})
 	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Outbox: box, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
 	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
@@ -182,7 +185,8 @@ func (a *App) Run(ctx context.Context) error {
 	})
 	indexer := audit.Indexer{DB: a.DB, Log: a.Config.Log}
 	for _, run := range []func(context.Context) error{
-		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run, a.runMail, a.SignInCodes.Run, a.Pictures.Run,
+		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run,
+		a.Checkouts.Run, a.runMail, a.SignInCodes.Run, a.Pictures.Run,
 	} {
 		group.Go(func() error {
 			if err := run(ctx); !errors.Is(err, context.Canceled) {

@@ -11,6 +11,7 @@ import (
 
 	"doorbuster/internal/domain"
 	"doorbuster/internal/mail"
+	"doorbuster/internal/payments/stripe"
 	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
 )
@@ -41,6 +42,10 @@ type Config struct {
 	Mail mail.Settings
 	// MaxUnusedCodes is signin.DefaultMaxUnusedCodes at 0.
 	MaxUnusedCodes int
+
+	Stripe stripe.Config
+	// PretendPaymentsFor is the external ID of the campaign that the demo's pretend page pays for, if Stripe has no key.
+	PretendPaymentsFor string
 
 	Snowflake           bool
 	WorkerID            *int

@@ -31,6 +31,7 @@ func (a *App) routes(where *origin.Site) http.Handler {
 	if a.Mail.Inbox != nil {
 		a.Mail.Inbox.Register(mux)
 	}
+	a.Checkouts.Register(mux)
 	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground, Describe: a.describePages(where)})
 
 	others := a.api.Paced(mux)

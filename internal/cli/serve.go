@@ -13,7 +13,9 @@ import (
 
 	"doorbuster/graph"
 	"doorbuster/internal/app"
+	"doorbuster/internal/cli/demo"
 	"doorbuster/internal/mail"
+	"doorbuster/internal/payments/stripe"
 	"doorbuster/internal/sales"
 	"doorbuster/internal/signin"
 	"doorbuster/internal/store/database"
@@ -47,6 +49,10 @@ type serveCmd struct {
 	MailFrom       string `group:"Mail" placeholder:"ADDRESS" help:"Address that mail comes from."`
 	MailRate       int    `group:"Mail" placeholder:"N" help:"Most mails a second that this server sends. Without it there is no limit."`
 	MaxUnusedCodes int    `group:"Mail" default:"${max_unused_codes}" help:"Sign-in codes that may go unused in a day, beyond those used, before busy networks get no more."`
+
+	StripeKey           string `group:"Payments" placeholder:"KEY" help:"Stripe's secret or restricted key, to take payments and make refunds. Needs --public-url."`
+	StripeWebhookSecret string `group:"Payments" placeholder:"SECRET" help:"Signing secret of the webhook at /hooks/stripe. Without it, payments are learnt by polling."`
+	StripeAPIURL        string `group:"Payments" name:"stripe-api-url" placeholder:"URL" help:"Address of a stand-in for Stripe's API, for tests."`
 
 	IDGenerator         string `group:"Orders" name:"id-generator" enum:"redis,snowflake" default:"redis" help:"Source of order IDs: redis or snowflake."`
 	WorkerID            *int   `group:"Orders" name:"worker-id" placeholder:"N" help:"This server's own number, from 0 to 1023, for snowflake IDs."`
@@ -99,6 +105,10 @@ func (c *serveCmd) Run(ctx context.Context, con *console) (err error) {
 }
 
 func (c *serveCmd) config(log *slog.Logger) app.Config {
+	var pretendFor string
+	if c.Demo {
+		pretendFor = demo.ExternalID
+	}
 	return app.Config{
 		Database: c.Stores.database(), RedisURL: c.Stores.RedisURL, Log: log,
 		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxy, CORSOrigins: c.CORSOrigin, MaxSubscriptions: c.MaxSubscriptions,
@@ -107,6 +117,7 @@ func (c *serveCmd) config(log *slog.Logger) app.Config {
 		JWTSecret:      c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, BuyerRate: c.BuyerRate,
 		JWTAllowNoAudience: c.JWTAllowNoAudience, JWTRefuseAnonymous: c.JWTRefuseAnonymous,
 		Mail: mail.Settings{SMTPURL: c.SMTPURL, From: c.MailFrom, Rate: c.MailRate, DemoInbox: c.Demo}, MaxUnusedCodes: c.MaxUnusedCodes,
+		Stripe: stripe.Config{Key: c.StripeKey, WebhookSecret: c.StripeWebhookSecret, APIURL: c.StripeAPIURL}, PretendPaymentsFor: pretendFor,
 		Snowflake: c.IDGenerator == "snowflake", WorkerID: c.WorkerID, WebhookAllowPrivate: c.WebhookAllowPrivate,
 	}
 }

@@ -173,6 +173,8 @@ func (s *Service) VoidPayment(who domain.Caller, orderID, paymentID int64, reaso
 		}
 		switch p := vs.payments[o.ID][i]; {
 		case p.Status == domain.Voided:
+		case p.Provider != nil:
+			return domain.NewError(domain.InvalidState, "payments.cannotVoid", "Provider", *p.Provider)
 		case p.RefundedAt != nil:
 			return wrongState("settlement.voidRefunded")
 		case p.Status == domain.Accepted && o.Status == domain.Redeemed:

@@ -130,6 +130,9 @@ func (s *Service) RecordRefund(who domain.Caller, orderID int64, reference strin
 		return nil, problem
 	}
 	return s.amend(who, &amendment{orderID: orderID, rule: func(vs *voucherState, o *ent.Order) error {
+		if p := vs.payment(o, reference); p != nil && s.RefundUnderWay(p) {
+			return domain.NewError(domain.InvalidState, "payments.refundUnderWay", "Provider", *p.Provider)
+		}
 		return vs.refund(who, o, reference)
 	}})
 }

@@ -39,6 +39,8 @@ type Config struct {
 	Meter          Meter
 	// BuyerRate limits each buyer's requests a second. At 0 there is no limit.
 	BuyerRate int
+	// PaymentProvider names the provider that takes payments and makes their refunds, or is "".
+	PaymentProvider string
 	// QueueNotices, if set, is given each transaction's events before it commits.
 	QueueNotices func(context.Context, *ent.Tx, []webhooks.Event) error
 }

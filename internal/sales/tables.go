@@ -87,6 +87,10 @@ var paymentState = database.Table[*ent.Payment]{Name: payment.Table, Columns: []
 	{Name: payment.FieldVoidedBy, Cell: func(p *ent.Payment) any { return p.VoidedBy }},
 	{Name: payment.FieldVoidedID, Cell: func(p *ent.Payment) any { return &p.VoidedID }},
 	{Name: payment.FieldReason, Cell: func(p *ent.Payment) any { return p.Reason }},
+	{Name: payment.FieldProvider, Cell: func(p *ent.Payment) any { return p.Provider }},
+	{Name: payment.FieldRefundKey, Cell: func(p *ent.Payment) any { return p.RefundKey }},
+	{Name: payment.FieldRefundFailure, Cell: func(p *ent.Payment) any { return p.RefundFailure }},
+	{Name: payment.FieldNotice, Cell: func(p *ent.Payment) any { return p.Notice }},
 }}
 
 var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{
@@ -99,6 +103,10 @@ var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []
 	{Name: payment.FieldRefusal, Cell: func(p *ent.Payment) any { return (*string)(&p.Refusal) }},
 	{Name: payment.FieldReportedAt, Cell: func(p *ent.Payment) any { return &p.ReportedAt }},
 	{Name: payment.FieldReportedBy, Cell: func(p *ent.Payment) any { return &p.ReportedBy }},
+	{Name: payment.FieldProvider, Cell: func(p *ent.Payment) any { return p.Provider }},
+	{Name: payment.FieldRefundKey, Cell: func(p *ent.Payment) any { return p.RefundKey }},
+	{Name: payment.FieldRefundFailure, Cell: func(p *ent.Payment) any { return p.RefundFailure }},
+	{Name: payment.FieldNotice, Cell: func(p *ent.Payment) any { return p.Notice }},
 	{Name: payment.FieldRefundedAt, Cell: func(p *ent.Payment) any { return p.RefundedAt }},
 	{Name: payment.FieldRefundedBy, Cell: func(p *ent.Payment) any { return p.RefundedBy }},
 }}

@@ -73,6 +73,7 @@ type paymentData struct {
 	Amount         domain.Money         `json:"amount"`
 	Status         domain.PaymentStatus `json:"status"`
 	ReportedAt     *string              `json:"reportedAt"`
+	Provider       *string              `json:"provider,omitempty"`
 	GoodwillRefund *domain.Money        `json:"goodwillRefund,omitempty"`
 }
 
@@ -102,7 +103,7 @@ func (e Event) data() any {
 	payments := make([]paymentData, len(e.Payments))
 	for i := range e.Payments {
 		p := &e.Payments[i]
-		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, formatTime(&p.ReportedAt),
+		payments[i] = paymentData{p.Reference, p.Amount(), p.Status, formatTime(&p.ReportedAt), p.Provider,
 			domain.MoneyOrNil(p.GoodwillMinor, &p.Currency)}
 	}
 	return &orderData{

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// externalID is unique, so the campaign is made once even if several servers start together.
-	externalID = "doorbuster-demo"
+	// ExternalID is unique, so the campaign is made once even if several servers start together.
+	ExternalID = "doorbuster-demo"
 	keyName    = "Demo (replaced at each start with --demo)"
 
 	tokenSeconds = 24 * 60 * 60
@@ -65,11 +65,11 @@ func sampleCampaign(ctx context.Context, shop *catalog.Service) (*ent.Campaign, 
 	} else if domain.CodeOf(err) != domain.AlreadyExists {
 		return nil, err
 	}
-	found, err := shop.Campaigns(ctx, domain.System(), catalog.CampaignFilter{ExternalID: new(externalID)}, domain.PageRequest{First: 1})
+	found, err := shop.Campaigns(ctx, domain.System(), catalog.CampaignFilter{ExternalID: new(ExternalID)}, domain.PageRequest{First: 1})
 	if err != nil {
 		return nil, err
 	} else if len(found.Rows) == 0 {
-		return nil, fmt.Errorf("the campaign %s has just been deleted", externalID)
+		return nil, fmt.Errorf("the campaign %s has just been deleted", ExternalID)
 	}
 	return found.Rows[0], nil
 }
@@ -85,7 +85,7 @@ func sample(now time.Time) domain.CampaignInput {
 	}
 	opens := now.Truncate(time.Minute)
 	return domain.CampaignInput{
-		ExternalID: new(externalID), Name: "Opening day", Description: "A sample campaign. Take a voucher, and watch the stock move.",
+		ExternalID: new(ExternalID), Name: "Opening day", Description: "A sample campaign. Take a voucher, and watch the stock move.",
 		StartsAt: opens, EndsAt: opens.AddDate(1, 0, 0), TimeZone: "UTC", Allocation: domain.FirstCome,
 		Vouchers: []*domain.VoucherInput{
 			voucher("Free coffee", "Any size, hot or iced.", "0", "4.50", 100, 1),

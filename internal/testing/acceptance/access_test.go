@@ -22,17 +22,17 @@ var whoMay = map[string]string{
 	"anonymous buyer owner manager shop cashier viewer merchant": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
 		shop listedSales me needsOwner invitedEmail createOwner signIn signOut acceptInvitation
 		sendsMail requestSignInCode resendSignInCode signInBuyer requestPasswordReset`,
-	"buyer":                                      `purchaseVoucher joinQueue leaveQueue signOutBuyer`,
+	"buyer":                                      `purchaseVoucher startCheckout joinQueue leaveQueue signOutBuyer`,
 	"buyer owner manager shop":                   `cancelOrder`,
 	"buyer owner manager shop viewer":            `order orders`,
 	"owner manager shop cashier viewer merchant": `changePassword redisAvailable`,
 	"owner manager shop cashier merchant":        `orderByCode redeemCode undoRedemption`,
 	"owner manager shop viewer merchant":         `settlement settlementLines`,
-	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount campaignStats campaignStatsChanged`,
-	"owner manager shop":                         `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund recordGoodwillRefund voidPayment extendValidity`,
+	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount flaggedOrders campaignStats campaignStatsChanged`,
+	"owner manager shop":                         `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund retryRefund recordGoodwillRefund voidPayment extendValidity`,
 	"owner manager viewer":                       `invitedBuyers`,
 	"owner shop":                                 `issueBuyerToken`,
-	"owner manager": `createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
+	"owner manager": `paymentProvider createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
 		updateMerchant importMerchants createMerchantGroup updateMerchantGroup deleteMerchantGroup
 		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog

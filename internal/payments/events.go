@@ -1,0 +1,160 @@
+package payments
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"doorbuster/ent"
+	"doorbuster/ent/checkout"
+	"doorbuster/ent/paymentfeed"
+	"doorbuster/internal/store/database"
+)
+
+const (
+	listInterval = 10 * time.Second
+	// listOverlap allows for an event that is listed late, and for a clock that differs from the provider's.
+	listOverlap   = 2 * time.Minute
+	listTimeout   = 5 * time.Minute
+	maxEventBytes = 1 << 20
+	returnTimeout = 3 * time.Second
+	// urgency dates a check back, which puts it before the routine ones.
+	urgency = 24 * time.Hour
+)
+
+// bringForward has the checkouts that events name checked next. An event of another product names none.
+func (s *Service) bringForward(ctx context.Context, events ...Event) error {
+	now := s.Clock.Now()
+	for _, e := range events {
+		about := checkout.And(checkout.Reference(e.Reference), checkout.StateEQ(checkout.StatePaid))
+		if e.Key != "" {
+			undecided := checkout.And(checkout.SessionID(e.SessionID), checkout.StateNotIn(checkout.StatePaid, checkout.StateClosed))
+			about = checkout.And(checkout.Key(e.Key), checkout.Or(undecided, checkout.SessionIDIsNil()))
+		} else if e.Reference == "" {
+			continue
+		}
+		if ours, err := s.checkouts().Where(about).Exist(ctx); err != nil {
+			return err
+		} else if !ours {
+			continue
+		}
+		_, err := s.update(ctx, func(u *ent.CheckoutUpdate) {
+			if u.Where(about).SetCheckAt(now.Add(-urgency)); e.Key != "" {
+				u.SetSessionID(e.SessionID).SetState(checkout.StateOpen)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// feed reads the provider's row, and makes it on the first run.
+func (s *Service) feed(ctx context.Context) (*ent.PaymentFeed, error) {
+	query := s.DB.PaymentFeed.Query().Where(paymentfeed.Provider(s.actor.Name))
+	if feed, err := query.Clone().Only(ctx); !ent.IsNotFound(err) {
+		return feed, err
+	}
+	err := s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		return tx.PaymentFeed.Create().SetProvider(s.actor.Name).SetListedUntil(s.Clock.Now()).Exec(ctx)
+	})
+	if err != nil && !database.IsDuplicate(err) {
+		return nil, err
+	}
+	return query.Only(ctx)
+}
+
+// listEvents fetches the events that a webhook would bring. It is how thousands of open sessions are all heard from
+// within a minute, and how a shop without a webhook learns of disputes and of refunds in the dashboard.
+func (s *Service) listEvents(ctx context.Context) error {
+	feed, err := s.feed(ctx)
+	now := s.Clock.Now()
+	if err != nil || now.Sub(feed.ListedUntil) < listInterval {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	events, err := s.Provider.Events(ctx, feed.ListedUntil.Add(-listOverlap))
+	if err != nil {
+		return err
+	}
+	listed := make(map[string]bool, len(events))
+	for _, e := range events {
+		if listed[e.ID] = true; !s.listed[e.ID] {
+			if err := s.bringForward(ctx, e); err != nil {
+				return err
+			}
+		}
+	}
+	s.listed = listed
+	return s.DB.Tx(ctx, func(tx *ent.Tx) error { return tx.PaymentFeed.UpdateOneID(feed.ID).SetListedUntil(now).Exec(ctx) })
+}
+
+// Register adds the routes for the provider's events and for buyers who come back, if there is a provider.
+func (s *Service) Register(mux *http.ServeMux) {
+	if s.Provider == nil {
+		return
+	}
+	mux.HandleFunc("GET "+ReturnPath+"{key}", s.serveReturn)
+	if path := s.Provider.Account().WebhookPath; path != "" {
+		mux.HandleFunc("POST "+path, s.serveEvent)
+	}
+	if pages, hasPages := s.Provider.(interface{ Register(*http.ServeMux) }); hasPages {
+		pages.Register(mux)
+	}
+}
+
+func (s *Service) serveEvent(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxEventBytes))
+	var event Event
+	if err == nil {
+		event, err = s.Provider.ReadEvent(r.Header, body)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	if err = s.bringForward(r.Context(), event); err == nil {
+		err = s.noteHeard(r.Context())
+	}
+	if err != nil {
+		http.Error(w, "The event cannot be stored at the moment.", http.StatusServiceUnavailable)
+	}
+}
+
+// noteHeard writes at most once a second, however many events come.
+func (s *Service) noteHeard(ctx context.Context) error {
+	feed, err := s.feed(ctx)
+	now := s.Clock.Now()
+	if err != nil || feed.HeardAt != nil && now.Sub(*feed.HeardAt) < time.Second {
+		return err
+	}
+	return s.DB.Tx(ctx, func(tx *ent.Tx) error { return tx.PaymentFeed.UpdateOneID(feed.ID).SetHeardAt(now).Exec(ctx) })
+}
+
+// serveReturn learns of the payment, if it can do so quickly, and sends the buyer on to their code.
+func (s *Service) serveReturn(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), returnTimeout)
+	defer cancel()
+	w.Header().Set("Cache-Control", "no-store")
+	key := r.PathValue("key")
+	if !keyPattern.MatchString(key) {
+		http.NotFound(w, r)
+		return
+	}
+	c, err := s.checkouts().Where(checkout.Key(key)).Only(ctx)
+	if ent.IsNotFound(err) {
+		http.NotFound(w, r)
+		return
+	} else if err != nil {
+		w.Header().Set("Refresh", "2")
+		http.Error(w, "One moment. This page will try again by itself.", http.StatusServiceUnavailable)
+		return
+	}
+	if c.State != checkout.StatePaid && c.State != checkout.StateClosed && s.pace.allow(ctx, "return:"+key, window) {
+		_ = s.read(ctx, c) // If it fails, the next check learns of the payment.
+	}
+	http.Redirect(w, r, salePath(c), http.StatusSeeOther)
+}

@@ -1,0 +1,75 @@
+package stripe
+
+import (
+	"slices"
+	"strings"
+
+	"doorbuster/internal/domain"
+)
+
+// These tables follow https://docs.stripe.com/currencies. Stripe counts every other currency as ISO 4217 does.
+var (
+	// twoExtraPlaces have no decimals, but Stripe wants two, which are always 00.
+	twoExtraPlaces = []string{"ISK", "UGX"}
+	// noPlaces have two decimals, and Stripe takes none.
+	noPlaces = []string{"MGA"}
+	// threePlaces must end in 0.
+	threePlaces = []string{"BHD", "JOD", "KWD", "OMR", "TND"}
+	unsupported = strings.Fields("BTN CLF CUP ERN GHS IQD IRR KPW LYD MRU SDG SSP SYP TMT UYI UYW VED VES ZWG")
+
+	// leastCharge is in minor units. Stripe's true minimum is in the currency of the account, so this is a guide.
+	leastCharge = map[string]int64{
+		"AED": 200, "AUD": 50, "BRL": 50, "CAD": 50, "CHF": 50, "CNY": 400, "CZK": 1500, "DKK": 250, "EUR": 50, "GBP": 30,
+		"HKD": 400, "HUF": 17500, "INR": 50, "JPY": 50, "MXN": 1000, "MYR": 200, "NOK": 300, "NZD": 50, "PLN": 200,
+		"RON": 200, "SEK": 300, "SGD": 50, "THB": 1000, "USD": 50,
+	}
+)
+
+// mostCharge is in Stripe's units. Some cards and currencies allow more.
+const mostCharge = 99_999_999
+
+// toStripe converts minor units, and never rounds.
+func toStripe(minor int64, currency string) (int64, *domain.Error) {
+	step := int64(1)
+	amount := minor
+	switch {
+	case slices.Contains(twoExtraPlaces, currency):
+		amount = minor * 100
+	case slices.Contains(noPlaces, currency):
+		step, amount = 100, minor/100
+	case slices.Contains(threePlaces, currency):
+		step = 10
+	}
+	if minor%step != 0 {
+		return 0, domain.NewError(domain.InvalidInput, "payments.priceStep", "Step", domain.MoneyOf(step, currency).Amount, "Currency", currency)
+	}
+	return amount, nil
+}
+
+func fromStripe(amount int64, lowerCaseCurrency string) (minor int64, currency string) {
+	switch currency = strings.ToUpper(lowerCaseCurrency); {
+	case slices.Contains(twoExtraPlaces, currency):
+		return amount / 100, currency
+	case slices.Contains(noPlaces, currency):
+		return amount * 100, currency
+	}
+	return amount, currency
+}
+
+// CheckPrice says why Stripe probably cannot charge a sum, or gives nil.
+func (*Provider) CheckPrice(minor int64, currency string) *domain.Error {
+	amount, problem := toStripe(minor, currency)
+	switch {
+	case slices.Contains(unsupported, currency):
+		return domain.NewError(domain.InvalidInput, "payments.priceCurrency", "Currency", currency)
+	case problem != nil:
+		return problem
+	case minor < leastCharge[currency]:
+		least := domain.MoneyOf(leastCharge[currency], currency)
+		return domain.NewError(domain.InvalidInput, "payments.priceTooLow", "Least", least.Amount, "Currency", currency)
+	case amount > mostCharge:
+		most := domain.MoneyOf(fromStripe(mostCharge, currency))
+		return domain.NewError(domain.InvalidInput, "payments.priceTooHigh", "Most", most.Amount, "Currency", currency)
+	}
+	return nil
+}
