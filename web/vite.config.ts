@@ -13,6 +13,7 @@ function pageRoutes(): Plugin {
       middlewares.use((request, _response, next) => {
         const page = request.url?.split(/[/?]/)[1] ?? '';
         if (pages.includes(page)) request.url = `/${page}.html`;
+        if (['', 'vouchers', 'preview'].includes(page)) request.url = '/sale.html';
         next();
       });
     },
@@ -33,6 +34,7 @@ export default defineConfig({
     // The Host header stays the browser's, so the server's same-origin checks pass.
     proxy: {
       '/graphql': { target: server, ws: true },
+      '/pictures': { target: server },
       '/export': { target: server },
     },
   },

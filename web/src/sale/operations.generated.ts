@@ -6,7 +6,7 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
 
 export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
@@ -29,6 +29,18 @@ export type MyOrdersQueryVariables = Types.Exact<{
 
 
 export type MyOrdersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, voucher: { id: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, campaign?: { vouchers: Array<{ id: string, myEntry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null }> } | null, limits?: { vouchers: Array<{ id: string, myAllowances: Array<{ scope: Types.LimitScope, limit: number, remaining: number, resetsAt: string | null }> }> } | null };
+
+export type HomeQueryVariables = Types.Exact<{ [key: string]: never; }>;
+
+
+export type HomeQuery = { serverTime: string, listedSales: Array<{ id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, picture: { url: string } | null }> };
+
+export type MyVouchersQueryVariables = Types.Exact<{
+  after?: Types.InputMaybe<Types.Scalars['String']['input']>;
+}>;
+
+
+export type MyVouchersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, voucher: { id: string, merchant: { name: string } | null, campaign: { id: string, name: string } }, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type PurchaseMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -68,9 +80,9 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
-export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
+export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
 export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, price: { amount: string, currency: string } };
 
@@ -123,6 +135,9 @@ export const OfferFragmentDoc = new TypedDocumentString(`
     fragment Offer on Voucher {
   ...Stock
   title
+  picture {
+    url
+  }
   description
   validFrom
   validUntil
@@ -176,6 +191,9 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  picture {
+    url
+  }
   timeZone
   vouchers {
     ...Offer
@@ -184,6 +202,9 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
     fragment Offer on Voucher {
   ...Stock
   title
+  picture {
+    url
+  }
   description
   validFrom
   validUntil
@@ -327,6 +348,9 @@ export const SaleDocument = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  picture {
+    url
+  }
   timeZone
   vouchers {
     ...Offer
@@ -335,6 +359,9 @@ export const SaleDocument = new TypedDocumentString(`
 fragment Offer on Voucher {
   ...Stock
   title
+  picture {
+    url
+  }
   description
   validFrom
   validUntil
@@ -482,6 +509,83 @@ fragment MyEntry on Entry {
     id
   }
 }`) as unknown as TypedDocumentString<MyOrdersQuery, MyOrdersQueryVariables>;
+export const HomeDocument = new TypedDocumentString(`
+    query Home {
+  serverTime
+  listedSales {
+    id
+    name
+    description
+    status
+    startsAt
+    endsAt
+    picture {
+      url
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<HomeQuery, HomeQueryVariables>;
+export const MyVouchersDocument = new TypedDocumentString(`
+    query MyVouchers($after: String) {
+  serverTime
+  orders(first: 50, after: $after) {
+    nodes {
+      ...MyOrder
+      voucher {
+        merchant {
+          name
+        }
+        campaign {
+          id
+          name
+        }
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment MyOrder on Order {
+  id
+  version
+  status
+  source
+  title
+  code
+  expiresAt
+  redeemedAt
+  validFrom
+  validUntil
+  cancellable
+  refundDue
+  faceValue {
+    amount
+    currency
+  }
+  price {
+    amount
+    currency
+  }
+  voucher {
+    id
+  }
+  lapsed
+  timeZone
+  validDays
+  hours {
+    days
+    from
+    until
+  }
+  minimumSpend {
+    amount
+    currency
+  }
+  returnWhenLapsed
+  buyerMayReturn
+}`) as unknown as TypedDocumentString<MyVouchersQuery, MyVouchersQueryVariables>;
 export const PurchaseDocument = new TypedDocumentString(`
     mutation Purchase($voucherId: ID!, $idempotencyKey: String!) {
   purchaseVoucher(voucherId: $voucherId, idempotencyKey: $idempotencyKey) {

@@ -27,7 +27,7 @@ type Entries = Record<string, MyEntryFragment | null | undefined>;
 type Allowances = Record<string, AllowanceFragment[] | undefined>;
 
 /** Sets the clock by an uncached answer. */
-async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): Promise<T> {
+export async function timed<T extends { serverTime: string }>(ask: () => Promise<T>): Promise<T> {
   const sentAt = Date.now();
   const answer = await ask();
   syncClock(answer.serverTime, sentAt, Date.now());

@@ -2,6 +2,7 @@ import { timeLeft } from '../clock';
 import type { SaleCampaignFragment } from '../operations.generated';
 import { windowOf, type Phase } from '../phase';
 import { useFormats, useTexts, type TextKey } from '../texts';
+import { Photo } from './Photo';
 
 interface Props {
   campaign: SaleCampaignFragment;
@@ -24,6 +25,7 @@ export function Hero(props: Props) {
   const deadline = nextDeadline(props);
   return (
     <div className="hero-body">
+      <Photo of={campaign} />
       <div>
         <p className="badges">
           <span className="badge" data-phase={phase} role="status">

@@ -1,11 +1,12 @@
-import { useEffect, type ReactNode } from 'react';
-import { PreferenceButtons } from '../../shared/PreferenceButtons';
+import type { ReactNode } from 'react';
 import { useBuyer } from '../buyer';
 import { useTexts } from '../texts';
 import { useSale } from '../useSale';
+import { Frame, Headline } from './Frame';
 import { Hero } from './Hero';
 import { Notice } from './Notice';
 import { Shop } from './Shop';
+import { Who } from './Who';
 
 export function SalePage({ campaignId }: { campaignId: string }) {
   const t = useTexts();
@@ -26,7 +27,7 @@ export function SalePage({ campaignId }: { campaignId: string }) {
   }
 
   return (
-    <Frame title={campaign?.name} buyerId={session.refused ? undefined : session.buyer?.id} hero={hero}>
+    <Frame title={campaign?.name} account={<Who session={session} />} hero={hero}>
       {failed && <Notice text={t(campaign ? 'page.stale' : 'page.retrying')} onPress={sale.refresh} />}
       {campaign === undefined && !failed && <div className="card skeleton" aria-busy />}
       {campaign && phase && <Shop key={session.buyer?.id} campaign={campaign} phase={phase} sale={sale} session={session} />}
@@ -38,36 +39,4 @@ export function SalePage({ campaignId }: { campaignId: string }) {
 export function NoSalePage() {
   const t = useTexts();
   return <Frame hero={<Headline title={t('page.noSale')}>{t('page.noSaleHelp')}</Headline>} />;
-}
-
-function Frame({ title, buyerId, hero, children }: { title?: string; buyerId?: string; hero: ReactNode; children?: ReactNode }) {
-  const t = useTexts();
-  const tabTitle = title ?? t('page.title');
-  useEffect(() => {
-    document.title = tabTitle;
-  }, [tabTitle]);
-
-  return (
-    <>
-      <header className="hero">
-        <div className="column">
-          <div className="topbar">
-            <span className="who">{buyerId && t('page.buyer', { id: buyerId })}</span>
-            <PreferenceButtons languageLabel={t('page.language')} darkLabel={t('page.dark')} />
-          </div>
-          {hero}
-        </div>
-      </header>
-      <main className="column">{children}</main>
-    </>
-  );
-}
-
-function Headline({ title, children }: { title: string; children?: ReactNode }) {
-  return (
-    <div>
-      <h1>{title}</h1>
-      {children && <p className="lede">{children}</p>}
-    </div>
-  );
 }

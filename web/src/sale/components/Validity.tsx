@@ -1,7 +1,8 @@
+import { use } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatHours } from '../../shared/hours';
 import type { MyOrderFragment, OfferFragment } from '../operations.generated';
-import { useShop } from '../shopContext';
+import { ShopContext } from '../shopContext';
 import { isFree, useFormats, useTexts } from '../texts';
 
 /** The terms of use of a voucher on sale, or those that an order was bought on. */
@@ -9,10 +10,10 @@ export function Validity({ of }: { of: OfferFragment | MyOrderFragment }) {
   const t = useTexts();
   const formats = useFormats();
   const { language } = useTranslation().i18n;
-  const { campaign } = useShop();
+  const campaign = use(ShopContext)?.campaign;
   const { validFrom, validUntil, validDays, minimumSpend } = of;
   const paid = !isFree(of.price);
-  const zone = ('timeZone' in of && of.timeZone) || campaign.timeZone;
+  const zone = ('timeZone' in of && of.timeZone) || campaign?.timeZone || '';
   const elsewhere = zone !== Intl.DateTimeFormat().resolvedOptions().timeZone;
   const daysHaveBegun = validDays !== null && 'code' in of && of.code !== null;
   // "Until 23:59 on the last day" cannot be misread, as "until 00:00 on the next" can.

@@ -1,6 +1,7 @@
 import type { OfferFragment } from '../operations.generated';
 import { isSoldOut } from '../phase';
 import { isFree, useFormats, useTexts } from '../texts';
+import { Photo } from './Photo';
 import { Validity } from './Validity';
 import { VoucherAction } from './VoucherAction';
 
@@ -14,6 +15,7 @@ export function VoucherCard({ voucher }: { voucher: OfferFragment }) {
 
   return (
     <article className="card" aria-labelledby={`voucher-${voucher.id}`}>
+      <Photo of={voucher} lazy />
       <div className="card-top">
         {voucher.merchant && <p className="eyebrow">{voucher.merchant.name}</p>}
         <h3 id={`voucher-${voucher.id}`}>{voucher.title}</h3>

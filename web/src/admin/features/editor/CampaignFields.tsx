@@ -1,5 +1,6 @@
 import { Radio, SimpleGrid, Stack, Switch, Textarea, TextInput } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
+import { PictureField } from '../../components/pictures/PictureField';
 import { Section } from '../../components/Section';
 import { TimeField } from '../../components/TimeField';
 import type { EditorForm } from './values';
@@ -22,6 +23,7 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
         <Stack gap="sm">
           <TextInput label={t('common.name')} {...form.getInputProps('name')} />
           <Textarea label={t('editor.description')} rows={2} resize="vertical" {...form.getInputProps('description')} />
+          <PictureField kind="campaign" value={values.picture} onChange={(picture) => form.setFieldValue('picture', picture)} />
           <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
             <TimeField {...time('startsAt')} />
             <TimeField {...time('endsAt')} />

@@ -8,12 +8,15 @@ import { closestLanguage } from '../../../shared/i18n/languages';
 import type { Merchant } from '../../../shared/schema.generated';
 import { useSession } from '../../api/session';
 import { useUnsavedWork } from '../../api/unsavedWork';
+import { notifyFailure } from '../../api/useAction';
+import { LeaveGuard, SAVED } from '../../components/LeaveGuard';
 import { Page } from '../../components/Page';
+import { isUploading } from '../../components/pictures/PictureField';
 import { StatusBadge } from '../../components/StatusBadge';
 import { CampaignFields } from './CampaignFields';
 import { confirmTimes } from './confirmTimes';
-import { LeaveGuard, SAVED } from './LeaveGuard';
 import type { EditedCampaignFragment } from './operations.generated';
+import { Preview } from './Preview';
 import { useSave, type PlacedRefusal } from './useSave';
 import { campaignValues, findProblems, newCampaign } from './values';
 import { VoucherList } from './VoucherList';
@@ -58,6 +61,7 @@ export function Editor({ campaign, merchants, onReload }: Props) {
   }
 
   async function save(overwrite: boolean) {
+    if (isUploading(element.current)) return notifyFailure(t('picture.stillUploading'));
     const problems = Object.entries(findProblems(values));
     form.setErrors(Object.fromEntries(problems.map(([name, key]) => [name, t(key)])));
     if (problems.length > 0) return setFailure({ stale: false, messages: [] });
@@ -112,6 +116,7 @@ export function Editor({ campaign, merchants, onReload }: Props) {
             <Text size="sm" c="dimmed" mr="auto">
               {unsaved && t('editor.unsaved')}
             </Text>
+            <Preview values={values} merchants={merchants} />
             <Button component={Link} to={back.to} variant="default">
               {t('common.cancel')}
             </Button>

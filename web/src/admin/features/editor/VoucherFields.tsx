@@ -2,6 +2,7 @@ import { Group, NativeSelect, SimpleGrid, Stack, Textarea, TextInput } from '@ma
 import { useTranslation } from 'react-i18next';
 import type { Merchant } from '../../../shared/schema.generated';
 import { useSession } from '../../api/session';
+import { PictureField } from '../../components/pictures/PictureField';
 import { TimeField } from '../../components/TimeField';
 import { Warnings } from '../../components/Warnings';
 import { instantOf, type WallTime } from '../../format/zoned';
@@ -56,6 +57,7 @@ export function VoucherFields({ form, voucher, index, merchants }: Props) {
     <Stack gap="sm">
       <TextInput {...field('title')} />
       <Textarea rows={2} resize="vertical" {...field('description')} />
+      <PictureField kind="voucher" value={voucher.picture} onChange={(picture) => form.setFieldValue(path('picture'), picture)} />
       <SimpleGrid cols={{ base: 1, sm: 3 }} spacing="sm">
         <NativeSelect
           {...field('currency')}

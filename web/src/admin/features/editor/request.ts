@@ -1,4 +1,5 @@
 import type { CampaignInput, VoucherInput } from '../../../shared/schema.generated';
+import { changed } from '../../components/changed';
 import { instantOf } from '../../format/zoned';
 import type { UpdateCampaignMutationVariables } from './operations.generated';
 import { termsInput } from './terms';
@@ -11,11 +12,13 @@ export interface Baseline {
   values: CampaignValues;
 }
 
-function campaignTerms(values: CampaignValues) {
+/** Everything about a campaign that can be edited, but for its vouchers. */
+export function campaignTerms(values: CampaignValues) {
   const { name, description, timeZone, allocation, waitingList, invitedOnly } = values;
   return {
     name,
     externalId: values.externalId.trim() || null,
+    pictureId: values.picture?.id ?? null,
     description,
     timeZone,
     startsAt: instantOf(values.startsAt, timeZone) ?? '',
@@ -30,11 +33,12 @@ function campaignTerms(values: CampaignValues) {
 }
 
 /** Everything about a voucher that can be edited. Stock is not among it, so a form left open cannot undo sales. */
-function voucherTerms(voucher: VoucherValues, zone: string) {
+export function voucherTerms(voucher: VoucherValues, zone: string) {
   const { title, description, currency, faceCurrency = currency } = voucher;
   const faceValue = voucher.faceValue.trim();
   return {
     title,
+    pictureId: voucher.picture?.id ?? null,
     description,
     merchantId: voucher.merchantId || null,
     price: { amount: voucher.price.trim(), currency },
@@ -50,11 +54,6 @@ function voucherTerms(voucher: VoucherValues, zone: string) {
 function voucherInput(voucher: VoucherValues, zone: string): VoucherInput {
   const { codeSource } = voucher;
   return { ...voucherTerms(voucher, zone), codeSource, stock: codeSource === 'IMPORTED' ? 0 : Number(voucher.stock) };
-}
-
-function changed<Terms extends object>(before: Terms, after: Terms): Partial<Terms> {
-  const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name as keyof Terms]);
-  return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Terms>;
 }
 
 /** The argument that creates the campaign in the form. */

@@ -1,6 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
 import { randomKey } from '../../api/randomKey';
 import type { Allocation, CodeSource } from '../../../shared/schema.generated';
+import type { ChosenPicture } from '../../components/pictures/PictureField';
 import { deviceZone, nextHour, timeProblem, toWallTime, type WallTime } from '../../format/zoned';
 import type { EditedCampaignFragment, EditedVoucherFragment } from './operations.generated';
 import { hoursProblem, termsValues, type TermsValues } from './terms';
@@ -15,6 +16,7 @@ export interface VoucherValues extends TermsValues {
   /** The voucher as it was loaded. A new one has none. */
   saved?: EditedVoucherFragment;
   title: string;
+  picture: ChosenPicture;
   description: string;
   merchantId: string;
   price: string;
@@ -35,6 +37,7 @@ export interface VoucherValues extends TermsValues {
 export interface CampaignValues {
   name: string;
   externalId: string;
+  picture: ChosenPicture;
   description: string;
   timeZone: string;
   /** What the zone's field shows, which may not name a zone yet. */
@@ -58,6 +61,7 @@ export function newVoucher(currency: string): VoucherValues {
   return {
     key: randomKey(),
     title: '',
+    picture: null,
     description: '',
     merchantId: '',
     price: '',
@@ -80,6 +84,7 @@ export function newCampaign(currency: string): CampaignValues {
   return {
     name: '',
     externalId: '',
+    picture: null,
     description: '',
     timeZone,
     zoneText: timeZone,
@@ -102,6 +107,7 @@ function voucherValues(saved: EditedVoucherFragment, zone: string): VoucherValue
     key: saved.id,
     saved,
     title: saved.title,
+    picture: saved.picture,
     description: saved.description,
     merchantId: saved.merchant?.id ?? '',
     price: price.amount,
@@ -125,6 +131,7 @@ export function campaignValues(saved: EditedCampaignFragment): CampaignValues {
   return {
     name,
     externalId: saved.externalId ?? '',
+    picture: saved.picture,
     description,
     timeZone,
     zoneText: timeZone,
