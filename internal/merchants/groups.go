@@ -186,11 +186,12 @@ func removeMembers(ctx context.Context, tx *ent.Tx, groupID int64, ids []int64) 
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	ofGroup, named := membership.GroupID(groupID), database.In(membership.FieldMerchantID, ids)
-	leaving, err := tx.Membership.Query().Where(ofGroup, named).QueryMerchant().All(ctx)
-	if err == nil {
-		_, err = tx.Membership.Delete().Where(ofGroup, named).Exec(ctx)
+	members, err := Members(ctx, tx.Client(), []int64{groupID})
+	if err != nil {
+		return nil, err
 	}
+	leaving := slices.DeleteFunc(members[groupID], func(m *ent.Merchant) bool { return !slices.Contains(ids, m.ID) })
+	_, err = tx.Membership.Delete().Where(membership.GroupID(groupID), database.In(membership.FieldMerchantID, ids)).Exec(ctx)
 	return listNames(leaving), err
 }
 

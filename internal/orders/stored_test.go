@@ -11,6 +11,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/merchants"
 	"doorbuster/internal/store/database"
 )
 
@@ -118,7 +119,7 @@ func store(t testing.TB, db *database.DB, n int) {
 func storeCatalogue(t testing.TB, db *database.DB) {
 	t.Helper()
 	shop := catalog.New(catalog.Config{DB: db, Clock: time.Now})
-	_, err := db.Merchant.Create().SetName("Corner Cafe").Save(t.Context())
+	_, err := merchants.New(db, time.Now).Create(t.Context(), domain.System(), merchants.Details{Name: new("Corner Cafe")})
 	require.NoError(t, err)
 	for _, id := range []int64{tinyCampaign, oldCampaign, wideCampaign, newCampaign} {
 		vouchers := []*domain.VoucherInput{{

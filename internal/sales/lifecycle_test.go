@@ -10,6 +10,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/merchants"
 	"doorbuster/internal/testing/apptest"
 )
 
@@ -181,7 +182,7 @@ func TestWrongGuessesAreLimitedOverAllServers(t *testing.T) {
 
 func TestACashierServesOneMerchant(t *testing.T) {
 	each(t, func(t *testing.T, s *apptest.Shop) {
-		merchant, err := s.App.DB.Merchant.Create().SetName("Corner Café").Save(t.Context())
+		merchant, err := s.App.Merchants.Create(t.Context(), domain.System(), merchants.Details{Name: new("Corner Café")})
 		require.NoError(t, err)
 		_, key, err := s.App.Auth.CreateKey(t.Context(), domain.System(), "till", domain.Cashier, &merchant.ID)
 		require.NoError(t, err)

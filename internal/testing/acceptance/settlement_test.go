@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/testing/apptest"
 	"doorbuster/internal/verify"
@@ -204,8 +205,9 @@ func TestATillUndoesOnlyItsOwnRedemptionAndOnlySoon(t *testing.T) {
 	assert.Equal(t, "Wrong table for kim", history.String("order.history.3.reason"))
 	assertConsistent(t, s)
 
-	_, err := s.App.DB.Order.Update().ClearRedeemedMerchantID().Save(t.Context())
-	require.NoError(t, err)
+	require.NoError(t, s.App.DB.Tx(t.Context(), func(tx *ent.Tx) error {
+		return tx.Order.Update().ClearRedeemedMerchantID().Exec(t.Context())
+	}))
 	report, err := verify.Check(t.Context(), s.App.DB)
 	require.NoError(t, err)
 	assert.Contains(t, strings.Join(report.Problems, ""), "settlement lines")

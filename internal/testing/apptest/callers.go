@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"doorbuster/internal/domain"
+	"doorbuster/internal/merchants"
 )
 
 // buyerTokenSeconds is long, so that tokens outlast a clock that a test has moved on.
@@ -57,7 +58,7 @@ func (s *Shop) Key(role domain.Role) string {
 	if s.App != nil {
 		var merchantID *int64
 		if role == domain.Merchant {
-			own, err := s.App.DB.Merchant.Create().SetName("The key's merchant").Save(context.Background())
+			own, err := s.App.Merchants.Create(context.Background(), domain.System(), merchants.Details{Name: new("Own merchant")})
 			if assert.NoError(s.t, err) {
 				merchantID = &own.ID
 			}
