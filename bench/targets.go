@@ -34,6 +34,8 @@ var targets = slices.Concat(crowdTargets(), readTargets("", ""), readTargets("em
 	{title: "10,000 connections / 256", of: "overload", against: "doorbuster", figure: rate, least: 0.6},
 	{title: "Holds expired / sold", of: "expiry", against: "expiry", figure: rate, base: extra("sold/s before"), least: 1},
 	{title: "ms for 100,000 orders to lapse beside a sale", of: "lapsing", figure: extra(msToLapse), most: 60_000},
+	{title: "ms for a statement of 1,000,000 redemptions", of: "statement", figure: extra(msForStatement), most: 2000},
+	{title: "The same, embedded", of: "embedded-statement", figure: extra(msForStatement), most: 2000},
 	{title: "With a receiver / without", of: "webhook", against: "doorbuster", figure: rate},
 	{title: "Entering a draw / buying", of: "entries", against: "doorbuster", figure: rate},
 	{title: "Time for a draw of ten times the entries", of: "big-draw", against: "draw", figure: extra("ms to draw")},

@@ -81,6 +81,11 @@ var groups = []struct {
 		{name: "overload", title: "10,000 connections", measure: overload},
 		{name: "expiry", title: "100,000 holds expiring (holds)", measure: expiry},
 		{name: "lapsing", title: "100,000 paid orders lapsing (orders)", measure: lapsing, once: true},
+		{name: "statement", title: "A statement of 1,000,000 (redemptions)", measure: statement, once: true},
+		{
+			name: "embedded-statement", title: "The same, embedded (redemptions)",
+			setup: setup{embedded: true}, measure: statement, once: true,
+		},
 		{name: "draw", title: "Draw among 100,000 (entries)", measure: draw(100_000), once: true},
 		{name: "big-draw", title: "Draw among 1,000,000 (entries)", measure: draw(1_000_000), once: true, onlyByName: true},
 	}},

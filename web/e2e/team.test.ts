@@ -123,7 +123,7 @@ test('a manager keeps the merchants, and the audit log tells what they did', asy
   await dialog.getByLabel('Name').fill('Corner Café');
   await page.keyboard.press('Enter');
 
-  await openDialog(page, 'Rename: Corner Café');
+  await openDialog(page, 'Edit: Corner Café');
   await dialog.getByLabel('Name').fill(MARKUP);
   await button(dialog, 'Save').click();
   await button(page, `Delete: ${MARKUP}`).click();
@@ -138,7 +138,7 @@ test('a manager keeps the merchants, and the audit log tells what they did', asy
 
   await page.getByRole('link', { name: 'Audit log' }).click();
   await sees(page.getByRole('table'), 'Campaign published');
-  await page.getByLabel('Kind of subject').selectOption('Merchant');
+  await page.getByLabel('Kind of subject').selectOption('merchant');
   await row(page, 'Campaign published').waitFor({ state: 'detached' });
   await row(page, 'Merchant deleted').getByRole('link', { name: MARKUP }).click();
   await sees(page, '3 results');

@@ -1,4 +1,5 @@
 import {
+  HandCoins,
   KeyRound,
   Mail,
   Megaphone,
@@ -56,10 +57,17 @@ export const pages: readonly PageEntry[] = [
   },
   {
     path: 'till',
-    roles: ['MANAGER', 'SHOP', 'CASHIER'],
+    roles: ['MANAGER', 'SHOP', 'CASHIER', 'MERCHANT'],
     load: () => import('./features/till/TillPage'),
     nav: { label: 'nav.till', icon: ScanLine },
   },
+  {
+    path: 'settlement',
+    roles: [...readers, 'MERCHANT'],
+    load: () => import('./features/settlement/SettlementPage'),
+    nav: { label: 'nav.settlement', icon: HandCoins },
+  },
+  { path: 'settlement/lines', roles: [...readers, 'MERCHANT'], load: () => import('./features/settlement/LinesPage') },
   {
     path: 'merchants',
     roles: managers,
@@ -97,5 +105,5 @@ export const pages: readonly PageEntry[] = [
     nav: { label: 'nav.audit', icon: ScrollText, settings: true },
   },
   { path: 'webhooks/:id', roles: owners, load: () => import('./features/webhooks/ReceiverPage') },
-  { path: 'password', roles: [...readers, 'CASHIER'], load: () => import('./features/account/PasswordPage') },
+  { path: 'password', roles: [...readers, 'CASHIER', 'MERCHANT'], load: () => import('./features/account/PasswordPage') },
 ];

@@ -343,10 +343,28 @@ export type MailConnection = {
 export type Merchant = {
   id: Scalars['ID']['output'];
   name: Scalars['String']['output'];
+  address: Scalars['String']['output'];
+  phone: Scalars['String']['output'];
+};
+
+export type MerchantGroup = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  merchants: Array<Merchant>;
+};
+
+
+export type MerchantGroupMerchantsArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type MerchantPayload = {
   merchant: Maybe<Merchant>;
+  userErrors: Array<UserError>;
+};
+
+export type MerchantGroupPayload = {
+  merchantGroup: Maybe<MerchantGroup>;
   userErrors: Array<UserError>;
 };
 
@@ -385,6 +403,8 @@ export type Order = {
   version: Scalars['Int']['output'];
   cancellable: Scalars['Boolean']['output'];
   sharedPaymentReference: Scalars['Boolean']['output'];
+  redeemedMerchant: Maybe<Merchant>;
+  bill: Maybe<Money>;
   lapsed: Scalars['Boolean']['output'];
   validDays: Maybe<Scalars['Int']['output']>;
   hours: Array<Hours>;
@@ -398,13 +418,16 @@ export type Order = {
 export type PaymentStatus =
   | 'ACCEPTED'
   | 'REFUND_DUE'
-  | 'REFUNDED';
+  | 'REFUNDED'
+  | 'VOIDED';
 
 export type Payment = {
   reference: Scalars['String']['output'];
   amount: Money;
   status: PaymentStatus;
   reportedAt: Scalars['DateTime']['output'];
+  id: Scalars['ID']['output'];
+  goodwillRefund: Maybe<Money>;
 };
 
 export type OrderEventKind =
@@ -414,13 +437,17 @@ export type OrderEventKind =
   | 'EXPIRED'
   | 'CANCELLED'
   | 'REFUNDED'
-  | 'REDEEMED';
+  | 'REDEEMED'
+  | 'REDEMPTION_UNDONE'
+  | 'GOODWILL_REFUNDED'
+  | 'PAYMENT_VOIDED';
 
 export type OrderEvent = {
   kind: OrderEventKind;
   at: Scalars['DateTime']['output'];
   by: Maybe<Scalars['String']['output']>;
   payment: Maybe<Payment>;
+  reason: Maybe<Scalars['String']['output']>;
 };
 
 export type OrderFilter = {
@@ -486,7 +513,8 @@ export type Audience =
   | 'MANAGER'
   | 'SHOP'
   | 'CASHIER'
-  | 'VIEWER';
+  | 'VIEWER'
+  | 'MERCHANT';
 
 export type Query = {
   serverTime: Scalars['DateTime']['output'];
@@ -505,9 +533,12 @@ export type Query = {
   mails: MailConnection;
   mailPreview: MailPreview;
   merchants: Array<Merchant>;
+  merchantGroups: Array<MerchantGroup>;
   order: Maybe<Order>;
   orders: OrderConnection;
   refundsDueCount: Scalars['Int']['output'];
+  settlement: Array<SettlementRow>;
+  settlementLines: SettlementLineConnection;
   shop: Shop;
   listedSales: Array<Campaign>;
   buyerSignIns: Scalars['Int']['output'];
@@ -608,6 +639,27 @@ export type QueryOrdersArgs = {
 };
 
 
+export type QuerySettlementArgs = {
+  from: Scalars['DateTime']['input'];
+  until: Scalars['DateTime']['input'];
+  campaignId?: InputMaybe<Scalars['ID']['input']>;
+  seriesId?: InputMaybe<Scalars['ID']['input']>;
+  merchantId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+
+export type QuerySettlementLinesArgs = {
+  from: Scalars['DateTime']['input'];
+  until: Scalars['DateTime']['input'];
+  campaignId?: InputMaybe<Scalars['ID']['input']>;
+  seriesId?: InputMaybe<Scalars['ID']['input']>;
+  merchantId?: InputMaybe<Scalars['ID']['input']>;
+  currency: Scalars['String']['input'];
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+
 export type QueryBuyerSignInsArgs = {
   buyerId: Scalars['String']['input'];
 };
@@ -662,11 +714,19 @@ export type Mutation = {
   requestPasswordReset: PasswordResetPayload;
   createMerchant: MerchantPayload;
   renameMerchant: MerchantPayload;
+  updateMerchant: MerchantPayload;
   deleteMerchant: DeletePayload;
+  importMerchants: ImportPayload;
+  createMerchantGroup: MerchantGroupPayload;
+  updateMerchantGroup: MerchantGroupPayload;
+  deleteMerchantGroup: DeletePayload;
   purchaseVoucher: PurchaseVoucherPayload;
   adjustStock: VoucherPayload;
   joinQueue: EntryPayload;
   leaveQueue: EntryPayload;
+  undoRedemption: OrderPayload;
+  recordGoodwillRefund: OrderPayload;
+  voidPayment: OrderPayload;
   updateShop: ShopPayload;
   uploadPicture: PicturePayload;
   requestSignInCode: SignInCodePayload;
@@ -804,6 +864,8 @@ export type MutationRecordRefundArgs = {
 export type MutationRedeemCodeArgs = {
   code: Scalars['String']['input'];
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  merchantId?: InputMaybe<Scalars['ID']['input']>;
+  bill?: InputMaybe<MoneyInput>;
 };
 
 
@@ -831,6 +893,8 @@ export type MutationRequestPasswordResetArgs = {
 
 export type MutationCreateMerchantArgs = {
   name: Scalars['String']['input'];
+  address?: InputMaybe<Scalars['String']['input']>;
+  phone?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -840,7 +904,42 @@ export type MutationRenameMerchantArgs = {
 };
 
 
+export type MutationUpdateMerchantArgs = {
+  id: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  address?: InputMaybe<Scalars['String']['input']>;
+  phone?: InputMaybe<Scalars['String']['input']>;
+};
+
+
 export type MutationDeleteMerchantArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationImportMerchantsArgs = {
+  file: Scalars['Upload']['input'];
+  dryRun?: Scalars['Boolean']['input'];
+  column?: InputMaybe<Scalars['String']['input']>;
+  encoding?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type MutationCreateMerchantGroupArgs = {
+  name: Scalars['String']['input'];
+  merchantIds: Array<Scalars['ID']['input']>;
+};
+
+
+export type MutationUpdateMerchantGroupArgs = {
+  id: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  add?: InputMaybe<Array<Scalars['ID']['input']>>;
+  remove?: InputMaybe<Array<Scalars['ID']['input']>>;
+};
+
+
+export type MutationDeleteMerchantGroupArgs = {
   id: Scalars['ID']['input'];
 };
 
@@ -866,6 +965,27 @@ export type MutationJoinQueueArgs = {
 
 export type MutationLeaveQueueArgs = {
   voucherId: Scalars['ID']['input'];
+};
+
+
+export type MutationUndoRedemptionArgs = {
+  orderId: Scalars['ID']['input'];
+  reason: Scalars['String']['input'];
+  ifVersion?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+export type MutationRecordGoodwillRefundArgs = {
+  orderId: Scalars['ID']['input'];
+  amount?: InputMaybe<MoneyInput>;
+  reason: Scalars['String']['input'];
+};
+
+
+export type MutationVoidPaymentArgs = {
+  orderId: Scalars['ID']['input'];
+  paymentId: Scalars['ID']['input'];
+  reason: Scalars['String']['input'];
 };
 
 
@@ -1139,6 +1259,45 @@ export type CountPayload = {
   userErrors: Array<UserError>;
 };
 
+export type SettlementRow = {
+  merchant: Maybe<Merchant>;
+  redemptions: Scalars['Count']['output'];
+  faceValue: Money;
+  paid: Money;
+  bills: Money;
+};
+
+export type SettlementLineKind =
+  | 'REDEEMED'
+  | 'UNDONE'
+  | 'GOODWILL_REFUND';
+
+export type SettlementLine = {
+  id: Scalars['ID']['output'];
+  at: Scalars['DateTime']['output'];
+  kind: SettlementLineKind;
+  orderId: Scalars['ID']['output'];
+  title: Scalars['String']['output'];
+  by: Scalars['String']['output'];
+  reason: Maybe<Scalars['String']['output']>;
+  redemptions: Scalars['Count']['output'];
+  faceValue: Money;
+  paid: Money;
+  bills: Money;
+};
+
+export type SettlementLineEdge = {
+  cursor: Scalars['String']['output'];
+  node: SettlementLine;
+};
+
+export type SettlementLineConnection = {
+  edges: Array<SettlementLineEdge>;
+  nodes: Array<SettlementLine>;
+  pageInfo: PageInfo;
+  totalCount: Maybe<Scalars['Int']['output']>;
+};
+
 export type Shop = {
   name: Scalars['String']['output'];
   logo: Maybe<Picture>;
@@ -1203,7 +1362,8 @@ export type Role =
   | 'MANAGER'
   | 'SHOP'
   | 'CASHIER'
-  | 'VIEWER';
+  | 'VIEWER'
+  | 'MERCHANT';
 
 export type Me = {
   name: Scalars['String']['output'];
@@ -1310,6 +1470,7 @@ export type Voucher = {
   version: Scalars['Int']['output'];
   sharesLimits: Scalars['Boolean']['output'];
   myAllowances: Array<Allowance>;
+  merchantGroup: Maybe<MerchantGroup>;
   openQueue: Maybe<QueueKind>;
   myEntry: Maybe<Entry>;
   queue: Array<Entry>;
@@ -1344,6 +1505,7 @@ export type VoucherInput = {
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
   codeSource?: CodeSource;
+  merchantGroupId?: InputMaybe<Scalars['ID']['input']>;
   pictureId?: InputMaybe<Scalars['ID']['input']>;
   validDays?: InputMaybe<Scalars['Int']['input']>;
   hours?: InputMaybe<Array<HoursInput>>;
@@ -1362,6 +1524,7 @@ export type VoucherChanges = {
   holdSeconds?: InputMaybe<Scalars['Int']['input']>;
   validFrom?: InputMaybe<Scalars['DateTime']['input']>;
   validUntil?: InputMaybe<Scalars['DateTime']['input']>;
+  merchantGroupId?: InputMaybe<Scalars['ID']['input']>;
   pictureId?: InputMaybe<Scalars['ID']['input']>;
   validDays?: InputMaybe<Scalars['Int']['input']>;
   hours?: InputMaybe<Array<HoursInput>>;

@@ -30,6 +30,7 @@ const tones: Record<Status, Tone> = {
   ACCEPTED: 'green',
   REFUND_DUE: 'red',
   REFUNDED: 'gray',
+  VOIDED: 'gray',
 };
 
 /** The state of a campaign, voucher, order or payment. */

@@ -6,7 +6,7 @@ import { notifyFailure } from '../../api/useAction';
 import { saveFile } from './saveFile';
 
 interface Props {
-  report: 'orders' | 'refunds' | 'ranking' | 'invited' | 'codes';
+  report: 'orders' | 'refunds' | 'ranking' | 'invited' | 'codes' | 'settlement' | 'settlement-lines';
   /** The export's parameters. Those without a value are left out. */
   filter: Record<string, string | string[] | boolean | null | undefined>;
   label?: string;

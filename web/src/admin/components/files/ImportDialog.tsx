@@ -11,7 +11,14 @@ import { DropZone } from './DropZone';
 import { EncodingField } from './EncodingField';
 import { ImportProgress } from './ImportProgress';
 import { ImportReport } from './ImportReport';
-import { ImportBuyersDocument, ImportCodesDocument, type ImportResultFragment } from './operations.generated';
+import {
+  ImportBuyersDocument,
+  ImportCodesDocument,
+  ImportMerchantsDocument,
+  type ImportCodesMutation,
+  type ImportCodesMutationVariables,
+  type ImportResultFragment,
+} from './operations.generated';
 import { saveFile } from './saveFile';
 import './files.css';
 
@@ -21,6 +28,10 @@ const MAX_BYTES = 100 * 1024 * 1024;
 const kinds = {
   codes: { document: ImportCodesDocument, sample: ['SPRING-7K2M-9QXD', 'SPRING-4HTW-C8ZA', 'SPRING-P3VN-6RJE'] },
   buyers: { document: ImportBuyersDocument, sample: ['first@example.com', 'second@example.com', 'member-00042'] },
+  merchants: {
+    document: ImportMerchantsDocument,
+    sample: ['Lakeside Noodles,12 Lake Road,555 0101,Dining', 'Hill Books,3 Hill Street,555 0102,Retail;Old Town'],
+  },
 };
 
 const refusal = (message: string): ImportResultFragment => ({
@@ -36,15 +47,15 @@ const refusal = (message: string): ImportResultFragment => ({
 interface Props {
   kind: keyof typeof kinds;
   /** The voucher that takes the codes, or the campaign that takes the buyers. */
-  id: string;
+  id?: string;
   title: string;
   onClose: () => void;
 }
 
 /** Takes a file, previews it with a dry run, and imports it once that is confirmed. */
-export function ImportDialog({ kind, id, title, onClose }: Props) {
+export function ImportDialog({ kind, id = '', title, onClose }: Props) {
   const { t } = useTranslation();
-  const [, execute] = useMutation(kinds[kind].document);
+  const [, execute] = useMutation<ImportCodesMutation, ImportCodesMutationVariables>(kinds[kind].document);
   const [file, setFile] = useState<File>();
   const [column, setColumn] = useState('');
   const [encoding, setEncoding] = useState('');
@@ -94,7 +105,7 @@ export function ImportDialog({ kind, id, title, onClose }: Props) {
             </Anchor>
           </Text>
           <DropZone file={file} disabled={running !== null} onChoose={(chosen) => void send(chosen, true, '')} />
-          {running && <ImportProgress key={running.progressKey} {...running} />}
+          {running && kind !== 'merchants' && <ImportProgress key={running.progressKey} {...running} />}
           {result && <ImportReport result={result} />}
           {file && !/\.xlsx$/i.test(file.name) && (
             <EncodingField value={encoding} disabled={running !== null} onChange={(chosen) => void send(file, true, chosen)} />

@@ -1,7 +1,7 @@
 import { Autocomplete } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import { inZone, type EditorForm } from './values';
-import { namesZone, zonesLike } from './zones';
+import { namesZone, zonesLike } from '../../format/zones';
 
 /** The campaign's time zone. Text that names none stays in the field as an error, so that no other zone is saved unnoticed. */
 export function ZoneField({ form }: { form: EditorForm }) {

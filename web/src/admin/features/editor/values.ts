@@ -5,7 +5,7 @@ import type { ChosenPicture } from '../../components/pictures/PictureField';
 import { deviceZone, nextHour, timeProblem, toWallTime, type WallTime } from '../../format/zoned';
 import type { EditedCampaignFragment, EditedVoucherFragment } from './operations.generated';
 import { hoursProblem, termsValues, type TermsValues } from './terms';
-import { namesZone } from './zones';
+import { namesZone } from '../../format/zones';
 
 /** The units in which a hold is entered, in seconds, largest first. */
 export const HOLD_UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };

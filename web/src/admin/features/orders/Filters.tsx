@@ -5,6 +5,8 @@ import { useTranslation } from 'react-i18next';
 import { useQuery } from '../../api/useQuery';
 import { DayField } from '../../components/DayField';
 import { useUrlFilters } from '../../components/useUrlState';
+import { ZoneSelect } from '../../components/ZoneSelect';
+import { zoneIn } from '../../format/days';
 import { DAYS, isReversed, NO_FILTERS, readFilter, STATES } from './filter';
 import { OrderFilterChoicesDocument } from './operations.generated';
 
@@ -91,7 +93,7 @@ export function Filters() {
       </Group>
       {showDays && (
         <div>
-          <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs" maw={720}>
+          <SimpleGrid cols={{ base: 2, sm: 5 }} spacing="xs" maw={900}>
             {DAYS.map((name) => (
               <DayField
                 key={name}
@@ -100,9 +102,10 @@ export function Filters() {
                 error={isReversed(filter, name) && t('orders.reversedDays')}
               />
             ))}
+            <ZoneSelect />
           </SimpleGrid>
           <Text size="xs" c="dimmed" mt={6}>
-            {t('orders.datesHint', { zone: Intl.DateTimeFormat().resolvedOptions().timeZone })}
+            {t('orders.datesHint', { zone: zoneIn(params) })}
           </Text>
         </div>
       )}

@@ -2,9 +2,11 @@ import { Button, Text, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router';
 import { randomKey } from '../../api/randomKey';
 import { notifyFailure, useAction, type Refusal } from '../../api/useAction';
 import { confirm } from '../../components/confirm';
+import { GoodwillRefundButton, UndoRedemptionButton } from '../../components/corrections/Corrections';
 import { DialogForm, FormDialog } from '../../components/FormDialog';
 import { Warnings } from '../../components/Warnings';
 import { useFormat } from '../../format/useFormat';
@@ -71,13 +73,17 @@ export function OrderActions({ order }: { order: OrderDetailsFragment }) {
   const { t } = useTranslation();
   const [redeemCode, redeeming] = useAction(RedeemOrderDocument);
   const [dialog, setDialog] = useState<'pay' | 'cancel' | null>(null);
+  const navigate = useNavigate();
   const [key] = useState(randomKey);
   const { id, status, code } = order;
   const close = () => setDialog(null);
 
   async function redeem() {
+    // The till asks for the merchant and the bill.
+    if (order.voucher.merchantGroup || order.minimumSpend) return navigate('/till', { state: { code } });
     const question = { title: t('orders.redeemTitle', { id }), message: t('orders.redeemHint'), action: t('orders.redeem') };
-    if (code && (await confirm(question))) await redeemCode({ code, key }, { success: t('orders.redeemed') });
+    if (code && (await confirm(question)))
+      await redeemCode({ code, key: `${key}-${order.version}` }, { success: t('orders.redeemed') });
   }
 
   return (
@@ -86,6 +92,12 @@ export function OrderActions({ order }: { order: OrderDetailsFragment }) {
         <Button variant="default" c="var(--tone-red)" onClick={() => setDialog('cancel')}>
           {t('orders.cancel')}
         </Button>
+      )}
+      {status === 'REDEEMED' && !order.payments.some(({ goodwillRefund }) => goodwillRefund) && (
+        <>
+          {order.payments.some((payment) => payment.status === 'ACCEPTED') && <GoodwillRefundButton order={order} />}
+          <UndoRedemptionButton order={order} />
+        </>
       )}
       <ExtendButton order={order} />
       {(status === 'PENDING' || status === 'EXPIRED') && <Button onClick={() => setDialog('pay')}>{t('orders.pay')}</Button>}

@@ -1,10 +1,11 @@
-import { Anchor, Grid, Stack, Text, Timeline } from '@mantine/core';
+import { Anchor, Grid, Group, Stack, Text, Timeline } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import { Link, useParams } from 'react-router';
 import { useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
 import { CopyText } from '../../components/CopyText';
+import { VoidPaymentButton } from '../../components/corrections/Corrections';
 import { DataTable } from '../../components/DataTable';
 import { Facts } from '../../components/Facts';
 import { NotFound } from '../../components/NotFound';
@@ -14,7 +15,7 @@ import { Section } from '../../components/Section';
 import { StatusBadge } from '../../components/StatusBadge';
 import { useFormat } from '../../format/useFormat';
 import { OrderState } from './cells';
-import { OrderDocument, type OrderDetailsFragment } from './operations.generated';
+import { OrderDocument, type OrderDetailsFragment, type PaymentRowFragment } from './operations.generated';
 import { OrderActions } from './OrderActions';
 import { RefundButton } from './RefundButton';
 import { useTermsFacts } from './useTermsFacts';
@@ -29,7 +30,7 @@ function Details({ order }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
   const terms = useTermsFacts(order);
-  const { campaign, merchant } = order.voucher;
+  const { campaign, merchant, merchantGroup } = order.voucher;
   const time = (instant: string | null) => instant && format.time(instant, campaign.timeZone);
   const link = (to: string, text: string) => (
     <Anchor component={Link} to={to}>
@@ -44,7 +45,9 @@ function Details({ order }: Props) {
           [t('orders.by.buyerId'), link(`/orders?${new URLSearchParams({ buyerId: order.buyerId })}`, order.buyerId)],
           [t('orders.by.voucherId'), order.title],
           [t('orders.by.campaignId'), link(`/campaigns/${campaign.id}`, campaign.name)],
-          [t('orders.by.merchantId'), merchant?.name],
+          [t('orders.by.merchantId'), order.redeemedAt ? order.redeemedMerchant?.name : merchant?.name],
+          [t('orders.merchantGroup'), merchantGroup?.name],
+          [t('orders.bill'), order.bill && format.money(order.bill)],
           [t('orders.source'), t(`orders.source.${order.source}`)],
           [t('orders.price'), format.price(order.price)],
           [t('orders.faceValue'), order.faceValue && format.money(order.faceValue)],
@@ -63,12 +66,14 @@ function Payments({ order }: Props) {
   const { t } = useTranslation();
   const { may } = useSession();
   const format = useFormat();
+  const mayVoid = ({ status }: PaymentRowFragment) =>
+    status === 'REFUND_DUE' || (status === 'ACCEPTED' && order.status === 'CONFIRMED');
   return (
     <Section title={t('orders.payments')} description={order.sharedPaymentReference && t('orders.sharedReferenceHint')} flush>
       <DataTable
         label={t('orders.payments')}
         rows={order.payments}
-        rowKey={({ reference }) => reference}
+        rowKey={({ id }) => id}
         columns={[
           {
             header: t('orders.by.paymentReference'),
@@ -83,10 +88,15 @@ function Payments({ order }: Props) {
           { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },
           { header: t('orders.amount'), numeric: true, cell: ({ amount }) => format.money(amount) },
           may('MANAGER', 'SHOP') &&
-            order.refundDue && {
+            order.payments.some(mayVoid) && {
               header: t('common.actions'),
               actions: true,
-              cell: (payment) => payment.status === 'REFUND_DUE' && <RefundButton orderId={order.id} payment={payment} />,
+              cell: (payment) => (
+                <Group gap="xs" justify="flex-end">
+                  {mayVoid(payment) && <VoidPaymentButton orderId={order.id} payment={payment} size="xs" />}
+                  {payment.status === 'REFUND_DUE' && <RefundButton orderId={order.id} payment={payment} />}
+                </Group>
+              ),
             },
         ]}
       />
@@ -98,7 +108,7 @@ function Payments({ order }: Props) {
 function stepsOf({ history, lapsed, validUntil }: OrderDetailsFragment) {
   if (!lapsed || !validUntil) return history;
   const earlier = history.filter(({ at }) => Date.parse(at) < Date.parse(validUntil));
-  const lapse = { kind: 'LAPSED', at: validUntil, by: null, payment: null };
+  const lapse = { kind: 'LAPSED', at: validUntil, by: null, payment: null, reason: null };
   return [...earlier, lapse, ...history.filter((step) => !earlier.includes(step))];
 }
 
@@ -110,9 +120,12 @@ function History({ order }: Props) {
   return (
     <Section title={t('orders.history')}>
       <Timeline role="list" active={history.length} bulletSize={12} lineWidth={2}>
-        {history.map(({ kind, at, by, payment }, index) => (
+        {history.map(({ kind, at, by, payment, reason }, index) => (
           <Timeline.Item key={index} role="listitem" title={t(`orders.event.${kind}`)}>
-            {payment && <Text size="sm">{`${format.money(payment.amount)} · ${payment.reference}`}</Text>}
+            {payment && (
+              <Text size="sm">{`${format.money((kind === 'GOODWILL_REFUNDED' && payment.goodwillRefund) || payment.amount)} · ${payment.reference}`}</Text>
+            )}
+            {reason && <Text size="sm">{reason}</Text>}
             <Text size="xs" c="dimmed">
               {[format.time(at, voucher.campaign.timeZone), by].filter(Boolean).join(' · ')}
             </Text>

@@ -10,6 +10,7 @@ import { Pager } from '../../components/Pager';
 import { QueryView } from '../../components/QueryView';
 import { Section } from '../../components/Section';
 import { usePaging, useUrlFilters } from '../../components/useUrlState';
+import { zoneIn } from '../../format/days';
 import { useFormat } from '../../format/useFormat';
 import { Bought, OrderLink, OrderState } from './cells';
 import { DAYS, isReversed, readFilter } from './filter';
@@ -17,17 +18,26 @@ import { Filters } from './Filters';
 import { FindOrder } from './FindOrder';
 import { OrdersDocument, type OrderRowFragment } from './operations.generated';
 
-function OrderTable({ orders }: { orders: readonly OrderRowFragment[] }) {
+function OrderTable({ orders, timeZone }: { orders: readonly OrderRowFragment[]; timeZone?: string }) {
   const { t } = useTranslation();
   const format = useFormat();
   const order = ({ id, createdAt, voucher }: OrderRowFragment) => (
     <>
       <OrderLink id={id} />
       <Text size="xs" c="dimmed" className="nowrap">
-        {format.time(createdAt, voucher.campaign.timeZone)}
+        {format.time(createdAt, timeZone ?? voucher.campaign.timeZone)}
       </Text>
     </>
   );
+  const redemption = ({ redeemedAt, redeemedMerchant, voucher }: OrderRowFragment) =>
+    redeemedAt && (
+      <>
+        {redeemedMerchant?.name}
+        <Text size="xs" c="dimmed">
+          {format.time(redeemedAt, timeZone ?? voucher.campaign.timeZone)}
+        </Text>
+      </>
+    );
   return (
     <DataTable
       label={t('nav.orders')}
@@ -38,6 +48,7 @@ function OrderTable({ orders }: { orders: readonly OrderRowFragment[] }) {
         { header: t('orders.by.buyerId'), cell: ({ buyerId }) => buyerId },
         { header: t('orders.by.voucherId'), cell: (row) => <Bought order={row} /> },
         { header: t('common.status'), cell: (row) => <OrderState order={row} /> },
+        orders.some(({ redeemedAt }) => redeemedAt) && { header: t('orders.redemption'), cell: redemption },
         { header: t('orders.price'), numeric: true, cell: ({ price }) => format.price(price) },
       ]}
     />
@@ -49,6 +60,8 @@ export default function OrdersPage() {
   const { t } = useTranslation();
   const [params] = useUrlFilters();
   const filter = readFilter(params);
+  // Once days or a zone are chosen, the list and its export are in that zone, and not in each campaign's.
+  const timeZone = params.has('zone') || DAYS.some((name) => filter[name]) ? zoneIn(params) : undefined;
   const reversed = DAYS.some((name) => isReversed(filter, name));
   const query = useQuery({ query: OrdersDocument, variables: { filter, ...usePaging().variables }, pause: reversed });
   const empty = Object.values(filter).some(Boolean) ? (
@@ -57,7 +70,7 @@ export default function OrdersPage() {
     <Empty icon={ReceiptText} title={t('orders.empty')} hint={t('orders.emptyHint')} />
   );
   return (
-    <Page title={t('nav.orders')} actions={!reversed && <ExportMenu report="orders" filter={filter} />}>
+    <Page title={t('nav.orders')} actions={!reversed && <ExportMenu report="orders" filter={{ ...filter, timeZone }} />}>
       <FindOrder />
       <Filters />
       <Section flush>
@@ -67,7 +80,7 @@ export default function OrdersPage() {
           <QueryView query={query}>
             {({ orders }) => (
               <>
-                {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} />}
+                {orders.nodes.length === 0 ? empty : <OrderTable orders={orders.nodes} timeZone={timeZone} />}
                 <Pager connection={orders} />
               </>
             )}

@@ -1,4 +1,4 @@
-import { startOfDay } from '../../format/days';
+import { startOfDay, zoneIn } from '../../format/days';
 
 /** The states that the list can be narrowed to. */
 export const STATES = ['PENDING', 'CONFIRMED', 'REDEEMED', 'CANCELLED', 'EXPIRED'] as const;
@@ -9,6 +9,7 @@ export const DAYS = ['paidFrom', 'paidUntil', 'redeemedFrom', 'redeemedUntil'] a
 /** The filter in a URL, as the list and its export both take it. A range of days includes its last day. */
 export function readFilter(params: URLSearchParams) {
   const text = (name: string) => params.get(name) || undefined;
+  const day = (name: string, daysLater = 0) => startOfDay(params.get(name), daysLater, zoneIn(params));
   const status = STATES.find((state) => state === params.get('status'));
   return {
     campaignId: text('campaignId'),
@@ -18,10 +19,10 @@ export function readFilter(params: URLSearchParams) {
     paymentReference: text('paymentReference'),
     sharedPaymentReference: params.get('sharedPaymentReference') === 'true' || undefined,
     status: status && [status],
-    paidFrom: startOfDay(params.get('paidFrom')),
-    paidUntil: startOfDay(params.get('paidUntil'), 1),
-    redeemedFrom: startOfDay(params.get('redeemedFrom')),
-    redeemedUntil: startOfDay(params.get('redeemedUntil'), 1),
+    paidFrom: day('paidFrom'),
+    paidUntil: day('paidUntil', 1),
+    redeemedFrom: day('redeemedFrom'),
+    redeemedUntil: day('redeemedUntil', 1),
   };
 }
 

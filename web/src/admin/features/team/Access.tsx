@@ -5,7 +5,9 @@ import { describeError } from '../../api/useAction';
 import { useQuery } from '../../api/useQuery';
 import { MerchantChoicesDocument } from './operations.generated';
 
-const ROLES: readonly Role[] = ['OWNER', 'MANAGER', 'SHOP', 'CASHIER', 'VIEWER'];
+const ROLES: readonly Role[] = ['OWNER', 'MANAGER', 'SHOP', 'CASHIER', 'MERCHANT', 'VIEWER'];
+
+const hasMerchant = (role: Role) => role === 'CASHIER' || role === 'MERCHANT';
 
 /** What an account or key may do, as a form holds it. An empty `merchantId` means every merchant. */
 export interface Access {
@@ -13,9 +15,9 @@ export interface Access {
   merchantId: string;
 }
 
-/** A form's values as the API takes them. Only a cashier is tied to a merchant. */
+/** A form's values as the API takes them. Only a cashier or merchant is tied to a merchant. */
 export function asArguments<Values extends Access>(values: Values) {
-  return { ...values, merchantId: (values.role === 'CASHIER' && values.merchantId) || null };
+  return { ...values, merchantId: (hasMerchant(values.role) && values.merchantId) || null };
 }
 
 interface AccessForm {
@@ -23,7 +25,7 @@ interface AccessForm {
   getInputProps(field: keyof Access): { onChange: (change: unknown) => void };
 }
 
-/** The choice of a role, and for a cashier of a merchant. */
+/** The choice of a role, and for a till of its merchant. */
 export function AccessFields({ form }: { form: AccessForm }) {
   const { t } = useTranslation();
   const [{ data, error }] = useQuery({ query: MerchantChoicesDocument });
@@ -37,11 +39,11 @@ export function AccessFields({ form }: { form: AccessForm }) {
           ))}
         </Stack>
       </Radio.Group>
-      {form.values.role === 'CASHIER' && (
+      {hasMerchant(form.values.role) && (
         <NativeSelect
           label={t('team.merchant')}
           description={error ? describeError(error) : t('team.merchantHint')}
-          data={[{ value: '', label: t('team.everyMerchant') }, ...merchants]}
+          data={[{ value: '', label: form.values.role === 'CASHIER' ? t('team.everyMerchant') : '' }, ...merchants]}
           disabled={!data}
           {...form.getInputProps('merchantId')}
         />
@@ -51,7 +53,7 @@ export function AccessFields({ form }: { form: AccessForm }) {
 }
 
 /** A role in a table, with the merchant that it is tied to. */
-export function AccessCell({ role, merchant }: { role: Role; merchant: Merchant | null }) {
+export function AccessCell({ role, merchant }: { role: Role; merchant: Pick<Merchant, 'name'> | null }) {
   const { t } = useTranslation();
   return (
     <>

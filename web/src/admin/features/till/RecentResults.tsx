@@ -1,11 +1,11 @@
 import { Text } from '@mantine/core';
-import { CircleCheck, CircleHelp, CircleX } from 'lucide-react';
+import { CircleCheck, CircleHelp, CircleX, Undo2 } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { Section } from '../../components/Section';
 import { useFormat } from '../../format/useFormat';
 import type { TillResult } from './useRecentResults';
 
-const icons = { yes: CircleCheck, no: CircleX, unknown: CircleHelp };
+const icons = { yes: CircleCheck, no: CircleX, unknown: CircleHelp, undone: Undo2 };
 
 /** The last few answers, so that one that was missed need not be asked for again. */
 export function RecentResults({ results }: { results: TillResult[] }) {

@@ -1,8 +1,9 @@
 import { Alert, Button, Group, Stack, TextInput } from '@mantine/core';
 import { useTimeout, useWindowEvent } from '@mantine/hooks';
 import { Camera as CameraIcon, ScanLine } from 'lucide-react';
-import { useRef, useState, type FormEvent } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type FormEvent } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useLocation } from 'react-router';
 import { useSession } from '../../api/session';
 import { Empty } from '../../components/Empty';
 import { Page } from '../../components/Page';
@@ -11,7 +12,7 @@ import { Section } from '../../components/Section';
 import { Camera } from './Camera';
 import { Found, Verdict } from './Outcome';
 import { RecentResults } from './RecentResults';
-import { useTill } from './useTill';
+import { useTill, type Purchase } from './useTill';
 import './till.css';
 
 /** For this long after an answer, taps do nothing: the second of a double tap on Redeem would wipe it. */
@@ -21,8 +22,12 @@ const HOLD_ANSWER_MS = 800;
 export default function TillPage() {
   const { t } = useTranslation();
   const { me } = useSession();
-  const { state, redeeming, recent, lookUp, redeem, reset } = useTill();
-  const [code, setCode] = useState('');
+  const { state, redeeming, recent, lookUp, redeem, reset, noteUndone } = useTill();
+  // An order's page hands its code over.
+  const handed = (useLocation().state as { code?: string } | null)?.code;
+  const [code, setCode] = useState(handed ?? '');
+  const lookUpHanded = useEffectEvent(() => handed && void lookUp(handed));
+  useEffect(() => void lookUpHanded(), []);
   const [scanning, setScanning] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const [holding, setHolding] = useState(false);
@@ -58,10 +63,10 @@ export default function TillPage() {
     setCode(text);
   }
 
-  async function redeemAndHold() {
+  async function redeemAndHold(purchase: Purchase) {
     release.clear();
     setHolding(true);
-    await redeem();
+    await redeem(purchase);
     release.start();
   }
 
@@ -128,8 +133,12 @@ export default function TillPage() {
             {state.message}
           </Alert>
         )}
-        {state.step === 'found' && <Found state={state} onRedeem={() => void redeemAndHold()} onBack={next} />}
-        {(state.step === 'yes' || state.step === 'no') && <Verdict state={state} recent={recent} onNext={next} />}
+        {state.step === 'found' && (
+          <Found key={state.order.id} state={state} onRedeem={(purchase) => void redeemAndHold(purchase)} onBack={next} />
+        )}
+        {(state.step === 'yes' || state.step === 'no') && (
+          <Verdict state={state} recent={recent} onNext={next} onUndone={noteUndone} />
+        )}
       </div>
       <RecentResults results={recent} />
     </Page>

@@ -6,7 +6,7 @@ const KEPT_RESULTS = 5;
 
 export interface TillResult {
   /** `unknown`: an attempt to redeem it got no answer. */
-  outcome: 'yes' | 'no' | 'unknown';
+  outcome: 'yes' | 'no' | 'unknown' | 'undone';
   code: string;
   title?: string;
   at: string;
@@ -18,10 +18,13 @@ export function useRecentResults() {
   const [results, setResults] = useState(() => JSON.parse(recall(slot) ?? '[]') as TillResult[]);
   useEffect(() => remember(slot, JSON.stringify(results)), [slot, results]);
 
-  // A newer result for a code replaces the older, but nothing replaces a yes.
+  // A newer result for a code replaces the older, but only its undoing replaces a yes.
   const add = (result: TillResult) =>
     setResults((known) =>
-      [result, ...known.filter(({ code, outcome }) => code !== result.code || outcome === 'yes')].slice(0, KEPT_RESULTS),
+      [
+        result,
+        ...known.filter(({ code, outcome }) => code !== result.code || (outcome === 'yes' && result.outcome !== 'undone')),
+      ].slice(0, KEPT_RESULTS),
     );
   return [results, add] as const;
 }

@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react';
 import { useClient, type CombinedError } from 'urql';
+import type { Money } from '../../../shared/schema.generated';
 import { recall, remember } from '../../../shared/storage';
 import { errorCode } from '../../api/client';
 import { useSession } from '../../api/session';
@@ -13,11 +14,20 @@ const ANSWER_TIMEOUT_MS = 10_000;
 export type TillState =
   | { step: 'idle' }
   | { step: 'looking' }
-  /** `unanswered`: an attempt to redeem it got no answer, and may have gone through. */
-  | { step: 'found'; code: string; order: TillOrderFragment; unanswered: boolean; redeeming: boolean }
+  /** `unanswered`: an attempt to redeem it got no answer, and may have gone through. `problem`: what to correct. */
+  | { step: 'found'; code: string; order: TillOrderFragment; unanswered: boolean; redeeming: boolean; problem?: string }
   | { step: 'yes'; code: string; order: TillOrderFragment }
   | { step: 'no'; code: string; reason: string; message?: string; order: TillOrderFragment | null }
   | { step: 'failed'; message: string };
+
+/** What the cashier says when redeeming. */
+export interface Purchase {
+  merchantId: string | null;
+  bill: Money | null;
+}
+
+/** Refusals that the cashier can put right without starting again. */
+const CORRECTABLE = ['INVALID_INPUT', 'BILL_REQUIRED', 'BELOW_MINIMUM_SPEND'];
 
 /** Why a code that was looked up would be refused, if it would. */
 function objection(order: TillOrderFragment, now: number): string | null {
@@ -25,7 +35,7 @@ function objection(order: TillOrderFragment, now: number): string | null {
   if (order.status !== 'CONFIRMED') return 'INVALID_STATE';
   if (order.validFrom && now < Date.parse(order.validFrom)) return 'NOT_YET_VALID';
   if (order.validUntil && now >= Date.parse(order.validUntil)) return 'NO_LONGER_VALID';
-  return null;
+  return order.withinHours ? null : 'OUTSIDE_HOURS';
 }
 
 const fetchInTime: typeof fetch = (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
@@ -74,27 +84,29 @@ export function useTill() {
     show(reason ? { step: 'no', code, reason, order } : { step: 'found', code, order, unanswered, redeeming: false });
   }
 
-  async function redeem() {
+  async function redeem(purchase: Purchase) {
     if (state.step !== 'found' || redeeming) return;
     const { code, order } = state;
     const idempotencyKey = recall(keySlot(order)) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
     remember(keySlot(order), idempotencyKey);
-    setState({ ...state, redeeming: true });
+    setState({ ...state, redeeming: true, problem: undefined });
 
     const { data, error } = await client.mutation(
       RedeemCodeDocument,
-      { code, idempotencyKey },
+      { code, idempotencyKey, ...purchase },
       { refetch: false, fetch: fetchInTime },
     );
     if (error && errorCode(error) === 'RATE_LIMITED' && !state.unanswered) {
       remember(keySlot(order), null);
       return show(failure(code, error));
     }
-    if (!data) return show({ ...state, unanswered: true, redeeming: false });
+    if (!data) return show({ ...state, unanswered: true, redeeming: false, problem: undefined });
 
     remember(keySlot(order), null);
     const [refusal] = data.redeemCode.userErrors;
-    if (refusal) show({ step: 'no', code, reason: refusal.code, message: refusal.message, order: refusal.order ?? order });
+    if (refusal && (CORRECTABLE.includes(refusal.code) || (refusal.code === 'WRONG_MERCHANT' && purchase.merchantId)))
+      show({ ...state, unanswered: false, redeeming: false, problem: refusal.message });
+    else if (refusal) show({ step: 'no', code, reason: refusal.code, message: refusal.message, order: refusal.order ?? order });
     else show({ step: 'yes', code, order: data.redeemCode.order ?? order });
   }
 
@@ -104,5 +116,10 @@ export function useTill() {
     setState({ step: 'idle' });
   }
 
-  return { state, redeeming, recent, lookUp, redeem, reset };
+  function noteUndone({ code, title }: TillOrderFragment) {
+    addResult({ outcome: 'undone', code: code ?? '', title, at: new Date(Date.now() + clockOffsetMs).toISOString() });
+    reset();
+  }
+
+  return { state, redeeming, recent, lookUp, redeem, reset, noteUndone };
 }
