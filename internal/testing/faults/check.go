@@ -68,17 +68,14 @@ func (c *checker) problem(format string, args ...any) {
 func (e evidence) check() []string {
 	c := &checker{evidence: e, byID: map[int64]*ent.Order{}, byKey: map[orderKey]*ent.Order{}}
 	for _, o := range e.orders {
-		if c.byID[o.ID] = o; o.IdempotencyKey == nil {
-			continue
+		if c.byID[o.ID] = o; o.IdempotencyKey != nil && o.Unit <= 1 {
+			c.byKey[orderKey{o.VoucherID, o.BuyerID, *o.IdempotencyKey}] = o
 		}
-		key := orderKey{o.VoucherID, o.BuyerID, *o.IdempotencyKey}
-		if other := c.byKey[key]; other != nil {
-			c.problem("the key %v has two orders, %d and %d", key, other.ID, o.ID)
-		}
-		c.byKey[key] = o
 	}
 	c.checkPurchases()
+	c.checkBaskets()
 	c.checkStock()
+	c.checkSharedLimits()
 	c.checkChanges()
 	c.checkEvents()
 	c.checkQueues()

@@ -41,6 +41,8 @@ func checkerFindsEachKindOfDamage(t *testing.T, clean evidence) {
 			return n.VoucherID == e.draws[0].voucher && placeOf(n) == place
 		})]
 	}
+	secondUnit := slices.IndexFunc(clean.orders, func(o *ent.Order) bool { return o.Unit == 2 })
+	require.GreaterOrEqual(t, secondUnit, 0)
 	// Where the stock is mended too, only the clients' records can show the damage.
 	for want, damage := range map[string]func(*evidence){
 		"but is lost":                 func(e *evidence) { e.orders = slices.Delete(e.orders, held, held+1); voucherOf(e).Remaining++ },
@@ -54,6 +56,14 @@ func checkerFindsEachKindOfDamage(t *testing.T, clean evidence) {
 		"shown as cancelled":          func(e *evidence) { e.cancelled = []int64{e.orders[held].ID} },
 		"is wrong at place 1":         func(e *evidence) { inDraw(e, 1).Place = nil },
 		"is not the one committed to": func(e *evidence) { e.draws[0].seed = strings.Repeat("00", 32) },
+		"asked for 2 units":           func(e *evidence) { e.orders = slices.Delete(e.orders, secondUnit, secondUnit+1) },
+		"past the shared limit": func(e *evidence) {
+			for _, o := range e.orders {
+				if o.Title == "Shared" {
+					o.BuyerID, o.Status = "one for all", domain.Confirmed
+				}
+			}
+		},
 		"after its order": func(e *evidence) {
 			o := e.orders[held]
 			e.purchases = []purchase{{orderKey{o.VoucherID, o.BuyerID, *o.IdempotencyKey}, answer{code: soldOut, sent: time.Now()}}}

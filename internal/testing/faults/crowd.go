@@ -42,6 +42,9 @@ func (r *run) startCrowd(ctx context.Context) (stop func()) {
 	for range queueClients {
 		repeat(queuePause, func(*rand.Rand) { r.visitQueued(ctx) })
 	}
+	for range seriesClients {
+		repeat(seriesPause, func(random *rand.Rand) { r.visitSeries(ctx, random) })
+	}
 	clients.Go(func() { r.holdContests(ctx, open) })
 	return func() {
 		closeDoors()

@@ -34,6 +34,7 @@ type entry struct {
 // told is what the clients were told. Purchases that were plainly refused are left out: no order may exist for them.
 type told struct {
 	purchases []purchase
+	baskets   []basket
 	payments  []payment
 	cancelled []int64
 	entries   []entry

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	price = "8.20"
+	price, priceCents = "8.20", 820
 	// endlessStock is more than any run buys, so SOLD_OUT is always false for it.
 	endlessStock = 100_000_000
 	mainLimit    = 2
@@ -25,6 +25,8 @@ type shop struct {
 	watched int64
 	// contested are for one contest each.
 	contested []int64
+	// shared are under the limits of two campaigns and their series.
+	shared []int64
 }
 
 func money(amount string) variables { return variables{"amount": amount, "currency": "USD"} }
@@ -92,7 +94,7 @@ func (r *run) openShop(ctx context.Context) error {
 	}
 	r.shop = shop{main: plain.vouchers[0], scarce: plain.vouchers[1], watched: plain.vouchers[2],
 		contested: plain.vouchers[3:], queued: queued.vouchers[0]}
-	return nil
+	return r.openLimitedSales(ctx)
 }
 
 type standing struct {
