@@ -104,6 +104,22 @@ models:
     fields: { campaign: { resolver: true }, merchant: { resolver: true } }
   Webhook: { model: doorbuster/ent.Webhook }
 
+  Schedule:
+    model: doorbuster/ent.Schedule
+    fields:
+      templateCampaignId: { fieldName: TemplateID }
+      time: { fieldName: TimeOfDay }
+      from: { fieldName: NotBefore }
+      until: { fieldName: NotAfter }
+  ScheduleInput: { model: doorbuster/internal/series.ScheduleInput }
+  Series: { model: doorbuster/ent.Series }
+  SeriesFigures: { model: doorbuster/internal/series.Figures }
+  SeriesInput: { model: doorbuster/internal/series.Input }
+  SeriesReport: { model: doorbuster/internal/series.Report }
+  SeriesReportRow: { model: doorbuster/internal/series.ReportRow }
+  Wave: { model: doorbuster/internal/series.Wave }
+  WaveState: { model: doorbuster/internal/series.WaveState }
+
   UserError: { model: doorbuster/graph/model.UserError }
   PageInfo: { model: doorbuster/graph/model.PageInfo }
   AuditEntryConnection: { model: doorbuster/graph/model.AuditEntryConnection }
@@ -148,6 +164,14 @@ models:
       privacyUrl: *omittable
       allowedDomains: *omittable
       refusedDomains: *omittable
+  SeriesChanges:
+    fields:
+      name: *omittable
+      slug: *omittable
+      timeZone: *omittable
+      perBuyerLimit: *omittable
+      perBuyerDailyLimit: *omittable
+      schedule: *omittable
   VoucherChanges:
     fields:
       pictureId: *omittable

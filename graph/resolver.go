@@ -19,6 +19,7 @@ import (
 	"doorbuster/internal/payments"
 	"doorbuster/internal/pictures"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/series"
 	"doorbuster/internal/settlement"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/signin"
@@ -42,6 +43,7 @@ type Services struct {
 	Pictures    *pictures.Service
 	Storefront  *shop.Service
 	Sales       *sales.Service
+	Schedules   *series.Service
 	Settlement  *settlement.Service
 	SignInCodes *signin.Service
 	Webhooks    *webhooks.Service

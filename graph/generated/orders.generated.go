@@ -1459,7 +1459,7 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"campaignId", "voucherId", "merchantId", "buyerId", "status", "refundDue", "paymentReference", "paidFrom", "paidUntil", "redeemedFrom", "redeemedUntil", "sharedPaymentReference"}
+	fieldsInOrder := [...]string{"campaignId", "voucherId", "merchantId", "buyerId", "status", "refundDue", "paymentReference", "paidFrom", "paidUntil", "redeemedFrom", "redeemedUntil", "sharedPaymentReference", "seriesId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1550,6 +1550,13 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 				return it, err
 			}
 			it.SharedPaymentReference = data
+		case "seriesId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seriesId"))
+			data, err := ec.unmarshalOID2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SeriesID = data
 		}
 	}
 	return it, nil

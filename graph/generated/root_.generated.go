@@ -30,6 +30,8 @@ type ResolverRoot interface {
 	Order() OrderResolver
 	Payment() PaymentResolver
 	Query() QueryResolver
+	Schedule() ScheduleResolver
+	Series() SeriesResolver
 	Shop() ShopResolver
 	Staff() StaffResolver
 	Subscription() SubscriptionResolver
@@ -69,6 +71,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("HoursInput", ec.unmarshalInputHoursInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
 			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
+			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
+			graphql.NewInputUnmarshaler("SeriesChanges", ec.unmarshalInputSeriesChanges),
+			graphql.NewInputUnmarshaler("SeriesInput", ec.unmarshalInputSeriesInput),
 			graphql.NewInputUnmarshaler("ShopChanges", ec.unmarshalInputShopChanges),
 			graphql.NewInputUnmarshaler("VoucherChanges", ec.unmarshalInputVoucherChanges),
 			graphql.NewInputUnmarshaler("VoucherEdits", ec.unmarshalInputVoucherEdits),
@@ -1556,6 +1561,200 @@ type CountPayload @access(to: [ANYONE]) {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../series.graphqls", Input: `extend type Query {
+  "One series."
+  series(id: ID!): Series @access(to: [ANYONE]) @shared
+  "The series whose address is /s/<slug>."
+  seriesBySlug(slug: String!): Series @access(to: [ANYONE]) @shared
+  "Every series, newest first. There are at most 500."
+  allSeries: [Series!]! @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+extend type Mutation {
+  "Makes a series, and with ` + "`" + `schedule` + "`" + ` its first wave, whole or not at all. A slug in use is ALREADY_EXISTS."
+  createSeries(input: SeriesInput!): SeriesPayload! @access(to: [MANAGER])
+  "Edits a series and its schedule, whole or not at all. A new or lower limit counts the orders that exist."
+  updateSeries(id: ID!, changes: SeriesChanges!, ifVersion: Int): SeriesPayload! @access(to: [MANAGER])
+  "Deletes a series that has no campaigns, other than waves that have not opened."
+  deleteSeries(id: ID!): DeletePayload! @access(to: [MANAGER])
+  "Sets or changes the schedule. Without ` + "`" + `input` + "`" + ` it stops it, and deletes the waves that have not opened."
+  scheduleSeries(id: ID!, input: ScheduleInput): SeriesPayload! @access(to: [MANAGER])
+  "Keeps a coming wave from opening. Units that were carried into it go on to the next."
+  skipWave(seriesId: ID!, opensAt: DateTime!): SeriesPayload! @access(to: [MANAGER])
+  "Makes a coming wave's campaign now, so that it can be edited like any other. It also brings back a skipped wave."
+  prepareWave(seriesId: ID!, opensAt: DateTime!): SeriesPayload! @access(to: [MANAGER])
+}
+
+extend type Campaign {
+  "The series that it is part of."
+  series: Series @shared
+}
+
+extend input OrderFilter {
+  "Of this series' campaigns."
+  seriesId: ID
+}
+
+"Campaigns that share limits, an address and perhaps a schedule."
+type Series @access(to: [ANYONE]) {
+  "Its ID."
+  id: ID!
+  "Its name."
+  name: String!
+  "The end of its address, /s/<slug>."
+  slug: String!
+  "The IANA zone of its schedule and its daily limit."
+  timeZone: String!
+  "Live orders for one buyer over all of its campaigns."
+  perBuyerLimit: Int
+  "Live orders for one buyer from one day, over all of its campaigns."
+  perBuyerDailyLimit: Int
+  "When the schedule's next waves open, leaving out skipped ones."
+  nextOpenings(first: Int! = 5): [DateTime!]! @shared
+  "What its address shows: the campaign that is on, or else the next, or else the last."
+  currentCampaign: Campaign @shared
+  "When it opens waves."
+  schedule: Schedule @access(to: [MANAGER, SHOP, VIEWER])
+  "The openings still to come, soonest first, including skipped ones."
+  comingWaves(first: Int! = 20): [Wave!]! @access(to: [MANAGER, SHOP, VIEWER])
+  "The waves that opened, were skipped or were missed, newest first."
+  pastWaves(first: Int! = 20): [Wave!]! @access(to: [MANAGER, SHOP, VIEWER])
+  "What its campaigns have issued."
+  report: SeriesReport! @access(to: [MANAGER, SHOP, VIEWER])
+  "Goes up with each edit to it or its schedule."
+  version: Int!
+}
+
+"When a series opens copies of its template."
+type Schedule @access(to: [MANAGER, SHOP, VIEWER]) {
+  "The ID of the campaign that each wave copies."
+  templateCampaignId: ID!
+  "The campaign that each wave copies."
+  template: Campaign!
+  "The days on which a wave opens."
+  days: [Weekday!]!
+  "HH:MM in the series' zone."
+  time: String!
+  "No wave opens before this."
+  from: DateTime
+  "No wave opens after this."
+  until: DateTime
+  "Whether an ended wave's free units move to the next."
+  carryOver: Boolean!
+}
+
+"What has become of an opening."
+enum WaveState {
+  "It has no campaign yet."
+  PLANNED
+  "Its campaign is published, and counts down."
+  COMING
+  "Its campaign has opened, or staff ended it."
+  OPENED
+  "Staff skipped it, or deleted its campaign."
+  SKIPPED
+  "No server ran at any time while it would have been on."
+  MISSED
+}
+
+"One opening of a schedule."
+type Wave @access(to: [MANAGER, SHOP, VIEWER]) {
+  "When the schedule opens it. This names the wave, even if staff move its campaign."
+  opensAt: DateTime!
+  "What has become of it."
+  state: WaveState!
+  "Its copy of the template."
+  campaign: Campaign
+  "Whether staff have changed this coming wave, so that it no longer follows the template."
+  edited: Boolean!
+}
+
+"Sums over the orders that got a code, leaving out those that were cancelled while they could still be used."
+type SeriesFigures @access(to: [MANAGER, SHOP, VIEWER]) {
+  "How many there are."
+  issued: Count!
+  "Those that were used."
+  redeemed: Count!
+  "Those whose validity ran out unused, whether or not their units were returned."
+  lapsed: Count!
+  "The face value that has been redeemed or still can be, in each currency."
+  committed: [Money!]!
+  "The face value that has been redeemed, in each currency."
+  spent: [Money!]!
+}
+
+"One campaign's part of a series' report."
+type SeriesReportRow @access(to: [MANAGER, SHOP, VIEWER]) {
+  "The campaign."
+  campaign: Campaign!
+  "Its figures."
+  figures: SeriesFigures!
+}
+
+"What a series' published campaigns have issued."
+type SeriesReport @access(to: [MANAGER, SHOP, VIEWER]) {
+  "The sum of the rows."
+  total: SeriesFigures!
+  "One for each campaign, in the order of their starts."
+  rows: [SeriesReportRow!]!
+}
+
+"A new series."
+input SeriesInput {
+  "1 to 200 characters."
+  name: String!
+  "Up to 64 letters a to z, digits and single hyphens. Left out, it is made from the name."
+  slug: String
+  "An IANA zone, such as Asia/Shanghai."
+  timeZone: String! = "UTC"
+  "1 to 1,000 live orders for one buyer, over all of its campaigns."
+  perBuyerLimit: Int
+  "1 to 1,000 live orders for one buyer from one day in its zone."
+  perBuyerDailyLimit: Int
+  "When it opens waves."
+  schedule: ScheduleInput
+}
+
+"Edits to a series. A field left out keeps its value, and null clears an optional one."
+input SeriesChanges {
+  "1 to 200 characters."
+  name: String
+  "The old address stops working, and so do printed QR codes."
+  slug: String
+  "An IANA zone. Coming waves keep their local time."
+  timeZone: String
+  "1 to 1,000."
+  perBuyerLimit: Int
+  "1 to 1,000."
+  perBuyerDailyLimit: Int
+  "As for ` + "`" + `scheduleSeries` + "`" + `. Null stops the schedule."
+  schedule: ScheduleInput
+}
+
+"Opens a copy of the template at ` + "`" + `time` + "`" + ` on each of ` + "`" + `days` + "`" + `."
+input ScheduleInput {
+  "The campaign to copy, usually a draft. Its dates all move with its start. It may have no imported codes."
+  templateCampaignId: ID!
+  "At least one day."
+  days: [Weekday!]!
+  "HH:MM in the series' zone."
+  time: String!
+  "No wave opens before this. Left out, the schedule starts now."
+  from: DateTime
+  "No wave opens after this. Left out, the schedule runs until it is stopped."
+  until: DateTime
+  "Moves the units that an ended wave did not sell, or gets back, to the earliest wave that has not ended."
+  carryOver: Boolean! = false
+}
+
+"The answer to a change to a series."
+type SeriesPayload @access(to: [ANYONE]) {
+  "The series as it now is."
+  series: Series
+  "Why it was refused."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
 	{Name: "../settlement.graphqls", Input: `extend type Query {
   """
   What each merchant redeemed from ` + "`" + `from` + "`" + ` up to, but not including, ` + "`" + `until` + "`" + `: a row for each merchant and currency.
@@ -2623,6 +2822,8 @@ func (ec *executionContext) childFields_Campaign(ctx context.Context, field grap
 		return ec.fieldContext_Campaign_hostedCheckout(ctx, field)
 	case "priceWarnings":
 		return ec.fieldContext_Campaign_priceWarnings(ctx, field)
+	case "series":
+		return ec.fieldContext_Campaign_series(ctx, field)
 	case "picture":
 		return ec.fieldContext_Campaign_picture(ctx, field)
 	}
@@ -3391,6 +3592,104 @@ func (ec *executionContext) childFields_RowProblem(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type RowProblem", field.Name)
 }
 
+func (ec *executionContext) childFields_Schedule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "templateCampaignId":
+		return ec.fieldContext_Schedule_templateCampaignId(ctx, field)
+	case "template":
+		return ec.fieldContext_Schedule_template(ctx, field)
+	case "days":
+		return ec.fieldContext_Schedule_days(ctx, field)
+	case "time":
+		return ec.fieldContext_Schedule_time(ctx, field)
+	case "from":
+		return ec.fieldContext_Schedule_from(ctx, field)
+	case "until":
+		return ec.fieldContext_Schedule_until(ctx, field)
+	case "carryOver":
+		return ec.fieldContext_Schedule_carryOver(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Schedule", field.Name)
+}
+
+func (ec *executionContext) childFields_Series(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Series_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Series_name(ctx, field)
+	case "slug":
+		return ec.fieldContext_Series_slug(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_Series_timeZone(ctx, field)
+	case "perBuyerLimit":
+		return ec.fieldContext_Series_perBuyerLimit(ctx, field)
+	case "perBuyerDailyLimit":
+		return ec.fieldContext_Series_perBuyerDailyLimit(ctx, field)
+	case "nextOpenings":
+		return ec.fieldContext_Series_nextOpenings(ctx, field)
+	case "currentCampaign":
+		return ec.fieldContext_Series_currentCampaign(ctx, field)
+	case "schedule":
+		return ec.fieldContext_Series_schedule(ctx, field)
+	case "comingWaves":
+		return ec.fieldContext_Series_comingWaves(ctx, field)
+	case "pastWaves":
+		return ec.fieldContext_Series_pastWaves(ctx, field)
+	case "report":
+		return ec.fieldContext_Series_report(ctx, field)
+	case "version":
+		return ec.fieldContext_Series_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Series", field.Name)
+}
+
+func (ec *executionContext) childFields_SeriesFigures(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "issued":
+		return ec.fieldContext_SeriesFigures_issued(ctx, field)
+	case "redeemed":
+		return ec.fieldContext_SeriesFigures_redeemed(ctx, field)
+	case "lapsed":
+		return ec.fieldContext_SeriesFigures_lapsed(ctx, field)
+	case "committed":
+		return ec.fieldContext_SeriesFigures_committed(ctx, field)
+	case "spent":
+		return ec.fieldContext_SeriesFigures_spent(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SeriesFigures", field.Name)
+}
+
+func (ec *executionContext) childFields_SeriesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "series":
+		return ec.fieldContext_SeriesPayload_series(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SeriesPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SeriesPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SeriesReport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "total":
+		return ec.fieldContext_SeriesReport_total(ctx, field)
+	case "rows":
+		return ec.fieldContext_SeriesReport_rows(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SeriesReport", field.Name)
+}
+
+func (ec *executionContext) childFields_SeriesReportRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "campaign":
+		return ec.fieldContext_SeriesReportRow_campaign(ctx, field)
+	case "figures":
+		return ec.fieldContext_SeriesReportRow_figures(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SeriesReportRow", field.Name)
+}
+
 func (ec *executionContext) childFields_SettlementLine(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3703,6 +4002,20 @@ func (ec *executionContext) childFields_VoucherPayload(ctx context.Context, fiel
 		return ec.fieldContext_VoucherPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type VoucherPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Wave(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "opensAt":
+		return ec.fieldContext_Wave_opensAt(ctx, field)
+	case "state":
+		return ec.fieldContext_Wave_state(ctx, field)
+	case "campaign":
+		return ec.fieldContext_Wave_campaign(ctx, field)
+	case "edited":
+		return ec.fieldContext_Wave_edited(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Wave", field.Name)
 }
 
 func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

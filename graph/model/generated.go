@@ -8,6 +8,7 @@ import (
 	"doorbuster/internal/domain"
 	"doorbuster/internal/mail"
 	"doorbuster/internal/pictures"
+	"doorbuster/internal/series"
 	"fmt"
 	"io"
 	"strconv"
@@ -376,6 +377,30 @@ type RowProblem struct {
 	Line int `json:"line"`
 	// The cause and the remedy.
 	Message string `json:"message"`
+}
+
+// Edits to a series. A field left out keeps its value, and null clears an optional one.
+type SeriesChanges struct {
+	// 1 to 200 characters.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+	// The old address stops working, and so do printed QR codes.
+	Slug graphql.Omittable[*string] `json:"slug,omitempty"`
+	// An IANA zone. Coming waves keep their local time.
+	TimeZone graphql.Omittable[*string] `json:"timeZone,omitempty"`
+	// 1 to 1,000.
+	PerBuyerLimit graphql.Omittable[*int] `json:"perBuyerLimit,omitempty"`
+	// 1 to 1,000.
+	PerBuyerDailyLimit graphql.Omittable[*int] `json:"perBuyerDailyLimit,omitempty"`
+	// As for `scheduleSeries`. Null stops the schedule.
+	Schedule graphql.Omittable[*series.ScheduleInput] `json:"schedule,omitempty"`
+}
+
+// The answer to a change to a series.
+type SeriesPayload struct {
+	// The series as it now is.
+	Series *ent.Series `json:"series,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Edits to the storefront. A field left out keeps its value, and null or blank text clears an optional one.

@@ -32,6 +32,7 @@ import (
 	"doorbuster/internal/platform/origin"
 	"doorbuster/internal/platform/overload"
 	"doorbuster/internal/sales"
+	"doorbuster/internal/series"
 	"doorbuster/internal/settlement"
 	"doorbuster/internal/shop"
 	"doorbuster/internal/store/database"
@@ -146,7 +147,11 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 	}
 	box := outbox.New(outbox.Config{DB: db, Clock: clock, Log: log, InRush: a.Sales.Crowded})
 	a.Webhooks = webhooks.New(webhooks.Config{DB: db, Outbox: box, Clock: clock, Log: log, AllowPrivate: cfg.WebhookAllowPrivate})
-	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: a.Sales.Changed})
+	a.Catalog = catalog.New(catalog.Config{DB: db, Clock: clock, Log: log, OnChange: func(voucherIDs ...int64) {
+		a.Sales.Changed(voucherIDs...)
+		a.Schedules.Wake()
+	}})
+	a.Schedules = series.New(series.Config{DB: db, Catalog: a.Catalog, Sales: a.Sales, Clock: clock, Log: log})
 	if err := a.Catalog.RefreshSearchNames(ctx); err != nil {
 		return err
 	}
@@ -185,7 +190,7 @@ func (a *App) Run(ctx context.Context) error {
 	})
 	indexer := audit.Indexer{DB: a.DB, Log: a.Config.Log}
 	for _, run := range []func(context.Context) error{
-		a.Auth.Run, indexer.Run, a.Sales.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run,
+		a.Auth.Run, indexer.Run, a.Sales.Run, a.Schedules.Run, a.Webhooks.Run, a.Live.Run, a.Imports.Run,
 		a.Checkouts.Run, a.runMail, a.SignInCodes.Run, a.Pictures.Run,
 	} {
 		group.Go(func() error {

@@ -33,6 +33,9 @@ func (a *App) routes(where *origin.Site) http.Handler {
 	}
 	a.Checkouts.Register(mux)
 	web.Register(mux, web.Options{Playground: !a.Config.NoPlayground, Describe: a.describePages(where)})
+	address := a.Schedules.Address(mux)
+	mux.Handle("GET /s/{slug}", address)
+	mux.Handle("GET /s/{slug}/{$}", address)
 
 	others := a.api.Paced(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

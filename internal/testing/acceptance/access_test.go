@@ -19,7 +19,7 @@ import (
 
 // whoMay is written by hand, so that a slip in the schema's rules shows. Every root field must be here.
 var whoMay = map[string]string{
-	"anonymous buyer owner manager shop cashier viewer merchant": `serverTime campaign campaigns voucher vouchers voucherChanged saleChanged
+	"anonymous buyer owner manager shop cashier viewer merchant": `serverTime series seriesBySlug campaign campaigns voucher vouchers voucherChanged saleChanged
 		shop listedSales me needsOwner invitedEmail createOwner signIn signOut acceptInvitation
 		sendsMail requestSignInCode resendSignInCode signInBuyer requestPasswordReset`,
 	"buyer":                                      `purchaseVoucher startCheckout joinQueue leaveQueue signOutBuyer`,
@@ -28,7 +28,7 @@ var whoMay = map[string]string{
 	"owner manager shop cashier viewer merchant": `changePassword redisAvailable`,
 	"owner manager shop cashier merchant":        `orderByCode redeemCode undoRedemption`,
 	"owner manager shop viewer merchant":         `settlement settlementLines`,
-	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount flaggedOrders campaignStats campaignStatsChanged`,
+	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount allSeries flaggedOrders campaignStats campaignStatsChanged`,
 	"owner manager shop":                         `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund retryRefund recordGoodwillRefund voidPayment extendValidity`,
 	"owner manager viewer":                       `invitedBuyers`,
 	"owner shop":                                 `issueBuyerToken`,
@@ -36,7 +36,7 @@ var whoMay = map[string]string{
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
 		updateMerchant importMerchants createMerchantGroup updateMerchantGroup deleteMerchantGroup
 		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog
-		auditActors unsoldCodes mailSender mails mailPreview sendTestMail resendMail uploadPicture`,
+		createSeries updateSeries deleteSeries scheduleSeries skipWave prepareWave auditActors unsoldCodes mailSender mails mailPreview sendTestMail resendMail uploadPicture`,
 	"owner": `staff inviteStaff reinviteStaff updateStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey
 		webhooks webhookEvents webhookDeliveries createWebhook updateWebhook deleteWebhook rotateWebhookSecret
 		sendTestWebhook resendWebhookDelivery updateShop`,
