@@ -3,6 +3,7 @@ import {
   KeyRound,
   Mail,
   Megaphone,
+  Palette,
   ReceiptText,
   ScanLine,
   ScrollText,
@@ -68,6 +69,12 @@ export const pages: readonly PageEntry[] = [
     nav: { label: 'nav.settlement', icon: HandCoins },
   },
   { path: 'settlement/lines', roles: [...readers, 'MERCHANT'], load: () => import('./features/settlement/LinesPage') },
+  {
+    path: 'shop',
+    roles: owners,
+    load: () => import('./features/shop/ShopPage'),
+    nav: { label: 'shop.title', icon: Palette, settings: true },
+  },
   {
     path: 'merchants',
     roles: managers,

@@ -90,6 +90,8 @@ export type Campaign = {
   version: Scalars['Int']['output'];
   perBuyerLimit: Maybe<Scalars['Int']['output']>;
   seriesId: Maybe<Scalars['ID']['output']>;
+  hostedCheckout: Scalars['Boolean']['output'];
+  priceWarnings: Array<Scalars['String']['output']>;
   picture: Maybe<Picture>;
 };
 
@@ -426,6 +428,11 @@ export type Payment = {
   amount: Money;
   status: PaymentStatus;
   reportedAt: Scalars['DateTime']['output'];
+  provider: Maybe<Scalars['String']['output']>;
+  providerUrl: Maybe<Scalars['String']['output']>;
+  refundUnderWay: Scalars['Boolean']['output'];
+  refundFailure: Maybe<Scalars['String']['output']>;
+  notice: Maybe<PaymentNotice>;
   id: Scalars['ID']['output'];
   goodwillRefund: Maybe<Money>;
 };
@@ -475,6 +482,26 @@ export type OrderConnection = {
   nodes: Array<Order>;
   pageInfo: PageInfo;
   totalCount: Maybe<Scalars['Int']['output']>;
+};
+
+export type CheckoutPayload = {
+  url: Maybe<Scalars['String']['output']>;
+  userErrors: Array<UserError>;
+};
+
+export type PaymentNotice =
+  | 'PARTLY_REFUNDED'
+  | 'REFUNDED'
+  | 'DISPUTED'
+  | 'DISPUTE_WON';
+
+export type PaymentProviderStatus = {
+  provider: Scalars['String']['output'];
+  live: Scalars['Boolean']['output'];
+  keyProblem: Maybe<Scalars['String']['output']>;
+  webhookUrl: Maybe<Scalars['String']['output']>;
+  hasWebhookSecret: Scalars['Boolean']['output'];
+  webhookLastHeardAt: Maybe<Scalars['DateTime']['output']>;
 };
 
 export type PurchaseVoucherPayload = {
@@ -537,6 +564,8 @@ export type Query = {
   order: Maybe<Order>;
   orders: OrderConnection;
   refundsDueCount: Scalars['Int']['output'];
+  paymentProvider: Maybe<PaymentProviderStatus>;
+  flaggedOrders: Array<Order>;
   settlement: Array<SettlementRow>;
   settlementLines: SettlementLineConnection;
   shop: Shop;
@@ -720,6 +749,8 @@ export type Mutation = {
   createMerchantGroup: MerchantGroupPayload;
   updateMerchantGroup: MerchantGroupPayload;
   deleteMerchantGroup: DeletePayload;
+  startCheckout: CheckoutPayload;
+  retryRefund: OrderPayload;
   purchaseVoucher: PurchaseVoucherPayload;
   adjustStock: VoucherPayload;
   joinQueue: EntryPayload;
@@ -941,6 +972,17 @@ export type MutationUpdateMerchantGroupArgs = {
 
 export type MutationDeleteMerchantGroupArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationStartCheckoutArgs = {
+  orderIds: Array<Scalars['ID']['input']>;
+};
+
+
+export type MutationRetryRefundArgs = {
+  orderId: Scalars['ID']['input'];
+  paymentReference: Scalars['String']['input'];
 };
 
 

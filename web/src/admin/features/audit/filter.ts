@@ -1,6 +1,18 @@
 import { startOfDay } from '../../format/days';
 
-export const SUBJECT_TYPES = ['campaign', 'voucher', 'order', 'merchant', 'group', 'staff', 'key', 'webhook', 'mail', 'export'];
+export const SUBJECT_TYPES = [
+  'campaign',
+  'voucher',
+  'order',
+  'merchant',
+  'group',
+  'staff',
+  'key',
+  'webhook',
+  'shop',
+  'mail',
+  'export',
+];
 
 /** The names in the URL that narrow the log. */
 export const FILTERS = ['search', 'subjectType', 'subjectId', 'campaignId', 'actor', 'from', 'through'];

@@ -20,6 +20,7 @@ import { Section } from '../../components/Section';
 import { StatusBadge } from '../../components/StatusBadge';
 import { usePaging, useUrlFilters } from '../../components/useUrlState';
 import { useFormat } from '../../format/useFormat';
+import { Checklist } from './Checklist';
 import { CampaignsDocument } from './operations.generated';
 
 const STATES = ['DRAFT', 'SCHEDULED', 'LIVE', 'PAUSED', 'ENDED'] as const;
@@ -95,6 +96,7 @@ export default function CampaignsPage() {
     );
   return (
     <Page title={t('nav.campaigns')} actions={create}>
+      {may() && <Checklist />}
       <Group gap="xs">
         <SearchField label={t('campaigns.search')} value={search ?? ''} onSearch={(text) => setFilters({ search: text })} />
         <NativeSelect
