@@ -6,7 +6,7 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
 
 export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
@@ -80,9 +80,9 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
-export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
+export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
 export type StockFragment = { id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, price: { amount: string, currency: string } };
 
@@ -95,6 +95,13 @@ export type MyEntryFragment = { status: Types.EntryStatus, position: number | nu
 export type QueueResultFragment = { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> };
 
 export type RefusalFragment = { code: Types.ErrorCode, retryAfterMs: number | null };
+
+export type AcceptedAtQueryVariables = Types.Exact<{
+  id: Types.Scalars['ID']['input'];
+}>;
+
+
+export type AcceptedAtQuery = { voucher: { merchantGroup: { merchants: Array<{ name: string, address: string, phone: string }> } | null } | null };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -142,6 +149,11 @@ export const OfferFragmentDoc = new TypedDocumentString(`
   validFrom
   validUntil
   merchant {
+    name
+    address
+    phone
+  }
+  merchantGroup {
     name
   }
   faceValue {
@@ -209,6 +221,11 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
   validFrom
   validUntil
   merchant {
+    name
+    address
+    phone
+  }
+  merchantGroup {
     name
   }
   faceValue {
@@ -366,6 +383,11 @@ fragment Offer on Voucher {
   validFrom
   validUntil
   merchant {
+    name
+    address
+    phone
+  }
+  merchantGroup {
     name
   }
   faceValue {
@@ -802,3 +824,16 @@ fragment Refusal on UserError {
   code
   retryAfterMs
 }`) as unknown as TypedDocumentString<LeaveQueueMutation, LeaveQueueMutationVariables>;
+export const AcceptedAtDocument = new TypedDocumentString(`
+    query AcceptedAt($id: ID!) {
+  voucher(id: $id) {
+    merchantGroup {
+      merchants {
+        name
+        address
+        phone
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AcceptedAtQuery, AcceptedAtQueryVariables>;

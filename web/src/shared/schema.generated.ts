@@ -92,6 +92,7 @@ export type Campaign = {
   seriesId: Maybe<Scalars['ID']['output']>;
   hostedCheckout: Scalars['Boolean']['output'];
   priceWarnings: Array<Scalars['String']['output']>;
+  series: Maybe<Series>;
   picture: Maybe<Picture>;
 };
 
@@ -470,6 +471,7 @@ export type OrderFilter = {
   redeemedFrom?: InputMaybe<Scalars['DateTime']['input']>;
   redeemedUntil?: InputMaybe<Scalars['DateTime']['input']>;
   sharedPaymentReference?: InputMaybe<Scalars['Boolean']['input']>;
+  seriesId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type OrderEdge = {
@@ -566,6 +568,9 @@ export type Query = {
   refundsDueCount: Scalars['Int']['output'];
   paymentProvider: Maybe<PaymentProviderStatus>;
   flaggedOrders: Array<Order>;
+  series: Maybe<Series>;
+  seriesBySlug: Maybe<Series>;
+  allSeries: Array<Series>;
   settlement: Array<SettlementRow>;
   settlementLines: SettlementLineConnection;
   shop: Shop;
@@ -668,6 +673,16 @@ export type QueryOrdersArgs = {
 };
 
 
+export type QuerySeriesArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QuerySeriesBySlugArgs = {
+  slug: Scalars['String']['input'];
+};
+
+
 export type QuerySettlementArgs = {
   from: Scalars['DateTime']['input'];
   until: Scalars['DateTime']['input'];
@@ -755,6 +770,12 @@ export type Mutation = {
   adjustStock: VoucherPayload;
   joinQueue: EntryPayload;
   leaveQueue: EntryPayload;
+  createSeries: SeriesPayload;
+  updateSeries: SeriesPayload;
+  deleteSeries: DeletePayload;
+  scheduleSeries: SeriesPayload;
+  skipWave: SeriesPayload;
+  prepareWave: SeriesPayload;
   undoRedemption: OrderPayload;
   recordGoodwillRefund: OrderPayload;
   voidPayment: OrderPayload;
@@ -1007,6 +1028,41 @@ export type MutationJoinQueueArgs = {
 
 export type MutationLeaveQueueArgs = {
   voucherId: Scalars['ID']['input'];
+};
+
+
+export type MutationCreateSeriesArgs = {
+  input: SeriesInput;
+};
+
+
+export type MutationUpdateSeriesArgs = {
+  id: Scalars['ID']['input'];
+  changes: SeriesChanges;
+  ifVersion?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+export type MutationDeleteSeriesArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationScheduleSeriesArgs = {
+  id: Scalars['ID']['input'];
+  input?: InputMaybe<ScheduleInput>;
+};
+
+
+export type MutationSkipWaveArgs = {
+  seriesId: Scalars['ID']['input'];
+  opensAt: Scalars['DateTime']['input'];
+};
+
+
+export type MutationPrepareWaveArgs = {
+  seriesId: Scalars['ID']['input'];
+  opensAt: Scalars['DateTime']['input'];
 };
 
 
@@ -1298,6 +1354,111 @@ export type DeletePayload = {
 
 export type CountPayload = {
   changed: Scalars['Count']['output'];
+  userErrors: Array<UserError>;
+};
+
+export type Series = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  slug: Scalars['String']['output'];
+  timeZone: Scalars['String']['output'];
+  perBuyerLimit: Maybe<Scalars['Int']['output']>;
+  perBuyerDailyLimit: Maybe<Scalars['Int']['output']>;
+  nextOpenings: Array<Scalars['DateTime']['output']>;
+  currentCampaign: Maybe<Campaign>;
+  schedule: Maybe<Schedule>;
+  comingWaves: Array<Wave>;
+  pastWaves: Array<Wave>;
+  report: SeriesReport;
+  version: Scalars['Int']['output'];
+};
+
+
+export type SeriesNextOpeningsArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+
+export type SeriesComingWavesArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+
+export type SeriesPastWavesArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+export type Schedule = {
+  templateCampaignId: Scalars['ID']['output'];
+  template: Campaign;
+  days: Array<Weekday>;
+  time: Scalars['String']['output'];
+  from: Maybe<Scalars['DateTime']['output']>;
+  until: Maybe<Scalars['DateTime']['output']>;
+  carryOver: Scalars['Boolean']['output'];
+};
+
+export type WaveState =
+  | 'PLANNED'
+  | 'COMING'
+  | 'OPENED'
+  | 'SKIPPED'
+  | 'MISSED';
+
+export type Wave = {
+  opensAt: Scalars['DateTime']['output'];
+  state: WaveState;
+  campaign: Maybe<Campaign>;
+  edited: Scalars['Boolean']['output'];
+};
+
+export type SeriesFigures = {
+  issued: Scalars['Count']['output'];
+  redeemed: Scalars['Count']['output'];
+  lapsed: Scalars['Count']['output'];
+  committed: Array<Money>;
+  spent: Array<Money>;
+};
+
+export type SeriesReportRow = {
+  campaign: Campaign;
+  figures: SeriesFigures;
+};
+
+export type SeriesReport = {
+  total: SeriesFigures;
+  rows: Array<SeriesReportRow>;
+};
+
+export type SeriesInput = {
+  name: Scalars['String']['input'];
+  slug?: InputMaybe<Scalars['String']['input']>;
+  timeZone?: Scalars['String']['input'];
+  perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
+  perBuyerDailyLimit?: InputMaybe<Scalars['Int']['input']>;
+  schedule?: InputMaybe<ScheduleInput>;
+};
+
+export type SeriesChanges = {
+  name?: InputMaybe<Scalars['String']['input']>;
+  slug?: InputMaybe<Scalars['String']['input']>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+  perBuyerLimit?: InputMaybe<Scalars['Int']['input']>;
+  perBuyerDailyLimit?: InputMaybe<Scalars['Int']['input']>;
+  schedule?: InputMaybe<ScheduleInput>;
+};
+
+export type ScheduleInput = {
+  templateCampaignId: Scalars['ID']['input'];
+  days: Array<Weekday>;
+  time: Scalars['String']['input'];
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  carryOver?: Scalars['Boolean']['input'];
+};
+
+export type SeriesPayload = {
+  series: Maybe<Series>;
   userErrors: Array<UserError>;
 };
 

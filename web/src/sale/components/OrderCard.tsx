@@ -3,6 +3,7 @@ import type { MyOrderFragment } from '../operations.generated';
 import { isOpen, orderState } from '../orderState';
 import { useShop } from '../shopContext';
 import { isFree, useFormats, useTexts } from '../texts';
+import { AcceptedAt } from './AcceptedAt';
 import { CancelOrder } from './CancelOrder';
 import { Code } from './Code';
 import { Payment } from './Payment';
@@ -27,7 +28,8 @@ export function OrderCard({ order, fresh }: { order: MyOrderFragment; fresh: boo
 
   const state = orderState(order, now, buyer !== null);
   const open = isOpen(order, now);
-  const merchant = campaign.vouchers.find((voucher) => voucher.id === order.voucher.id)?.merchant;
+  const voucher = campaign.vouchers.find(({ id }) => id === order.voucher.id);
+  const merchant = voucher?.merchant;
   return (
     <article id={`order-${id}`} tabIndex={-1} className="card order" data-status={state} aria-labelledby={`order-${id}-title`}>
       <div className="card-top">
@@ -42,6 +44,7 @@ export function OrderCard({ order, fresh }: { order: MyOrderFragment; fresh: boo
         {order.faceValue && <p className="face-value">{t('offers.worth', { amount: formats.money(order.faceValue) })}</p>}
         <p className="small">{t('order.id', { id })}</p>
         {(open || state === 'LAPSED') && <Validity of={order} />}
+        {open && voucher && <AcceptedAt voucher={voucher} />}
         {order.redeemedAt && <p className="small">{t('order.usedAt', { time: formats.time(order.redeemedAt) })}</p>}
         {state === 'EXPIRED' && <p className="small">{t('order.expiredHelp')}</p>}
         {state === 'CANCELLED' && order.lapsed && <p className="small">{t('order.lapsedHelp')}</p>}

@@ -1,6 +1,7 @@
 import type { OfferFragment } from '../operations.generated';
 import { isSoldOut } from '../phase';
 import { isFree, useFormats, useTexts } from '../texts';
+import { AcceptedAt } from './AcceptedAt';
 import { Photo } from './Photo';
 import { Validity } from './Validity';
 import { VoucherAction } from './VoucherAction';
@@ -25,6 +26,7 @@ export function VoucherCard({ voucher }: { voucher: OfferFragment }) {
           {voucher.faceValue && <span className="worth">{t('offers.worth', { amount: formats.money(voucher.faceValue) })}</span>}
         </p>
         <Validity of={voucher} />
+        <AcceptedAt voucher={voucher} />
       </div>
       <div className="card-stub">
         <div className="stock" data-low={share <= LOW_STOCK_SHARE}>

@@ -19,6 +19,7 @@ function offerOf(voucher: VoucherValues, zone: string, merchants: readonly Merch
     title: terms.title || '…',
     picture: voucher.picture,
     merchant: merchants.find(({ id }) => id === terms.merchantId) ?? null,
+    merchantGroup: null, // Its merchants are fetched by the voucher's ID, which a new one lacks.
     price: moneyOrNull(terms.price) ?? { amount: '0', currency: voucher.currency },
     faceValue: moneyOrNull(terms.faceValue),
     minimumSpend: moneyOrNull(terms.minimumSpend),

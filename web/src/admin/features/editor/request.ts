@@ -3,7 +3,7 @@ import { changed } from '../../components/changed';
 import { instantOf } from '../../format/zoned';
 import type { UpdateCampaignMutationVariables } from './operations.generated';
 import { termsInput } from './terms';
-import { HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
+import { GROUP, HOLD_UNITS, type CampaignValues, type VoucherValues } from './values';
 
 /** A stored campaign as the form held it before any edit. */
 export interface Baseline {
@@ -40,7 +40,8 @@ export function voucherTerms(voucher: VoucherValues, zone: string) {
     title,
     pictureId: voucher.picture?.id ?? null,
     description,
-    merchantId: voucher.merchantId || null,
+    merchantId: (!voucher.merchantId.startsWith(GROUP) && voucher.merchantId) || null,
+    merchantGroupId: voucher.merchantId.startsWith(GROUP) ? voucher.merchantId.slice(GROUP.length) : null,
     price: { amount: voucher.price.trim(), currency },
     faceValue: faceValue ? { amount: faceValue, currency: faceCurrency } : null,
     perBuyerLimit: Number(voucher.perBuyerLimit),

@@ -7,6 +7,9 @@ import type { EditedCampaignFragment, EditedVoucherFragment } from './operations
 import { hoursProblem, termsValues, type TermsValues } from './terms';
 import { namesZone } from '../../format/zones';
 
+/** Marks a group among the places where a voucher can be redeemed. */
+export const GROUP = 'group:';
+
 /** The units in which a hold is entered, in seconds, largest first. */
 export const HOLD_UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
@@ -18,6 +21,7 @@ export interface VoucherValues extends TermsValues {
   title: string;
   picture: ChosenPicture;
   description: string;
+  /** A merchant's ID, or GROUP and a group's. */
   merchantId: string;
   price: string;
   faceValue: string;
@@ -109,7 +113,7 @@ function voucherValues(saved: EditedVoucherFragment, zone: string): VoucherValue
     title: saved.title,
     picture: saved.picture,
     description: saved.description,
-    merchantId: saved.merchant?.id ?? '',
+    merchantId: saved.merchantGroup ? GROUP + saved.merchantGroup.id : (saved.merchant?.id ?? ''),
     price: price.amount,
     faceValue: faceValue?.amount ?? '',
     currency: price.currency,
