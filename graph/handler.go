@@ -6,8 +6,6 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
-	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -15,6 +13,7 @@ import (
 
 	"doorbuster/graph/generated"
 	"doorbuster/graph/internal/access"
+	"doorbuster/graph/internal/events"
 	"doorbuster/graph/internal/operation"
 	"doorbuster/graph/internal/purchaseplan"
 	"doorbuster/graph/internal/transport"
@@ -51,8 +50,8 @@ type Handler struct {
 func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
 	runner := operation.NewRunner(operation.Config{
 		Schema:     generated.NewExecutableSchema(generated.Config{Schema: servedSchema(), Resolvers: resolver}),
-		Extensions: cfg.Extensions, AroundOperations: shareEvents,
-		Gate: overload.New(), Log: cfg.Log, OnFailure: cfg.OnFailure, HasResolver: hasResolver,
+		Extensions: cfg.Extensions, AroundOperations: events.Share,
+		Gate: overload.New(), Log: cfg.Log, OnFailure: cfg.OnFailure,
 		PlanAnswer: func(document *ast.QueryDocument, definition *ast.OperationDefinition) operation.AnswerPlan {
 			return purchaseplan.New(resolver.Order(), document, definition)
 		},
@@ -91,20 +90,6 @@ var servedSchema = sync.OnceValue(func() *ast.Schema {
 	delete(schema.Directives, "defer") // No transport here sends an answer in parts.
 	return &schema
 })
-
-// hasResolver looks for the field among the interfaces that gqlgen has generated, whose names differ only in case.
-func hasResolver(typeName, fieldName string) bool {
-	for object := range reflect.TypeFor[generated.ResolverRoot]().Methods() {
-		if strings.EqualFold(object.Name, typeName) {
-			for field := range object.Type.Out(0).Methods() {
-				if strings.EqualFold(field.Name, strings.ReplaceAll(fieldName, "_", "")) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
 
 var errBusy = domain.NewError(domain.Busy, "request.overloaded")
 

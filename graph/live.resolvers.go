@@ -8,6 +8,7 @@ package graph
 import (
 	"context"
 	"doorbuster/ent"
+	"doorbuster/graph/internal/events"
 	"doorbuster/graph/model"
 )
 
@@ -20,16 +21,16 @@ func (r *queryResolver) CampaignStats(ctx context.Context, id int64) (*model.Cam
 }
 
 func (r *subscriptionResolver) VoucherChanged(ctx context.Context, id int64) (<-chan *ent.Voucher, error) {
-	readings, err := r.Live.WatchVoucher(ctx, callerOf(ctx), id, eventsOf(ctx).audience)
-	return relay(ctx, readings, unchanged), err
+	readings, err := r.Live.WatchVoucher(ctx, callerOf(ctx), id, events.Audience(ctx))
+	return events.Relay(ctx, readings, events.Unchanged), err
 }
 
 func (r *subscriptionResolver) SaleChanged(ctx context.Context, campaignID int64) (<-chan *ent.Campaign, error) {
-	readings, err := r.Live.WatchSale(ctx, callerOf(ctx), campaignID, eventsOf(ctx).audience)
-	return relay(ctx, readings, unchanged), err
+	readings, err := r.Live.WatchSale(ctx, callerOf(ctx), campaignID, events.Audience(ctx))
+	return events.Relay(ctx, readings, events.Unchanged), err
 }
 
 func (r *subscriptionResolver) CampaignStatsChanged(ctx context.Context, id int64) (<-chan *model.CampaignStats, error) {
-	readings, err := r.Live.WatchStats(ctx, id, eventsOf(ctx).audience)
-	return relay(ctx, readings, statsOf), err
+	readings, err := r.Live.WatchStats(ctx, id, events.Audience(ctx))
+	return events.Relay(ctx, readings, statsOf), err
 }

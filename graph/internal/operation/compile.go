@@ -120,7 +120,7 @@ func (r *Runner) describe(op *operation) {
 	if r.everyField {
 		return
 	}
-	op.shared = op.Operation == ast.Query && op.readsRows && !slices.ContainsFunc(fields, r.mayDependOnCaller)
+	op.shared = op.Operation == ast.Query && op.readsRows && !slices.ContainsFunc(fields, mayDependOnCaller)
 	if !op.conditional { // A directive may make the answer's shape depend on the variables.
 		op.plan = r.PlanAnswer(op.document, op.OperationDefinition)
 	}

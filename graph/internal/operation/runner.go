@@ -27,8 +27,6 @@ type Config struct {
 	// OnFailure is told of each top-level error.
 	OnFailure func(domain.Code)
 
-	// HasResolver reports whether a field has code of its own, which could look at the caller.
-	HasResolver func(typeName, fieldName string) bool
 	// PlanAnswer gives nil unless it can write the operation's answer faster than gqlgen.
 	PlanAnswer func(*ast.QueryDocument, *ast.OperationDefinition) AnswerPlan
 	// BusyPurchase is the value of purchaseVoucher when there is no room to run it.

@@ -19,6 +19,7 @@ import (
 	"doorbuster/internal/auth"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/platform/overload"
+	"doorbuster/internal/visitor"
 )
 
 // newRunner can answer queries about the schema, which need no resolver.
@@ -26,7 +27,6 @@ func newRunner() *Runner {
 	return NewRunner(Config{
 		Schema: generated.NewExecutableSchema(generated.Config{}), Gate: overload.New(),
 		Log: slog.New(slog.DiscardHandler), OnFailure: func(domain.Code) {},
-		HasResolver:      func(typeName, field string) bool { return typeName == "Query" && !strings.HasPrefix(field, "__") },
 		PlanAnswer:       func(*ast.QueryDocument, *ast.OperationDefinition) AnswerPlan { return nil },
 		AroundOperations: func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler { return next(ctx) },
 	})
@@ -90,6 +90,15 @@ func TestAResolverIsSharedOnlyWithItsMark(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, shared, operations[0].shared, query)
 	}
+}
+
+func TestTheSalePagesPublicQueryIsShared(t *testing.T) {
+	operations, err := newRunner().compile(visitor.Operation("Sale"))
+	require.NoError(t, err)
+	for _, field := range fieldsIn(operations[0].SelectionSet, nil) {
+		assert.False(t, mayDependOnCaller(field), "%s.%s lacks @shared", field.ObjectDefinition.Name, field.Name)
+	}
+	assert.True(t, operations[0].shared)
 }
 
 func TestEveryScalarIsReadBeforeAnythingRuns(t *testing.T) {

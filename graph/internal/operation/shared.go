@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"reflect"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"doorbuster/graph/generated"
 	"doorbuster/internal/domain/messages"
 	"doorbuster/internal/platform/overload"
 )
@@ -30,8 +33,23 @@ type sharedAnswer struct {
 }
 
 // mayDependOnCaller is true unless the schema says otherwise, so that a new resolver is not shared by mistake.
-func (r *Runner) mayDependOnCaller(field *ast.Field) bool {
-	return field.Definition.Directives.ForName("shared") == nil && r.HasResolver(field.ObjectDefinition.Name, field.Name)
+func mayDependOnCaller(field *ast.Field) bool {
+	return field.Definition.Directives.ForName("shared") == nil && hasResolver(field.ObjectDefinition.Name, field.Name)
+}
+
+// hasResolver reports whether a field has code of its own, which could look at the caller. It searches the interfaces
+// that gqlgen has generated, whose names differ from the schema's only in case.
+func hasResolver(typeName, fieldName string) bool {
+	for object := range reflect.TypeFor[generated.ResolverRoot]().Methods() {
+		if strings.EqualFold(object.Name, typeName) {
+			for field := range object.Type.Out(0).Methods() {
+				if strings.EqualFold(field.Name, strings.ReplaceAll(fieldName, "_", "")) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // shares leaves out staff, who see drafts.
