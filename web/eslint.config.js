@@ -3,6 +3,8 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
+const urqlsQuery = { name: 'urql', importNames: ['useQuery'], message: 'Use api/useQuery, which outlasts a bad network.' };
+
 export default defineConfig(
   { ignores: ['**/dist/', '**/*.generated.ts'] },
   js.configs.recommended,
@@ -26,11 +28,19 @@ export default defineConfig(
     },
   },
   {
+    files: ['web/src/admin/**'],
+    ignores: ['web/src/admin/api/useQuery.ts'],
+    rules: { 'no-restricted-imports': ['error', { paths: [urqlsQuery] }] },
+  },
+  {
     files: ['web/src/admin/features/*/*'],
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: '^\\.\\./(?!\\.\\./)|/features/', message: 'Features share components, never each other.' }] },
+        {
+          paths: [urqlsQuery],
+          patterns: [{ regex: '^\\.\\./(?!\\.\\./)|/features/', message: 'Features share components, never each other.' }],
+        },
       ],
     },
   },
