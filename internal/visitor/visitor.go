@@ -77,7 +77,7 @@ func (v *Visitor) Wait(ctx context.Context, until time.Time) error {
 		if err := sleep(ctx, time.Until(v.nextPoll)); err != nil {
 			return err
 		}
-		v.send(ctx, v.Sale.State) // The page lives with a poll that fails.
+		_, _ = v.send(ctx, v.Sale.State) // The page lives with a poll that fails.
 		v.schedulePoll()
 	}
 	return sleep(ctx, time.Until(until))
@@ -108,7 +108,7 @@ func (v *Visitor) Buy(ctx context.Context, key string) (orderID string, err erro
 // AwaitPayment reads the buyer's orders as a winner's page does, until ctx ends.
 func (v *Visitor) AwaitPayment(ctx context.Context) {
 	for sleep(ctx, v.polls(unpaidPolls)) == nil {
-		v.send(ctx, v.ownOrders())
+		_, _ = v.send(ctx, v.ownOrders())
 	}
 }
 
