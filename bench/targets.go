@@ -22,6 +22,7 @@ var targets = slices.Concat(crowdTargets(), readTargets("", ""), readTargets("em
 	{title: "Sold out / ceiling", of: "sold-out", against: "ceiling", figure: rate, least: 0.7},
 	{title: "Lone buyer's p50 / textbook's", of: "lone", against: "lone-textbook", figure: p50, most: 1.2},
 	{title: "100 vouchers / one", of: "vouchers", against: "doorbuster", figure: rate, least: 0.7},
+	{title: "All three shared limits / none", of: "limits", against: "doorbuster", figure: rate, least: 0.7},
 	{title: "Two servers / one", of: "servers", against: "doorbuster", figure: rate, least: 0.7},
 	{title: "1,000,000 stored / empty", of: "filled", against: "doorbuster", figure: rate, least: 0.8},
 	{title: "1,000 watchers / none", of: "watchers", against: "doorbuster", figure: rate, least: 0.8},

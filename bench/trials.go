@@ -72,6 +72,7 @@ var groups = []struct {
 		{name: "no-redis", title: "Without Redis", measure: withoutRedis},
 		{name: "viewers", title: "250 live views", measure: viewed},
 		{name: "vouchers", title: "100 vouchers at once", measure: buy(100, connections)},
+		{name: "limits", title: "With all three shared limits", measure: limited},
 		{name: "servers", title: "Two servers, one voucher", setup: setup{second: true}, measure: buy(1, connections)},
 		{name: "filled", title: "1,000,000 orders stored", setup: setup{filled: true}, measure: buy(1, connections)},
 		{name: "watchers", title: "1,000 live watchers", measure: watched},
