@@ -67,6 +67,11 @@ models:
     model: doorbuster/ent.APIKey
     fields: { merchant: { resolver: true } }
   AuditEntry: { model: doorbuster/ent.AuditEntry }
+  Buyer: { model: doorbuster/internal/buyers.Buyer }
+  BuyerBlock:
+    model: doorbuster/ent.BuyerRecord
+    fields: { reason: { fieldName: BlockReason } }
+  BuyerInvitation: { model: doorbuster/internal/buyers.Invitation }
   Campaign:
     model: doorbuster/ent.Campaign
     fields: { externalId: { resolver: true }, endedAt: { resolver: true } }
@@ -124,6 +129,8 @@ models:
   PageInfo: { model: doorbuster/graph/model.PageInfo }
   AuditEntryConnection: { model: doorbuster/graph/model.AuditEntryConnection }
   AuditEntryEdge: { model: doorbuster/graph/model.AuditEntryEdge }
+  BuyerBlockConnection: { model: doorbuster/graph/model.BuyerBlockConnection }
+  BuyerBlockEdge: { model: doorbuster/graph/model.BuyerBlockEdge }
   CampaignConnection: { model: doorbuster/graph/model.CampaignConnection }
   CampaignEdge: { model: doorbuster/graph/model.CampaignEdge }
   DeliveryConnection: { model: doorbuster/graph/model.DeliveryConnection }

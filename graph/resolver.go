@@ -8,6 +8,7 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/internal/auth"
+	"doorbuster/internal/buyers"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/imports"
@@ -32,6 +33,7 @@ type Services struct {
 	DB          *database.DB
 	Clock       domain.Clock
 	Auth        *auth.Service
+	Buyers      *buyers.Service
 	Catalog     *catalog.Service
 	Checkouts   *payments.Service
 	Imports     *imports.Service

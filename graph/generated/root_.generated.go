@@ -23,6 +23,8 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 type ResolverRoot interface {
 	ApiKey() ApiKeyResolver
 	AuditEntry() AuditEntryResolver
+	Buyer() BuyerResolver
+	BuyerInvitation() BuyerInvitationResolver
 	Campaign() CampaignResolver
 	Entry() EntryResolver
 	MerchantGroup() MerchantGroupResolver
@@ -263,6 +265,122 @@ type AuditEntryConnection @access(to: [ANYONE]) {
   pageInfo: PageInfo!
   "The length of the whole list. Null past 100,000 rows, unless a kept figure gives it."
   totalCount: Int
+}
+`, BuiltIn: false},
+	{Name: "../buyers.graphqls", Input: `extend type Query {
+  "What is known of one buyer. Any ID will do, also one that has never been seen. For their orders, filter ` + "`" + `orders` + "`" + `."
+  buyer(buyerId: String!): Buyer! @access(to: [MANAGER, SHOP, VIEWER])
+  "The first 25 buyer IDs that start with ` + "`" + `search` + "`" + `, among those with an order, an entry, an invitation or a block."
+  findBuyers(search: String!): [String!]! @access(to: [MANAGER, SHOP, VIEWER])
+  "The buyers who are blocked, by ID."
+  blockedBuyers(first: Int! = 20, after: String): BuyerBlockConnection! @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+extend type Mutation {
+  """
+  Gives a buyer one unit for nothing, as a CONFIRMED order with the source GRANT. It comes from stock, needs no
+  invitation, neither needs nor uses up any limit, and can be made before, during or after the sale. A repeat with the
+  same voucher, buyer and key gives the same order.
+  """
+  grantVoucher(voucherId: ID!, buyerId: String!, idempotencyKey: String!): OrderPayload! @access(to: [MANAGER, SHOP])
+  """
+  Bars a buyer from buying, from entering and from being served, on every server. The orders that they have stay good.
+  The reason, of up to 500 characters, is for staff. A repeat changes nothing.
+  """
+  blockBuyer(buyerId: String!, reason: String!): CountPayload! @access(to: [MANAGER, SHOP])
+  "Lifts a block. A repeat changes nothing."
+  unblockBuyer(buyerId: String!): CountPayload! @access(to: [MANAGER, SHOP])
+  """
+  Ends an invited buyer's personal link to a campaign, on every server, and gives a new one. A repeat of the key
+  changes nothing, and gives the link that is in force.
+  """
+  replacePersonalLink(campaignId: ID!, buyerId: String!, idempotencyKey: String!): PersonalLinkPayload! @access(to: [MANAGER])
+}
+
+extend enum OrderSource {
+  "Staff gave it to the buyer for nothing."
+  GRANT
+}
+
+extend type Order {
+  "The name of the account or key that granted it."
+  grantedBy: String @access(to: [MANAGER, SHOP, VIEWER])
+}
+
+extend type Entry {
+  "What it is for."
+  voucher: Voucher!
+  "When it was made."
+  createdAt: DateTime!
+}
+
+extend type AuditEntry {
+  "Whom an entry about a buyer concerns. The log itself keeps only a number, the ` + "`" + `subjectId` + "`" + `."
+  buyerId: String
+}
+
+"One buyer, as staff see them."
+type Buyer @access(to: [MANAGER, SHOP, VIEWER]) {
+  "Their ID, in the spelling that is stored."
+  id: String!
+  "Null unless they are blocked."
+  block: BuyerBlock
+  "Blocks on other addresses of the same mailbox. These bind the buyer too wherever addresses share their limits."
+  mailboxBlocks: [BuyerBlock!]!
+  "Their latest 100 entries in draws and waiting lists, newest first."
+  entries: [Entry!]!
+  "The lists that they are on, for the newest 100 campaigns."
+  invitations: [BuyerInvitation!]! @access(to: [MANAGER, VIEWER])
+  "The ` + "`" + `subjectId` + "`" + ` of the audit entries about them, whose ` + "`" + `subjectType` + "`" + ` is buyer. Null while there are none."
+  auditSubjectId: ID
+}
+
+"A buyer's place on a campaign's list."
+type BuyerInvitation @access(to: [MANAGER, VIEWER]) {
+  "The campaign."
+  campaign: Campaign!
+  "When their personal link was last replaced."
+  linkReplacedAt: DateTime
+}
+
+"A block on one buyer."
+type BuyerBlock @access(to: [MANAGER, SHOP, VIEWER]) {
+  "Who is blocked."
+  buyerId: String!
+  "Why."
+  reason: String!
+  "Since when."
+  blockedAt: DateTime!
+  "The name of the account or key that did it."
+  blockedBy: String!
+}
+
+"A row in a list of blocks."
+type BuyerBlockEdge @access(to: [ANYONE]) {
+  "This row's place, for ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row."
+  node: BuyerBlock!
+}
+
+"A page of blocks."
+type BuyerBlockConnection @access(to: [ANYONE]) {
+  "The rows with their cursors."
+  edges: [BuyerBlockEdge!]!
+  "The rows alone."
+  nodes: [BuyerBlock!]!
+  "Where the page lies."
+  pageInfo: PageInfo!
+  "The length of the whole list. Null past 100,000 rows."
+  totalCount: Int
+}
+
+"The answer to replacing a personal link."
+type PersonalLinkPayload @access(to: [MANAGER]) {
+  "The new link. Whoever has it can act as the buyer in this campaign."
+  url: String
+  "Why it was refused."
+  userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../campaigns.graphqls", Input: `extend type Query {
@@ -2734,6 +2852,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_campaign(ctx, field)
 	case "changes":
 		return ec.fieldContext_AuditEntry_changes(ctx, field)
+	case "buyerId":
+		return ec.fieldContext_AuditEntry_buyerId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntry", field.Name)
 }
@@ -2760,6 +2880,72 @@ func (ec *executionContext) childFields_AuditEntryEdge(ctx context.Context, fiel
 		return ec.fieldContext_AuditEntryEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Buyer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Buyer_id(ctx, field)
+	case "block":
+		return ec.fieldContext_Buyer_block(ctx, field)
+	case "mailboxBlocks":
+		return ec.fieldContext_Buyer_mailboxBlocks(ctx, field)
+	case "entries":
+		return ec.fieldContext_Buyer_entries(ctx, field)
+	case "invitations":
+		return ec.fieldContext_Buyer_invitations(ctx, field)
+	case "auditSubjectId":
+		return ec.fieldContext_Buyer_auditSubjectId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Buyer", field.Name)
+}
+
+func (ec *executionContext) childFields_BuyerBlock(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "buyerId":
+		return ec.fieldContext_BuyerBlock_buyerId(ctx, field)
+	case "reason":
+		return ec.fieldContext_BuyerBlock_reason(ctx, field)
+	case "blockedAt":
+		return ec.fieldContext_BuyerBlock_blockedAt(ctx, field)
+	case "blockedBy":
+		return ec.fieldContext_BuyerBlock_blockedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BuyerBlock", field.Name)
+}
+
+func (ec *executionContext) childFields_BuyerBlockConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_BuyerBlockConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_BuyerBlockConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_BuyerBlockConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_BuyerBlockConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BuyerBlockConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_BuyerBlockEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_BuyerBlockEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_BuyerBlockEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BuyerBlockEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_BuyerInvitation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "campaign":
+		return ec.fieldContext_BuyerInvitation_campaign(ctx, field)
+	case "linkReplacedAt":
+		return ec.fieldContext_BuyerInvitation_linkReplacedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BuyerInvitation", field.Name)
 }
 
 func (ec *executionContext) childFields_BuyerTokenPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3028,6 +3214,10 @@ func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql
 		return ec.fieldContext_Entry_position(ctx, field)
 	case "order":
 		return ec.fieldContext_Entry_order(ctx, field)
+	case "voucher":
+		return ec.fieldContext_Entry_voucher(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Entry_createdAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Entry", field.Name)
 }
@@ -3360,6 +3550,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_history(ctx, field)
 	case "version":
 		return ec.fieldContext_Order_version(ctx, field)
+	case "grantedBy":
+		return ec.fieldContext_Order_grantedBy(ctx, field)
 	case "cancellable":
 		return ec.fieldContext_Order_cancellable(ctx, field)
 	case "sharedPaymentReference":
@@ -3524,6 +3716,16 @@ func (ec *executionContext) childFields_PaymentProviderStatus(ctx context.Contex
 		return ec.fieldContext_PaymentProviderStatus_webhookLastHeardAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PaymentProviderStatus", field.Name)
+}
+
+func (ec *executionContext) childFields_PersonalLinkPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "url":
+		return ec.fieldContext_PersonalLinkPayload_url(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PersonalLinkPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PersonalLinkPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Picture(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

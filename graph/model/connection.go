@@ -36,6 +36,8 @@ func (c *Connection[T]) TotalCount(ctx context.Context) (*int, error) { return c
 type (
 	AuditEntryConnection   = Connection[*ent.AuditEntry]
 	AuditEntryEdge         = Edge[*ent.AuditEntry]
+	BuyerBlockConnection   = Connection[*ent.BuyerRecord]
+	BuyerBlockEdge         = Edge[*ent.BuyerRecord]
 	CampaignConnection     = Connection[*ent.Campaign]
 	CampaignEdge           = Edge[*ent.Campaign]
 	DeliveryConnection     = Connection[*ent.Delivery]

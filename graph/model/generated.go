@@ -337,6 +337,14 @@ type PasswordResetPayload struct {
 	UserErrors []*UserError `json:"userErrors"`
 }
 
+// The answer to replacing a personal link.
+type PersonalLinkPayload struct {
+	// The new link. Whoever has it can act as the buyer in this campaign.
+	URL *string `json:"url,omitempty"`
+	// Why it was refused.
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 // The answer to an upload of a picture.
 type PicturePayload struct {
 	// The picture as it was stored.

@@ -17,6 +17,7 @@ import (
 	"doorbuster/graph"
 	"doorbuster/internal/audit"
 	"doorbuster/internal/auth"
+	"doorbuster/internal/buyers"
 	"doorbuster/internal/catalog"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/exports"
@@ -156,6 +157,7 @@ func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {
 		return err
 	}
 	a.Merchants, a.Settlement = merchants.New(db, clock), settlement.New(db)
+	a.Buyers = buyers.New(db, clock)
 	a.Invitations = invitations.New(db, clock)
 	a.Imports = imports.New(imports.Config{DB: db, Sales: a.Sales, Clock: clock, Log: log})
 	a.exports = exports.New(exports.Config{

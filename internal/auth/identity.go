@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"doorbuster/internal/domain"
-	"doorbuster/internal/invitations"
 )
 
 const maxCredentialBytes = 8192
@@ -24,6 +23,8 @@ type Identity struct {
 	hash string
 	// expires is set for a sign-in or a buyer's JWT, and zero for a personal link.
 	expires time.Time
+	// linkSerial is that of a personal link.
+	linkSerial int
 }
 
 func unauthenticated(messageID string, namesAndValues ...any) *domain.Error {
@@ -81,7 +82,7 @@ func (s *Service) Recheck(_ context.Context, who Identity) error {
 		_, err := s.identifyBuyerSession(who.hash)
 		return err
 	case who.IsBuyer() && who.expires.IsZero():
-		return s.checkInvitee(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})
+		return s.checkInvitee(who)
 	case who.IsBuyer() && !s.Clock().Before(who.expires):
 		return errExpired
 	}

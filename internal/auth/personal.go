@@ -17,8 +17,9 @@ import (
 const linkHeader = "eyJhbGciOiJIUzI1NiIsImtpZCI6Imludml0ZSJ9."
 
 var (
-	errNotInvited  = unauthenticated("auth.linkNotInvited")
-	errLinkExpired = unauthenticated("auth.linkExpired")
+	errNotInvited   = unauthenticated("auth.linkNotInvited")
+	errLinkReplaced = unauthenticated("buyers.linkReplaced")
+	errLinkExpired  = unauthenticated("auth.linkExpired")
 )
 
 var linkParser = jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding())
@@ -27,9 +28,17 @@ var linkParser = jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS
 // token that never expires.
 func deriveLinkKey(secret []byte) []byte { return derive(secret, []byte("doorbuster personal links")) }
 
+// PersonalLink is the sale page with a PersonalToken. That is in the fragment, which browsers send to no server and so
+// to no log.
+func (s *Service) PersonalLink(baseURL string, campaignID int64, buyerID string, serial int) (string, error) {
+	token, err := s.PersonalToken(campaignID, buyerID, serial)
+	return baseURL + "/sale/" + strconv.FormatInt(campaignID, 10) + "#token=" + token, err
+}
+
 // PersonalToken signs an invited buyer in to one campaign, for as long as they are on its list. It has no exp, because
-// staff may move the vouchers' dates after the links are sent.
-func (s *Service) PersonalToken(campaignID int64, buyerID string) (string, error) {
+// staff may move the vouchers' dates after the links are sent. Serial counts how often the buyer's link has been
+// replaced, and only the latest works.
+func (s *Service) PersonalToken(campaignID int64, buyerID string, serial int) (string, error) {
 	buyerID, problem := domain.BuyerID(buyerID)
 	if problem != nil {
 		return "", problem
@@ -37,7 +46,8 @@ func (s *Service) PersonalToken(campaignID int64, buyerID string) (string, error
 	token := jwt.NewWithClaims(jwt.SigningMethodHS256, struct {
 		jwt.RegisteredClaims
 		Campaign string `json:"doorbuster_campaign"`
-	}{jwt.RegisteredClaims{Subject: buyerID}, strconv.FormatInt(campaignID, 10)})
+		Serial   int    `json:"doorbuster_serial,omitempty"`
+	}{jwt.RegisteredClaims{Subject: buyerID}, strconv.FormatInt(campaignID, 10), serial})
 	token.Header = map[string]any{"alg": token.Method.Alg(), "kid": "invite"}
 	return token.SignedString(s.linkKey)
 }
@@ -48,22 +58,27 @@ func (s *Service) identifyInvitee(text string) (Identity, error) {
 		return Identity{}, errSignature
 	}
 	token, err := readBuyer(claims)
-	if err == nil {
-		err = s.checkInvitee(invitations.Invitee{CampaignID: token.campaignID, BuyerID: token.buyerID})
-	}
 	if err != nil {
 		return Identity{}, err
 	}
-	return token.identity(), nil
+	who := token.identity()
+	serial, _ := claims["doorbuster_serial"].(float64) // A first link has none.
+	who.linkSerial = int(serial)
+	if err := s.checkInvitee(who); err != nil {
+		return Identity{}, err
+	}
+	return who, nil
 }
 
-func (s *Service) checkInvitee(who invitations.Invitee) error {
-	// Not cached: each buyer of a crowd comes once, and a removal then counts at once.
-	listed, err := s.invites.Do(who)
+func (s *Service) checkInvitee(who Identity) error {
+	// Not cached: each buyer of a crowd comes once, and a removal or a replacement then counts at once.
+	link, err := s.invites.Do(invitations.Invitee{CampaignID: who.CampaignID, BuyerID: who.BuyerID})
 	if err != nil {
 		return database.Explain(err)
-	} else if !listed {
+	} else if link == nil {
 		return errNotInvited
+	} else if link.Serial != who.linkSerial {
+		return errLinkReplaced
 	}
 	valid, err := s.validities.get(who.CampaignID)
 	if err == nil && valid != nil && !valid.endless && !s.Clock().Before(valid.until) {
@@ -72,8 +87,10 @@ func (s *Service) checkInvitee(who invitations.Invitee) error {
 	return err
 }
 
-func (s *Service) readInvites(ctx context.Context, invitees []invitations.Invitee) (map[invitations.Invitee]bool, error) {
-	return invitations.Listed(ctx, s.DB, s.DB.Sale, invitees)
+func (s *Service) readInvites(
+	ctx context.Context, invitees []invitations.Invitee,
+) (map[invitations.Invitee]*invitations.Link, error) {
+	return invitations.Links(ctx, s.DB, s.DB.Sale, invitees)
 }
 
 // validity is how long any of a campaign's vouchers, or an extended order of one, is valid.

@@ -66,7 +66,7 @@ type Service struct {
 	storedBuyers *cache[string, bool]
 
 	linkKey    []byte
-	invites    *coalesce.Group[invitations.Invitee, bool]
+	invites    *coalesce.Group[invitations.Invitee, *invitations.Link]
 	validities *cache[int64, *validity]
 
 	keys     *cache[string, *ent.APIKey]

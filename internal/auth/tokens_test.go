@@ -126,7 +126,7 @@ func TestGoodTokensNameTheirBuyer(t *testing.T) {
 func TestBadTokensAreRefusedWithTheirCause(t *testing.T) {
 	s := tokenService(t, Config{})
 	good, other := strings.Split(shared(t, nil), "."), strings.Split(shared(t, jwt.MapClaims{"sub": "lee"}), ".")
-	link, err := s.PersonalToken(7, "kim")
+	link, err := s.PersonalToken(7, "kim", 0)
 	require.NoError(t, err)
 	logout := map[string]any{"http://schemas.openid.net/event/backchannel-logout": struct{}{}}
 	_, linkBody, _ := strings.Cut(link, ".")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/hex"
-	"strconv"
 	"time"
 
 	"doorbuster/ent"
@@ -83,10 +82,13 @@ func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 	if search := p.text("search"); search != nil {
 		filter.Search = *search
 	}
-	// The token is in the fragment, which browsers send to no server and so to no log.
-	page := s.BaseURL(p.request) + "/sale/" + strconv.FormatInt(campaignID, 10) + "#token="
+	baseURL := s.BaseURL(p.request)
 	return func(ctx context.Context, view *ent.Client, write func(...sheets.Cell) error) error {
 		if _, err := database.FindCampaign(ctx, view, campaignID); err != nil {
+			return err
+		}
+		serials, err := invitations.ReplacedLinks(ctx, view, campaignID)
+		if err != nil {
 			return err
 		}
 		writeLink := func(rows *sql.Rows) error {
@@ -94,11 +96,11 @@ func (s *Service) personalLinks(_ domain.Caller, p *params) source {
 			if err := rows.Scan(&buyerID); err != nil {
 				return err
 			}
-			token, err := s.Auth.PersonalToken(campaignID, buyerID)
+			link, err := s.Auth.PersonalLink(baseURL, campaignID, buyerID, serials[buyerID])
 			if err != nil {
 				return err
 			}
-			return write(sheets.Text(buyerID), sheets.Text(page+token))
+			return write(sheets.Text(buyerID), sheets.Text(link))
 		}
 		for _, where := range filter.Ranges("") {
 			statement := s.DB.From(invite.Table).Select(invite.FieldBuyerID).OrderBy(invite.FieldBuyerID)

@@ -17,6 +17,8 @@ type ledger struct {
 	ids []int64 // Unused IDs for new orders and entries.
 	// hasReceivers is set when a webhook receiver exists.
 	hasReceivers bool
+	// hasBlocks is set when any buyer is blocked.
+	hasBlocks bool
 
 	vouchers map[int64]*voucherState
 	buyers   map[buyerKey]*buyer
@@ -89,6 +91,7 @@ type buyer struct {
 	campaignID int64
 	holdings   []holding
 	invited    bool
+	blocked    bool
 	entry      *ent.Entry // The newest.
 
 	// person is whose allowance they use. Mailbox and slots are nil unless the voucher has limits of their kind.
@@ -118,6 +121,7 @@ func newLedger(now time.Time, vouchers []*ent.Voucher, buyers int) *ledger {
 	}
 	for _, v := range vouchers {
 		l.vouchers[v.ID] = &voucherState{Voucher: v, ledger: l, remainingAtRead: v.Remaining}
+		l.hasBlocks = l.hasBlocks || anyoneIsBlocked(v)
 	}
 	return l
 }

@@ -25,6 +25,9 @@ func (vs *voucherState) sell(buyer *buyer, key *string, source domain.OrderSourc
 		FaceMinor: vs.FaceMinor, FaceCurrency: vs.FaceCurrency,
 		ValidFrom: vs.ValidFrom, ValidUntil: vs.ValidUntil, Terms: vs.Terms,
 	}
+	if source == domain.FromGrant {
+		o.PriceMinor = 0
+	}
 	vs.orders[o.ID], vs.changes.newOrders = o, append(vs.changes.newOrders, o)
 	vs.sold++
 	if o.PriceMinor == 0 {
@@ -125,7 +128,7 @@ func (vs *voucherState) count(o *ent.Order, step int) {
 // setSlot gives an order one of its buyer's slots, or takes it back.
 func (vs *voucherState) setSlot(o *ent.Order, live bool) {
 	buyer := vs.buyers[buyerKey{vs.ID, o.BuyerID}]
-	h := holding{orderID: o.ID, granted: o.Source == "GRANT"}
+	h := holding{orderID: o.ID, granted: o.Source == domain.FromGrant}
 	o.Slot = nil
 	if live {
 		h.slot = buyer.freeSlot()

@@ -172,10 +172,16 @@ func (vs *voucherState) refusalForSale(buyer *buyer, asked demand) error {
 
 // refusalForBuyer gives the reason, if any, why this buyer in particular may not have what they ask for.
 func (vs *voucherState) refusalForBuyer(buyer *buyer, asked demand) error {
+	if buyer.blocked {
+		return errBlocked
+	}
 	if vs.InvitedOnly && !buyer.invited {
 		return errNotInvited
 	}
-	return vs.refusalForLimits(buyer, asked)
+	if refusal := vs.refusalForLimits(buyer, asked); refusal != nil {
+		return refusal
+	}
+	return buyer.refusalForSlots(asked.units)
 }
 
 // visibleTo reports whether a voucher exists, as far as a buyer can tell.

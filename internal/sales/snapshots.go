@@ -48,7 +48,7 @@ func (s *snapshots) get(id int64, now time.Time) (*ent.Voucher, error) {
 }
 
 func (s *snapshots) read(ctx context.Context, ids []int64) (map[int64]*ent.Voucher, error) {
-	rows, err := s.db.Sale.Voucher.Query().Where(database.In(voucher.FieldID, ids)).All(ctx)
+	rows, err := s.db.Sale.Voucher.Query().Where(database.In(voucher.FieldID, ids)).Modify(askIfAnyoneIsBlocked).All(ctx)
 	found := make(map[int64]*ent.Voucher, len(rows))
 	for _, v := range rows {
 		found[v.ID] = v

@@ -189,7 +189,7 @@ func (s *Service) lockVouchers(ctx context.Context, tx *ent.Tx, w work) (voucher
 		countReceivers += " + (SELECT count(*) FROM " + shop.Table + " WHERE " + shop.FieldEmailNotices + ")"
 	}
 	query := tx.Voucher.Query().Where(database.In(voucher.FieldID, w.voucherIDs)).Order(voucher.ByID())
-	query.Modify(w.lock, func(s *entsql.Selector) {
+	query.Modify(w.lock, askIfAnyoneIsBlocked, func(s *entsql.Selector) {
 		s.AppendSelectExprAs(entsql.Raw(countReceivers), receivers)
 	})
 	if vouchers, err = query.All(ctx); err != nil || len(vouchers) == 0 {

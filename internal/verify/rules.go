@@ -23,6 +23,7 @@ const (
 )
 
 var rules = slices.Concat(
+	buyerRules,
 	saleRules,
 	termsRules,
 	sharedLimitRules,
@@ -49,7 +50,7 @@ var saleRules = []rule{
 	// Limits.
 	{"The buyer of order %d has %d live orders of voucher %d, whose limit is %d.",
 		`SELECT max(o.id), count(*), v.id, v.per_buyer_limit FROM orders AS o CROSS JOIN vouchers AS v
-		WHERE v.id = o.voucher_id AND o.status IN ` + live + `
+		WHERE v.id = o.voucher_id AND o.status IN ` + live + ` AND o.source <> 'GRANT'
 		GROUP BY o.buyer_id, v.id, v.per_buyer_limit HAVING count(*) > v.per_buyer_limit`},
 	{"Orders %d and %d were bought with the same key.",
 		`SELECT min(id), max(id) FROM orders WHERE idempotency_key IS NOT NULL
@@ -99,5 +100,5 @@ var saleRules = []rule{
 	{"Order %d came from a queue, but belongs to %d entries.",
 		`SELECT o.id, count(e.id) FROM orders AS o
 		LEFT JOIN entries AS e ON e.buyer_id = o.buyer_id AND e.voucher_id = o.voucher_id AND e.order_id = o.id
-		WHERE o.source <> 'PURCHASE' GROUP BY o.id HAVING count(e.id) <> 1`},
+		WHERE o.source NOT IN ('PURCHASE', 'GRANT') GROUP BY o.id HAVING count(e.id) <> 1`},
 }

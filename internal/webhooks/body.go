@@ -87,6 +87,9 @@ func encodeBody(eventType string, at time.Time, data any) (string, error) {
 }
 
 func (e Event) data() any {
+	if e.Buyer != nil {
+		return e.Buyer
+	}
 	if e.Data != nil {
 		return e.Data
 	}

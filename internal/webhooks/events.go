@@ -25,6 +25,11 @@ const (
 	OrderRefundDue = "order.refund_due"
 	VoucherSoldOut = "voucher.sold_out"
 
+	OrderGranted      = "order.granted"
+	BuyerBlocked      = "buyer.blocked"
+	BuyerUnblocked    = "buyer.unblocked"
+	BuyerLinkReplaced = "buyer.link_replaced"
+
 	WaveCreated     = "wave.created"
 	WaveOpened      = "wave.opened"
 	WaveSkipped     = "wave.skipped"
@@ -45,6 +50,7 @@ func EventTypes() []string {
 		OrderCreated, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderRedeemed, OrderRefundDue,
 		VoucherSoldOut,
 		OrderLapsed, OrderExtended,
+		OrderGranted, BuyerBlocked, BuyerUnblocked, BuyerLinkReplaced,
 		OrderRedemptionUndone, OrderGoodwillRefunded, OrderPaymentVoided,
 		WaveCreated, WaveOpened, WaveSkipped, WaveMissed, WaveCarriedOver,
 	}
@@ -58,6 +64,8 @@ type Event struct {
 	// Order is nil for an event about the voucher itself.
 	Order    *ent.Order
 	Payments []ent.Payment
+	// Buyer is set, in place of the rows, for an event about a buyer.
+	Buyer *Buyer
 	// Data, if set, is sent in place of the rows.
 	Data any
 }

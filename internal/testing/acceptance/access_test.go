@@ -28,15 +28,17 @@ var whoMay = map[string]string{
 	"owner manager shop cashier viewer merchant": `changePassword redisAvailable`,
 	"owner manager shop cashier merchant":        `orderByCode redeemCode undoRedemption`,
 	"owner manager shop viewer merchant":         `settlement settlementLines`,
-	"owner manager shop viewer":                  `merchants merchantGroups refundsDueCount allSeries flaggedOrders campaignStats campaignStatsChanged`,
-	"owner manager shop":                         `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund retryRefund recordGoodwillRefund voidPayment extendValidity`,
-	"owner manager viewer":                       `invitedBuyers`,
-	"owner shop":                                 `issueBuyerToken`,
+	"owner manager shop viewer": `merchants merchantGroups refundsDueCount allSeries flaggedOrders campaignStats campaignStatsChanged
+		buyer findBuyers blockedBuyers`,
+	"owner manager shop": `buyerSignIns endBuyerSignIns confirmPayment confirmPayments recordRefund
+		grantVoucher blockBuyer unblockBuyer retryRefund recordGoodwillRefund voidPayment extendValidity`,
+	"owner manager viewer": `invitedBuyers`,
+	"owner shop":           `issueBuyerToken`,
 	"owner manager": `paymentProvider createCampaign updateCampaign publishCampaign pauseCampaign resumeCampaign endCampaign duplicateCampaign
 		deleteCampaign createVoucher updateVoucher deleteVoucher adjustStock createMerchant renameMerchant deleteMerchant
 		updateMerchant importMerchants createMerchantGroup updateMerchantGroup deleteMerchantGroup
 		importVoucherCodes importInvitedBuyers addInvitedBuyers removeInvitedBuyers importProgress issueTestBuyerToken auditLog
-		createSeries updateSeries deleteSeries scheduleSeries skipWave prepareWave auditActors unsoldCodes mailSender mails mailPreview sendTestMail resendMail uploadPicture`,
+		createSeries updateSeries deleteSeries scheduleSeries skipWave prepareWave replacePersonalLink auditActors unsoldCodes mailSender mails mailPreview sendTestMail resendMail uploadPicture`,
 	"owner": `staff inviteStaff reinviteStaff updateStaff setStaffRole setStaffDisabled apiKeys createApiKey revokeApiKey
 		webhooks webhookEvents webhookDeliveries createWebhook updateWebhook deleteWebhook rotateWebhookSecret
 		sendTestWebhook resendWebhookDelivery updateShop`,

@@ -111,7 +111,7 @@ func TestAPersonalLinkLastsAsLongAsAnExtendedOrder(t *testing.T) {
 	owner.Must(`mutation($id: ID!) { addInvitedBuyers(campaignId: $id, buyerIds: ["kim"]) { userErrors { code } } }`,
 		apptest.Vars{"id": sale.CampaignID})
 	campaign := owner.Must(`query($id: ID!) { campaign(id: $id) { id } }`, apptest.Vars{"id": sale.CampaignID})
-	token, err := s.App.Auth.PersonalToken(campaign.ID("campaign.id"), "kim")
+	token, err := s.App.Auth.PersonalToken(campaign.ID("campaign.id"), "kim", 0)
 	require.NoError(t, err)
 	bought := s.Buyer("kim").Buy(sale.VoucherID, "a")
 	owner.Must(`mutation($id: ID, $until: DateTime!) { extendValidity(orderId: $id, validUntil: $until) { userErrors { code } } }`,

@@ -82,7 +82,7 @@ func TestAPersonalLinkWorksWhileItsHolderIsInvited(t *testing.T) {
 				apptest.Vars{"c": own.CampaignID, "ids": ids})
 		}
 		link := func(id string) *apptest.Client {
-			token, err := s.App.Auth.PersonalToken(campaign, id)
+			token, err := s.App.Auth.PersonalToken(campaign, id, 0)
 			require.NoError(t, err)
 			return s.Bearer(token)
 		}

@@ -37,6 +37,7 @@ export type AuditEntry = {
   subjectName: Scalars['String']['output'];
   campaign: Maybe<Campaign>;
   changes: Array<AuditChange>;
+  buyerId: Maybe<Scalars['String']['output']>;
 };
 
 export type AuditChange = {
@@ -55,6 +56,44 @@ export type AuditEntryConnection = {
   nodes: Array<AuditEntry>;
   pageInfo: PageInfo;
   totalCount: Maybe<Scalars['Int']['output']>;
+};
+
+export type Buyer = {
+  id: Scalars['String']['output'];
+  block: Maybe<BuyerBlock>;
+  mailboxBlocks: Array<BuyerBlock>;
+  entries: Array<Entry>;
+  invitations: Array<BuyerInvitation>;
+  auditSubjectId: Maybe<Scalars['ID']['output']>;
+};
+
+export type BuyerInvitation = {
+  campaign: Campaign;
+  linkReplacedAt: Maybe<Scalars['DateTime']['output']>;
+};
+
+export type BuyerBlock = {
+  buyerId: Scalars['String']['output'];
+  reason: Scalars['String']['output'];
+  blockedAt: Scalars['DateTime']['output'];
+  blockedBy: Scalars['String']['output'];
+};
+
+export type BuyerBlockEdge = {
+  cursor: Scalars['String']['output'];
+  node: BuyerBlock;
+};
+
+export type BuyerBlockConnection = {
+  edges: Array<BuyerBlockEdge>;
+  nodes: Array<BuyerBlock>;
+  pageInfo: PageInfo;
+  totalCount: Maybe<Scalars['Int']['output']>;
+};
+
+export type PersonalLinkPayload = {
+  url: Maybe<Scalars['String']['output']>;
+  userErrors: Array<UserError>;
 };
 
 export type CampaignStatus =
@@ -381,7 +420,8 @@ export type OrderStatus =
 export type OrderSource =
   | 'PURCHASE'
   | 'DRAW'
-  | 'WAITING_LIST';
+  | 'WAITING_LIST'
+  | 'GRANT';
 
 export type Order = {
   id: Scalars['ID']['output'];
@@ -404,6 +444,7 @@ export type Order = {
   refundDue: Scalars['Boolean']['output'];
   history: Array<OrderEvent>;
   version: Scalars['Int']['output'];
+  grantedBy: Maybe<Scalars['String']['output']>;
   cancellable: Scalars['Boolean']['output'];
   sharedPaymentReference: Scalars['Boolean']['output'];
   redeemedMerchant: Maybe<Merchant>;
@@ -528,6 +569,8 @@ export type Entry = {
   status: EntryStatus;
   position: Maybe<Scalars['Int']['output']>;
   order: Maybe<Order>;
+  voucher: Voucher;
+  createdAt: Scalars['DateTime']['output'];
 };
 
 export type EntryPayload = {
@@ -549,6 +592,9 @@ export type Query = {
   serverTime: Scalars['DateTime']['output'];
   auditLog: AuditEntryConnection;
   auditActors: Array<AuditActor>;
+  buyer: Buyer;
+  findBuyers: Array<Scalars['String']['output']>;
+  blockedBuyers: BuyerBlockConnection;
   campaign: Maybe<Campaign>;
   campaigns: CampaignConnection;
   invitedBuyers: InvitedBuyerConnection;
@@ -600,6 +646,22 @@ export type QueryAuditLogArgs = {
   from?: InputMaybe<Scalars['DateTime']['input']>;
   until?: InputMaybe<Scalars['DateTime']['input']>;
   search?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryBuyerArgs = {
+  buyerId: Scalars['String']['input'];
+};
+
+
+export type QueryFindBuyersArgs = {
+  search: Scalars['String']['input'];
+};
+
+
+export type QueryBlockedBuyersArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -736,6 +798,10 @@ export type QueryWebhookDeliveriesArgs = {
 };
 
 export type Mutation = {
+  grantVoucher: OrderPayload;
+  blockBuyer: CountPayload;
+  unblockBuyer: CountPayload;
+  replacePersonalLink: PersonalLinkPayload;
   createCampaign: CampaignPayload;
   updateCampaign: CampaignPayload;
   publishCampaign: CampaignPayload;
@@ -810,6 +876,31 @@ export type Mutation = {
   rotateWebhookSecret: WebhookPayload;
   sendTestWebhook: DeliveryPayload;
   resendWebhookDelivery: DeliveryPayload;
+};
+
+
+export type MutationGrantVoucherArgs = {
+  voucherId: Scalars['ID']['input'];
+  buyerId: Scalars['String']['input'];
+  idempotencyKey: Scalars['String']['input'];
+};
+
+
+export type MutationBlockBuyerArgs = {
+  buyerId: Scalars['String']['input'];
+  reason: Scalars['String']['input'];
+};
+
+
+export type MutationUnblockBuyerArgs = {
+  buyerId: Scalars['String']['input'];
+};
+
+
+export type MutationReplacePersonalLinkArgs = {
+  campaignId: Scalars['ID']['input'];
+  buyerId: Scalars['String']['input'];
+  idempotencyKey: Scalars['String']['input'];
 };
 
 

@@ -1,0 +1,56 @@
+// Package buyers is what staff see of one buyer, and do about them: finding them, blocking them, and replacing a
+// personal link. Package sales enforces the blocks, and package auth the links.
+package buyers
+
+import (
+	"context"
+	"strconv"
+
+	"doorbuster/ent"
+	"doorbuster/ent/buyerrecord"
+	"doorbuster/internal/audit"
+	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
+	"doorbuster/internal/webhooks"
+)
+
+// Service reads about buyers and acts on them.
+type Service struct {
+	db    *database.DB
+	clock domain.Clock
+}
+
+// New makes a Service.
+func New(db *database.DB, clock domain.Clock) *Service { return &Service{db, clock} }
+
+var recordTable = database.Table[string]{Name: buyerrecord.Table, Columns: []database.Column[string]{
+	{Name: buyerrecord.FieldBuyerID, Cell: func(id string) any { return &id }},
+}}
+
+// lockRecord makes the buyer's record if there is none, and holds it, so that changes to one buyer take turns.
+func (s *Service) lockRecord(ctx context.Context, tx *ent.Tx, buyerID string) (*ent.BuyerRecord, error) {
+	if _, err := recordTable.Insert(ctx, s.db, tx, []string{buyerID}, "ON CONFLICT (buyer_id) DO NOTHING"); err != nil {
+		return nil, err
+	}
+	return s.lockedRecord(tx, buyerID).Only(ctx)
+}
+
+func (s *Service) lockedRecord(tx *ent.Tx, buyerID string) *ent.BuyerRecordQuery {
+	query := tx.BuyerRecord.Query().Where(buyerrecord.BuyerID(buyerID))
+	query.Modify(s.db.Lock)
+	return query
+}
+
+// announce puts a change into the audit log, under the record's number, and sends its event.
+func (s *Service) announce(
+	ctx context.Context, tx *ent.Tx, who domain.Caller, record *ent.BuyerRecord, entry audit.Entry, event webhooks.Event,
+) error {
+	entry.Subject, entry.ID, entry.Name = AuditSubject, record.ID, "#"+strconv.FormatInt(record.ID, 10)
+	if err := audit.Record(ctx, tx, who, event.At, entry); err != nil {
+		return err
+	}
+	return webhooks.Store(ctx, s.db, tx, []webhooks.Event{event})
+}
+
+// AuditSubject is the subject type of audit entries about a buyer. Their subject ID is that of the buyer's record.
+const AuditSubject = "buyer"

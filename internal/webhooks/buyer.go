@@ -1,0 +1,10 @@
+package webhooks
+
+// Buyer is the data of an event about a buyer. It never holds their personal link.
+type Buyer struct {
+	ID string `json:"buyerId"`
+	// Reason is why they were blocked.
+	Reason string `json:"reason,omitempty"`
+	// CampaignID is the campaign whose link was replaced.
+	CampaignID int64 `json:"campaignId,string,omitempty"`
+}
