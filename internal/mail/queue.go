@@ -122,11 +122,11 @@ func noticeFor(event webhooks.Event) Kind {
 		return Won
 	case awaitsPayment && o.Source == domain.FromWaitingList:
 		return TurnCame
-	case event.Type == webhooks.OrderConfirmed && o.ConfirmedAt.Equal(event.At):
+	case event.Type == webhooks.OrderConfirmed:
 		return Voucher
 	case event.Type == webhooks.OrderCancelled:
 		return Cancelled
-	case event.Type == webhooks.OrderRefunded:
+	case event.Type == webhooks.OrderRefunded, event.Type == webhooks.OrderGoodwillRefunded:
 		return Refunded
 	}
 	return ""

@@ -155,6 +155,13 @@ func TestNoticesFollowAnOrderFromTheDrawToItsRefund(t *testing.T) {
 	assert.Equal(t, "Your turn has come: Coffee", s.mailNumber(1, "lee@example.com").Subject)
 	s.mutate(`recordRefund(orderId: %q, paymentReference: "r")`, id)
 	assert.Contains(t, s.mailNumber(4, kimsAddress).Text(), "We have refunded 9.50 USD.")
+
+	next := s.Buyer("lee@example.com").Must(`{ orders { nodes { id } } }`, nil).String("orders.nodes.0.id")
+	s.mutate(`confirmPayment(orderId: %q, reference: "s", amount: {amount: "9.50", currency: "USD"})`, next)
+	s.mailNumber(2, "lee@example.com")
+	s.mutate(`redeemCode(code: %q)`, s.Buyer("lee@example.com").Must(`{ orders { nodes { code } } }`, nil).String("orders.nodes.0.code"))
+	s.mutate(`recordGoodwillRefund(orderId: %q, amount: {amount: "2.00", currency: "USD"}, reason: "Cold")`, next)
+	assert.Contains(t, s.mailNumber(3, "lee@example.com").Text(), "We have refunded 2.00 USD.")
 }
 
 func TestAnUnusedVoucherIsRemindedOfOnceForEachEnd(t *testing.T) {

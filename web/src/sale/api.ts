@@ -1,4 +1,4 @@
-import type { TypedDocumentString } from './operations.generated';
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import { setPollAfter } from './pace';
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -25,6 +25,9 @@ export function retryAfterOf(error: unknown): number {
   return error instanceof RequestError ? error.retryAfterMs : 0;
 }
 
+/** An operation from any of the generated files. */
+type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
+
 interface Answer<Data> {
   data?: Data | null;
   errors?: { extensions?: { code?: string; retryAfterMs?: number } }[];
@@ -32,23 +35,21 @@ interface Answer<Data> {
 
 /** Sends one operation, as the buyer if there is a token. It throws only RequestError. */
 export function request<Data, Variables>(
-  document: TypedDocumentString<Data, Variables>,
+  document: Operation<Data, Variables>,
   variables: Variables,
   token?: string,
+  headers?: Record<string, string>,
 ): Promise<Data> {
   // The server prefers a token to the staff cookie. Leaving cookies out would cost a second connection.
   return send('/graphql', {
     method: 'POST',
-    headers: { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) },
+    headers: { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }), ...headers },
     body: JSON.stringify({ query: document.toString(), variables }),
   });
 }
 
 /** Runs a query as nobody, at an address that is the same for all. The answer may come from a cache, a second or two old. */
-export function requestPublic<Data, Variables>(
-  document: TypedDocumentString<Data, Variables>,
-  variables: Variables,
-): Promise<Data> {
+export function requestPublic<Data, Variables>(document: Operation<Data, Variables>, variables: Variables): Promise<Data> {
   const query = document.toString().trim().replace(/\s+/g, ' ');
   return send(`/graphql/public?${new URLSearchParams({ query, variables: JSON.stringify(variables) }).toString()}`, {});
 }

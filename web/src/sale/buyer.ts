@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import { takeFromFragment } from '../shared/fragment';
 import { recall, remember } from '../shared/storage';
+import { useSignIn } from './signin/state';
 
 export interface Buyer {
   id: string;
@@ -26,10 +27,15 @@ function currentToken(campaignId: string): string | null {
   return recall(`token.${campaignId}`);
 }
 
-/** The buyer named by the link's #token=..., for as long as the server accepts that token. */
+export type Session = ReturnType<typeof useBuyer>;
+
+/** The buyer named by the link's #token=..., or else the one who signed in by e-mail, while the server accepts them. */
 export function useBuyer(campaignId: string) {
-  const [token, setToken] = useState(() => currentToken(campaignId));
-  const [refusedToken, setRefusedToken] = useState<string | null>(null);
+  const [linkToken, setToken] = useState(() => currentToken(campaignId));
+  const [refusedTokens, setRefusedTokens] = useState<(string | null)[]>([]);
+  const deviceToken = useSignIn().token;
+  const works = (token: string | null) => token !== null && parseBuyer(token) !== null && !refusedTokens.includes(token);
+  const token = works(linkToken) ? linkToken : (deviceToken ?? linkToken);
 
   // Following a link that differs only in its fragment does not reload the page.
   useEffect(() => {
@@ -41,7 +47,8 @@ export function useBuyer(campaignId: string) {
   const buyer = token ? parseBuyer(token) : null;
   return {
     buyer,
-    refused: token !== null && (buyer === null || token === refusedToken),
-    onRefused: useCallback(() => setRefusedToken(token), [token]),
+    byEmail: token === deviceToken,
+    refused: token !== null && !works(token),
+    onRefused: useCallback(() => setRefusedTokens((known) => (known.includes(token) ? known : [...known, token])), [token]),
   };
 }

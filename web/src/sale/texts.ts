@@ -4,10 +4,11 @@ import { formatDuration, formatMoney } from '../shared/format';
 import { startTranslations } from '../shared/i18n/browser';
 import type { Catalogue, KeyOf, Translator } from '../shared/i18n/translations';
 import type en from './en.json';
+import type signIn from './signin/en.json';
 
-export type TextKey = KeyOf<typeof en>;
+export type TextKey = KeyOf<typeof en & typeof signIn>;
 
-const i18n = startTranslations(import.meta.glob<Catalogue>('./*.json', { eager: true, import: 'default' }));
+const i18n = startTranslations(import.meta.glob<Catalogue>('./**/*.json', { eager: true, import: 'default' }));
 
 /** i18next's `t`, with keys that the compiler checks. */
 export function useTexts(): Translator<TextKey> {

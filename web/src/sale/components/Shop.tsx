@@ -4,6 +4,8 @@ import type { MyOrderFragment, SaleCampaignFragment } from '../operations.genera
 import { isOpen, isOpenWin, isReleased } from '../orderState';
 import { isAllGone, type Phase } from '../phase';
 import { ShopContext } from '../shopContext';
+import { SignInPrompt } from '../signin/Account';
+import { storefront } from '../storefront';
 import { useTexts } from '../texts';
 import type { Sale } from '../useSale';
 import { useWallet } from '../useWallet';
@@ -49,15 +51,17 @@ export function Shop({ campaign, phase, sale, session }: Props) {
   const orders = [...wallet.orders].sort((a, b) => Number(isOpen(b, now)) - Number(isOpen(a, now)));
   const won = orders.find((order) => isOpenWin(order, now));
   const awaitsNothing = orders.every(isReleased) && !Object.values(wallet.entries).some((entry) => entry?.status === 'WAITING');
+  const signedOut = !buyer && phase !== 'ended';
 
   return (
     <ShopContext value={{ campaign, phase, now, buyer, wallet, onFailure, onBought }}>
       {session.refused && (
         <p className="notice" role="alert">
-          {t('refusal.UNAUTHENTICATED')}
+          {t(session.byEmail ? 'signIn.ended' : 'refusal.UNAUTHENTICATED')}
         </p>
       )}
-      {!session.refused && !buyer && phase !== 'ended' && <p className="notice">{t('page.signedOut')}</p>}
+      {signedOut && storefront.emailSignIn && <SignInPrompt early={phase === 'upcoming'} />}
+      {signedOut && !storefront.emailSignIn && !session.refused && <p className="notice">{t('page.signedOut')}</p>}
       {buyer && wallet.failure && wallet.failure !== 'RATE_LIMITED' && (
         <Notice text={t('mine.failed')} onPress={wallet.refresh} />
       )}

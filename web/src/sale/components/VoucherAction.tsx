@@ -8,6 +8,8 @@ import { nextStep } from '../phase';
 import { purchase, unsettledQuantity } from '../purchase';
 import { accepted, withRetries } from '../retry';
 import { useShop } from '../shopContext';
+import { openSignIn, takeWish } from '../signin/state';
+import { storefront } from '../storefront';
 import { isFree, useTexts, type TextKey } from '../texts';
 import { useAction } from '../useAction';
 import { ActionButton, ActionMessage } from './Action';
@@ -30,9 +32,9 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
   const unsettledUnits = buyer && unsettledQuantity(buyer, voucher.id);
   const quantity = unsettledUnits ?? Math.max(1, Math.min(chosen, most));
 
-  const buy = (who: Buyer) =>
+  const buy = (who: Buyer, units = quantity) =>
     action.run(async (onRetry) => {
-      onBought(await purchase(who, voucher.id, quantity, onRetry));
+      onBought(await purchase(who, voucher.id, units, onRetry));
       setChosen(1);
     });
 
@@ -47,9 +49,13 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
     });
 
   // A purchase that a reload or an expired token cut short goes on with its key. So does one that was given up on,
-  // once an order turns up: the key then fetches that order.
+  // once an order turns up: the key then fetches that order. What was pressed before signing in goes on too.
   const resume = useEffectEvent(() => {
-    if (buyer && unsettledQuantity(buyer, voucher.id) !== null) void buy(buyer);
+    if (!buyer) return;
+    const wish = takeWish(voucher.id);
+    if (unsettledQuantity(buyer, voucher.id) !== null) void buy(buyer);
+    else if (wish?.quantity) void buy(buyer, wish.quantity);
+    else if (wish) void changeQueue(buyer, JoinQueueDocument);
   });
   useEffect(() => resume(), [buyer?.token, orders.length]);
 
@@ -85,8 +91,10 @@ export function VoucherAction({ voucher }: { voucher: OfferFragment }) {
     if (step === 'buy') {
       label = unsettled ? 'page.retry' : isFree(voucher.price) ? 'step.claim' : 'step.buy';
       if (buyer) onPress = () => void buy(buyer);
+      else if (storefront.emailSignIn) onPress = () => openSignIn({ voucherId: voucher.id, quantity });
     } else if (step === 'enterDraw' || step === 'joinList') {
       if (buyer) onPress = () => void changeQueue(buyer, JoinQueueDocument);
+      else if (storefront.emailSignIn) onPress = () => openSignIn({ voucherId: voucher.id });
     } else if (won) {
       label = 'step.showWin';
       onPress = () => showOrder(won.id);
