@@ -1,5 +1,6 @@
 import type { OfferFragment } from '../operations.generated';
 import { isSoldOut } from '../phase';
+import { useShop } from '../shopContext';
 import { isFree, useFormats, useTexts } from '../texts';
 import { AcceptedAt } from './AcceptedAt';
 import { Photo } from './Photo';
@@ -13,6 +14,9 @@ export function VoucherCard({ voucher }: { voucher: OfferFragment }) {
   const formats = useFormats();
   const left = isSoldOut(voucher) ? 0 : voucher.remaining;
   const share = left / Math.max(voucher.stock, 1);
+  // A shared limit may be below the voucher's own.
+  const shared = useShop().wallet.allowances[voucher.id]?.filter(({ scope }) => scope !== 'SERIES_DAY') ?? [];
+  const perPerson = Math.min(voucher.perBuyerLimit, ...shared.map(({ limit }) => limit));
 
   return (
     <article className="card" aria-labelledby={`voucher-${voucher.id}`}>
@@ -32,7 +36,7 @@ export function VoucherCard({ voucher }: { voucher: OfferFragment }) {
         <div className="stock" data-low={share <= LOW_STOCK_SHARE}>
           <p>
             <b>{t('offers.left', { left, stock: voucher.stock })}</b>
-            <span>{t('offers.limit', { limit: voucher.perBuyerLimit })}</span>
+            <span>{t('offers.limit', { limit: perPerson })}</span>
           </p>
           <div className="meter" aria-hidden>
             <div style={{ width: `${left > 0 ? Math.max(share * 100, 2) : 0}%` }} />
