@@ -1,4 +1,5 @@
 import {
+  CalendarSync,
   HandCoins,
   KeyRound,
   Mail,
@@ -43,6 +44,15 @@ export const pages: readonly PageEntry[] = [
   { path: 'campaigns/:id/edit', roles: managers, load: () => import('./features/editor/EditorPage') },
   { path: 'campaigns/:id/vouchers', roles: readers, load: () => import('./features/stock/StockPage') },
   { path: 'campaigns/:id/invited', roles: ['MANAGER', 'VIEWER'], load: () => import('./features/invited/InvitedPage') },
+  {
+    path: 'series',
+    roles: readers,
+    load: () => import('./features/series/SeriesListPage'),
+    nav: { label: 'nav.series', icon: CalendarSync },
+  },
+  { path: 'series/new', roles: managers, load: () => import('./features/series/SeriesFormPage') },
+  { path: 'series/:id', roles: readers, load: () => import('./features/series/SeriesPage') },
+  { path: 'series/:id/edit', roles: managers, load: () => import('./features/series/SeriesFormPage') },
   {
     path: 'orders',
     roles: readers,

@@ -3,6 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { HomePage } from './components/HomePage';
 import { PreviewPage } from './components/PreviewPage';
 import { NoSalePage, SalePage } from './components/SalePage';
+import { SeriesPage } from './components/SeriesPage';
 import { WalletPage } from './wallet/WalletPage';
 import './styles/page.css';
 import './styles/cards.css';
@@ -13,6 +14,7 @@ function pageAt(path: string) {
   if (!section) return <HomePage />;
   if (section === 'vouchers') return <WalletPage />;
   if (section === 'preview') return <PreviewPage />;
+  if (section === 's' && id) return <SeriesPage slug={id} />;
   return id ? <SalePage campaignId={id} /> : <NoSalePage />;
 }
 

@@ -6,7 +6,21 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+
+export type CurrentWaveQueryVariables = Types.Exact<{
+  slug: Types.Scalars['String']['input'];
+}>;
+
+
+export type CurrentWaveQuery = { seriesBySlug: { name: string, currentCampaign: { id: string } | null } | null };
+
+export type WaveAfterQueryVariables = Types.Exact<{
+  id: Types.Scalars['ID']['input'];
+}>;
+
+
+export type WaveAfterQuery = { campaign: { series: { currentCampaign: { id: string, status: Types.CampaignStatus } | null } | null } | null };
 
 export type ServerTimeQueryVariables = Types.Exact<{ [key: string]: never; }>;
 
@@ -80,7 +94,7 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
 export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
@@ -191,6 +205,7 @@ export const OfferFragmentDoc = new TypedDocumentString(`
 export const SaleCampaignFragmentDoc = new TypedDocumentString(`
     fragment SaleCampaign on Campaign {
   id
+  seriesId
   name
   description
   status
@@ -353,6 +368,7 @@ export const SaleDocument = new TypedDocumentString(`
 }
     fragment SaleCampaign on Campaign {
   id
+  seriesId
   name
   description
   status
@@ -422,6 +438,28 @@ fragment Stock on Voucher {
     currency
   }
 }`) as unknown as TypedDocumentString<SaleQuery, SaleQueryVariables>;
+export const CurrentWaveDocument = new TypedDocumentString(`
+    query CurrentWave($slug: String!) {
+  seriesBySlug(slug: $slug) {
+    name
+    currentCampaign {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CurrentWaveQuery, CurrentWaveQueryVariables>;
+export const WaveAfterDocument = new TypedDocumentString(`
+    query WaveAfter($id: ID!) {
+  campaign(id: $id) {
+    series {
+      currentCampaign {
+        id
+        status
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<WaveAfterQuery, WaveAfterQueryVariables>;
 export const ServerTimeDocument = new TypedDocumentString(`
     query ServerTime {
   serverTime

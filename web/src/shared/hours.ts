@@ -9,7 +9,7 @@ export function formatWeekday(day: Weekday, language: string): string {
 }
 
 /** Days that come from Monday on, with three or more in a row as a range: "Mon–Thu, Sat". */
-function formatDays(days: readonly Weekday[], language: string): string {
+export function formatDays(days: readonly Weekday[], language: string): string {
   const runs: Weekday[][] = [];
   for (const day of days) {
     if (days.some((other) => WEEKDAYS.indexOf(other) === WEEKDAYS.indexOf(day) - 1)) runs.at(-1)?.push(day);

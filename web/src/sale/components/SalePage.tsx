@@ -5,6 +5,7 @@ import { useSale } from '../useSale';
 import { Frame, Headline } from './Frame';
 import { Hero } from './Hero';
 import { Notice } from './Notice';
+import { NextWave } from './SeriesPage';
 import { Shop } from './Shop';
 import { Who } from './Who';
 
@@ -29,6 +30,7 @@ export function SalePage({ campaignId }: { campaignId: string }) {
   return (
     <Frame title={campaign?.name} account={<Who session={session} />} hero={hero}>
       {failed && <Notice text={t(campaign ? 'page.stale' : 'page.retrying')} onPress={sale.refresh} />}
+      {campaign?.seriesId && phase === 'ended' && <NextWave campaignId={campaignId} />}
       {campaign === undefined && !failed && <div className="card skeleton" aria-busy />}
       {campaign && phase && <Shop key={session.buyer?.id} campaign={campaign} phase={phase} sale={sale} session={session} />}
     </Frame>

@@ -7,7 +7,7 @@ import { useFormat } from '../../format/useFormat';
 /** These list all of a subject's values. Past a few they are folded away; an edit never is. */
 const LISTS_EVERYTHING = /\.(created|duplicated|deleted)$/;
 const SHOWN_UNFOLDED = 3;
-const TIME_FIELD = /(At|From|Until)$/;
+const TIME_FIELD = /(At|From|Until|^from|^until)$/;
 /** Fields that hold one of the API's words, and where its translations are. Any other value is shown as it was typed. */
 const WORDS: Record<string, string | undefined> = {
   status: 'status',
@@ -17,6 +17,7 @@ const WORDS: Record<string, string | undefined> = {
   codeSource: 'audit.value',
   waitingList: 'audit.value',
   invitedOnly: 'audit.value',
+  carryOver: 'audit.value',
   disabled: 'audit.value',
   refundDue: 'audit.value',
   returnWhenLapsed: 'audit.value',
@@ -29,7 +30,8 @@ function ChangeList({ changes }: { changes: AuditChange[] }) {
   function display(field: string, value: string) {
     if (value === '') return t('audit.blank');
     if (WORDS[field]) return t(`${WORDS[field]}.${value}`, { defaultValue: value });
-    if (field === 'hours') return WEEKDAYS.reduce((text, day) => text.replaceAll(day, formatWeekday(day, i18n.language)), value);
+    if (field === 'hours' || field === 'days')
+      return WEEKDAYS.reduce((text, day) => text.replaceAll(day, formatWeekday(day, i18n.language)), value);
     return TIME_FIELD.test(field) && !Number.isNaN(Date.parse(value)) ? format.time(value) : value;
   }
   return (

@@ -1,6 +1,7 @@
 import { startOfDay } from '../../format/days';
 
 export const SUBJECT_TYPES = [
+  'series',
   'campaign',
   'voucher',
   'order',

@@ -1,7 +1,8 @@
-import { Radio, SimpleGrid, Stack, Switch, Textarea, TextInput } from '@mantine/core';
+import { NativeSelect, Radio, SimpleGrid, Stack, Switch, Textarea, TextInput } from '@mantine/core';
 import { useTranslation } from 'react-i18next';
 import { PictureField } from '../../components/pictures/PictureField';
 import { Section } from '../../components/Section';
+import { useSeriesChoices } from '../../components/series/useSeriesChoices';
 import { TimeField } from '../../components/TimeField';
 import type { EditorForm } from './values';
 import { ZoneField } from './ZoneField';
@@ -10,6 +11,7 @@ import { ZoneField } from './ZoneField';
 export function CampaignFields({ form, entered }: { form: EditorForm; entered: boolean }) {
   const { t } = useTranslation();
   const { values } = form;
+  const series = useSeriesChoices();
   const time = (name: 'startsAt' | 'endsAt' | 'drawAt') => ({
     label: t(`editor.${name}`),
     zone: values.timeZone,
@@ -68,6 +70,14 @@ export function CampaignFields({ form, entered }: { form: EditorForm; entered: b
             inputMode="numeric"
             {...form.getInputProps('perBuyerLimit')}
           />
+          {series.length > 0 && (
+            <NativeSelect
+              label={t('series.one')}
+              description={t('series.editorHint')}
+              data={[{ value: '', label: t('common.none') }, ...series.map(({ id, name }) => ({ value: id, label: name }))]}
+              {...form.getInputProps('seriesId')}
+            />
+          )}
           <TextInput
             label={t('editor.checkoutUrl')}
             description={t('editor.checkoutUrlHint')}

@@ -28,6 +28,7 @@ export function campaignTerms(values: CampaignValues) {
     waitingList,
     invitedOnly,
     perBuyerLimit: values.perBuyerLimit.trim() ? Number(values.perBuyerLimit) : null,
+    seriesId: values.seriesId || null,
     checkoutUrl: values.checkoutUrl.trim() || null,
   };
 }
@@ -93,6 +94,7 @@ const CAMPAIGN_FIELDS = [
   'allocation',
   'drawAt',
   'perBuyerLimit',
+  'seriesId',
   'checkoutUrl',
 ];
 

@@ -54,6 +54,7 @@ export interface CampaignValues {
   invitedOnly: boolean;
   /** Over all vouchers. Empty for none. */
   perBuyerLimit: string;
+  seriesId: string;
   checkoutUrl: string;
   vouchers: VoucherValues[];
 }
@@ -99,6 +100,7 @@ export function newCampaign(currency: string): CampaignValues {
     waitingList: false,
     invitedOnly: false,
     perBuyerLimit: '',
+    seriesId: '',
     checkoutUrl: '',
     vouchers: [newVoucher(currency)],
   };
@@ -146,6 +148,7 @@ export function campaignValues(saved: EditedCampaignFragment): CampaignValues {
     waitingList,
     invitedOnly,
     perBuyerLimit: String(saved.perBuyerLimit ?? ''),
+    seriesId: saved.seriesId ?? '',
     checkoutUrl: saved.checkoutUrl ?? '',
     vouchers: saved.vouchers.map((voucher) => voucherValues(voucher, timeZone)),
   };

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useQuery } from '../../api/useQuery';
 import { DayField } from '../../components/DayField';
+import { useSeriesChoices } from '../../components/series/useSeriesChoices';
 import { useUrlFilters } from '../../components/useUrlState';
 import { ZoneSelect } from '../../components/ZoneSelect';
 import { zoneIn } from '../../format/days';
@@ -20,9 +21,13 @@ export function Filters() {
     query: OrderFilterChoicesDocument,
     variables: { campaignId: campaignId ?? '', hasCampaign: campaignId !== undefined },
   });
+  const series = useSeriesChoices();
   const [showDays, setShowDays] = useState(() => DAYS.some((name) => filter[name]));
 
-  function select(name: 'campaignId' | 'voucherId' | 'merchantId' | 'status', choices: readonly { id: string; name: string }[]) {
+  function select(
+    name: 'seriesId' | 'campaignId' | 'voucherId' | 'merchantId' | 'status',
+    choices: readonly { id: string; name: string }[],
+  ) {
     const value = String(filter[name] ?? '');
     const labels = new Map([['', t(`orders.any.${name}`)], ...choices.map(({ id, name }) => [id, name] as const)]);
     if (!labels.has(value)) labels.set(value, value);
@@ -49,6 +54,7 @@ export function Filters() {
     <>
       <Group gap="xs">
         {select('status', states)}
+        {(series.length > 0 || filter.seriesId) && select('seriesId', series)}
         {select('campaignId', [...(data?.campaigns.nodes ?? []), ...(chosen ? [chosen] : [])])}
         {(vouchers.length > 1 || filter.voucherId) && select('voucherId', vouchers)}
         {(merchants.length > 0 || filter.merchantId) && select('merchantId', merchants)}

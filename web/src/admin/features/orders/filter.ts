@@ -12,6 +12,7 @@ export function readFilter(params: URLSearchParams) {
   const day = (name: string, daysLater = 0) => startOfDay(params.get(name), daysLater, zoneIn(params));
   const status = STATES.find((state) => state === params.get('status'));
   return {
+    seriesId: text('seriesId'),
     campaignId: text('campaignId'),
     voucherId: text('voucherId'),
     merchantId: text('merchantId'),

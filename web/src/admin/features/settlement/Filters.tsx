@@ -46,7 +46,7 @@ export function Filters() {
           </Button>
         ))}
         {select('campaignId', data?.campaigns.nodes)}
-        {select('seriesId')}
+        {select('seriesId', data?.allSeries)}
         {select('merchantId', data?.merchants)}
       </Group>
     </>
