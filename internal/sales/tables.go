@@ -93,23 +93,16 @@ var paymentState = database.Table[*ent.Payment]{Name: payment.Table, Columns: []
 	{Name: payment.FieldNotice, Cell: func(p *ent.Payment) any { return p.Notice }},
 }}
 
-var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: []database.Column[*ent.Payment]{
+// paymentTable leaves the ID to the database.
+var paymentTable = database.Table[*ent.Payment]{Name: payment.Table, Columns: slices.Concat(paymentState.Columns[1:], []database.Column[*ent.Payment]{
 	{Name: payment.FieldOrderID, Cell: func(p *ent.Payment) any { return &p.OrderID }},
 	{Name: payment.FieldReference, Cell: func(p *ent.Payment) any { return &p.Reference }},
 	{Name: payment.FieldFirstOrderID, Cell: func(p *ent.Payment) any { return p.FirstOrderID }},
 	{Name: payment.FieldAmountMinor, Cell: func(p *ent.Payment) any { return &p.AmountMinor }},
 	{Name: payment.FieldCurrency, Cell: func(p *ent.Payment) any { return &p.Currency }},
-	{Name: payment.FieldStatus, Cell: func(p *ent.Payment) any { return (*string)(&p.Status) }},
-	{Name: payment.FieldRefusal, Cell: func(p *ent.Payment) any { return (*string)(&p.Refusal) }},
 	{Name: payment.FieldReportedAt, Cell: func(p *ent.Payment) any { return &p.ReportedAt }},
 	{Name: payment.FieldReportedBy, Cell: func(p *ent.Payment) any { return &p.ReportedBy }},
-	{Name: payment.FieldProvider, Cell: func(p *ent.Payment) any { return p.Provider }},
-	{Name: payment.FieldRefundKey, Cell: func(p *ent.Payment) any { return p.RefundKey }},
-	{Name: payment.FieldRefundFailure, Cell: func(p *ent.Payment) any { return p.RefundFailure }},
-	{Name: payment.FieldNotice, Cell: func(p *ent.Payment) any { return p.Notice }},
-	{Name: payment.FieldRefundedAt, Cell: func(p *ent.Payment) any { return p.RefundedAt }},
-	{Name: payment.FieldRefundedBy, Cell: func(p *ent.Payment) any { return p.RefundedBy }},
-}}
+})}
 
 var entryState = database.Table[*ent.Entry]{Name: entry.Table, Columns: []database.Column[*ent.Entry]{
 	{Name: entry.FieldID, Cell: func(e *ent.Entry) any { return &e.ID }},
