@@ -6,7 +6,7 @@ export type SaleQueryVariables = Types.Exact<{
 }>;
 
 
-export type SaleQuery = { serverTime: string, campaign: { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
+export type SaleQuery = { serverTime: string, campaign: { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, hostedCheckout: boolean, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> } | null };
 
 export type CurrentWaveQueryVariables = Types.Exact<{
   slug: Types.Scalars['String']['input'];
@@ -94,7 +94,7 @@ export type LeaveQueueMutationVariables = Types.Exact<{
 
 export type LeaveQueueMutation = { result: { entry: { status: Types.EntryStatus, position: number | null, order: { id: string } | null } | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
-export type SaleCampaignFragment = { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
+export type SaleCampaignFragment = { id: string, seriesId: string | null, name: string, description: string, status: Types.CampaignStatus, startsAt: string, endsAt: string, allocation: Types.Allocation, drawAt: string | null, drawCommitment: string | null, drawSeed: string | null, waitingList: boolean, invitedOnly: boolean, checkoutUrl: string | null, hostedCheckout: boolean, timeZone: string, picture: { url: string } | null, vouchers: Array<{ title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } }> };
 
 export type OfferFragment = { title: string, description: string, validFrom: string | null, validUntil: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, id: string, status: Types.VoucherStatus, stock: number, remaining: number, openQueue: Types.QueueKind | null, startsAt: string, endsAt: string, perBuyerLimit: number, sharesLimits: boolean, picture: { url: string } | null, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, faceValue: { amount: string, currency: string } | null, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null, price: { amount: string, currency: string } };
 
@@ -116,6 +116,13 @@ export type AcceptedAtQueryVariables = Types.Exact<{
 
 
 export type AcceptedAtQuery = { voucher: { merchantGroup: { merchants: Array<{ name: string, address: string, phone: string }> } | null } | null };
+
+export type StartCheckoutMutationVariables = Types.Exact<{
+  orderIds: Array<Types.Scalars['ID']['input']> | Types.Scalars['ID']['input'];
+}>;
+
+
+export type StartCheckoutMutation = { startCheckout: { url: string | null, userErrors: Array<{ code: Types.ErrorCode, retryAfterMs: number | null }> } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -218,6 +225,7 @@ export const SaleCampaignFragmentDoc = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  hostedCheckout
   picture {
     url
   }
@@ -381,6 +389,7 @@ export const SaleDocument = new TypedDocumentString(`
   waitingList
   invitedOnly
   checkoutUrl
+  hostedCheckout
   picture {
     url
   }
@@ -875,3 +884,16 @@ export const AcceptedAtDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<AcceptedAtQuery, AcceptedAtQueryVariables>;
+export const StartCheckoutDocument = new TypedDocumentString(`
+    mutation StartCheckout($orderIds: [ID!]!) {
+  startCheckout(orderIds: $orderIds) {
+    url
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  retryAfterMs
+}`) as unknown as TypedDocumentString<StartCheckoutMutation, StartCheckoutMutationVariables>;

@@ -18,7 +18,7 @@ function backoffMs(failures: number): number {
   return jitter(Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), MAX_DELAY_MS));
 }
 
-function sleep(ms: number): Promise<void> {
+export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 

@@ -48,6 +48,7 @@ export function previewOf(values: CampaignValues, merchants: readonly Merchant[]
     startsAt,
     endsAt,
     drawCommitment: null,
+    hostedCheckout: false,
     drawSeed: null,
     vouchers: values.vouchers.map((one) => ({ ...offerOf(one, terms.timeZone, merchants), startsAt, endsAt, openQueue })),
   };
