@@ -1,6 +1,7 @@
 import {
   CalendarSync,
   HandCoins,
+  CreditCard,
   KeyRound,
   Mail,
   Megaphone,
@@ -96,6 +97,12 @@ export const pages: readonly PageEntry[] = [
     roles: managers,
     load: () => import('./features/mail/MailPage'),
     nav: { label: 'mail.title', icon: Mail, settings: true },
+  },
+  {
+    path: 'payments',
+    roles: managers,
+    load: () => import('./features/payments/PaymentsPage'),
+    nav: { label: 'nav.payments', icon: CreditCard, settings: true },
   },
   {
     path: 'staff',
