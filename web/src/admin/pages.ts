@@ -11,6 +11,7 @@ import {
   ScrollText,
   Store,
   Undo2,
+  UserSearch,
   Users,
   Webhook,
   type LucideIcon,
@@ -61,6 +62,13 @@ export const pages: readonly PageEntry[] = [
     nav: { label: 'nav.orders', icon: ReceiptText },
   },
   { path: 'orders/:id', roles: readers, load: () => import('./features/orders/OrderPage') },
+  {
+    path: 'buyers',
+    roles: readers,
+    load: () => import('./features/buyers/BuyersPage'),
+    nav: { label: 'nav.buyers', icon: UserSearch },
+  },
+  { path: 'buyers/details', roles: readers, load: () => import('./features/buyers/BuyerPage') },
   {
     path: 'refunds',
     roles: readers,

@@ -3,6 +3,7 @@ import { ScrollText, SearchX } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { useQuery } from '../../api/useQuery';
+import { BuyerLink } from '../../components/buyer/BuyerLink';
 import { DataTable } from '../../components/DataTable';
 import { Empty } from '../../components/Empty';
 import { Page } from '../../components/Page';
@@ -29,7 +30,7 @@ function historyOf(subjectType: string, subjectId: string) {
 }
 
 /** What was done to what. The subject's name leads to its own history, which outlives the subject. */
-function Deed({ action, subjectType, subjectId, subjectName, campaign }: AuditRowFragment) {
+function Deed({ action, subjectType, subjectId, subjectName, campaign, buyerId }: AuditRowFragment) {
   const { t } = useTranslation();
   const verb = action.slice(action.indexOf('.') + 1);
   // An order's name is its voucher's, which many orders share.
@@ -48,6 +49,11 @@ function Deed({ action, subjectType, subjectId, subjectName, campaign }: AuditRo
         </Anchor>
       ) : (
         name
+      )}
+      {buyerId && (
+        <div>
+          <BuyerLink id={buyerId} />
+        </div>
       )}
       {campaign && subjectType !== 'campaign' && (
         <Text size="xs" c="dimmed">

@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { useSession } from '../../api/session';
 import { useAction } from '../../api/useAction';
 import { useQuery } from '../../api/useQuery';
+import { BuyerLink } from '../../components/buyer/BuyerLink';
 import { CampaignFrame } from '../../components/campaign/CampaignFrame';
 import { confirm } from '../../components/confirm';
 import { DataTable } from '../../components/DataTable';
@@ -39,7 +40,7 @@ function BuyerTable({ id, buyers }: { id: string; buyers: readonly { buyerId: st
       rows={buyers}
       rowKey={({ buyerId }) => buyerId}
       columns={[
-        { header: t('invited.buyer'), primary: true, cell: ({ buyerId }) => buyerId },
+        { header: t('invited.buyer'), primary: true, cell: ({ buyerId }) => <BuyerLink id={buyerId} /> },
         may('MANAGER') && {
           header: t('common.actions'),
           actions: true,

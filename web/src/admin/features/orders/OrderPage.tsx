@@ -4,6 +4,8 @@ import { Link, useParams } from 'react-router';
 import { useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
+import { BuyerCard } from '../../components/buyer/BuyerCard';
+import { BuyerLink } from '../../components/buyer/BuyerLink';
 import { CopyText } from '../../components/CopyText';
 import { VoidPaymentButton } from '../../components/corrections/Corrections';
 import { DataTable } from '../../components/DataTable';
@@ -42,13 +44,14 @@ function Details({ order }: Props) {
       <Facts
         items={[
           [t('orders.by.id'), <CopyText value={order.id} />],
-          [t('orders.by.buyerId'), link(`/orders?${new URLSearchParams({ buyerId: order.buyerId })}`, order.buyerId)],
+          [t('orders.by.buyerId'), <BuyerLink id={order.buyerId} />],
           [t('orders.by.voucherId'), order.title],
           [t('orders.by.campaignId'), link(`/campaigns/${campaign.id}`, campaign.name)],
           [t('orders.by.merchantId'), order.redeemedAt ? order.redeemedMerchant?.name : merchant?.name],
           [t('orders.merchantGroup'), merchantGroup?.name],
           [t('orders.bill'), order.bill && format.money(order.bill)],
           [t('orders.source'), t(`orders.source.${order.source}`)],
+          [t('orders.grantedBy'), order.grantedBy],
           [t('orders.price'), format.price(order.price)],
           [t('orders.faceValue'), order.faceValue && format.money(order.faceValue)],
           [t('orders.payBy'), order.status === 'PENDING' && time(order.expiresAt)],
@@ -163,6 +166,9 @@ export default function OrderPage() {
                 </Grid.Col>
               </Grid>
               {order.payments.length > 0 && <Payments order={order} />}
+              {may('MANAGER', 'SHOP') && (
+                <BuyerCard buyerId={order.buyerId} campaignId={order.voucher.campaign.id} voucherId={order.voucher.id} />
+              )}
             </Stack>
           </Page>
         ) : (
