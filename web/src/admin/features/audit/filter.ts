@@ -5,6 +5,7 @@ export const SUBJECT_TYPES = [
   'campaign',
   'voucher',
   'order',
+  'buyer',
   'merchant',
   'group',
   'staff',
