@@ -19,6 +19,7 @@ import { useFormat } from '../../format/useFormat';
 import { OrderState } from './cells';
 import { OrderDocument, type OrderDetailsFragment, type PaymentRowFragment } from './operations.generated';
 import { OrderActions } from './OrderActions';
+import { ProviderNotes } from './ProviderNotes';
 import { RefundButton } from './RefundButton';
 import { useTermsFacts } from './useTermsFacts';
 
@@ -69,8 +70,8 @@ function Payments({ order }: Props) {
   const { t } = useTranslation();
   const { may } = useSession();
   const format = useFormat();
-  const mayVoid = ({ status }: PaymentRowFragment) =>
-    status === 'REFUND_DUE' || (status === 'ACCEPTED' && order.status === 'CONFIRMED');
+  const mayVoid = ({ status, provider }: PaymentRowFragment) =>
+    !provider && (status === 'REFUND_DUE' || (status === 'ACCEPTED' && order.status === 'CONFIRMED'));
   return (
     <Section title={t('orders.payments')} description={order.sharedPaymentReference && t('orders.sharedReferenceHint')} flush>
       <DataTable
@@ -88,10 +89,18 @@ function Payments({ order }: Props) {
             ),
           },
           { header: t('orders.reported'), cell: ({ reportedAt }) => format.time(reportedAt, order.voucher.campaign.timeZone) },
-          { header: t('common.status'), cell: ({ status }) => <StatusBadge status={status} /> },
+          {
+            header: t('common.status'),
+            cell: (payment) => (
+              <>
+                <StatusBadge status={payment.status} />
+                <ProviderNotes payment={payment} />
+              </>
+            ),
+          },
           { header: t('orders.amount'), numeric: true, cell: ({ amount }) => format.money(amount) },
           may('MANAGER', 'SHOP') &&
-            order.payments.some(mayVoid) && {
+            (order.refundDue || order.payments.some(mayVoid)) && {
               header: t('common.actions'),
               actions: true,
               cell: (payment) => (

@@ -3,13 +3,15 @@ import { useAction } from '../../api/useAction';
 import { confirm } from '../../components/confirm';
 import { RowActions } from '../../components/RowActions';
 import { useFormat } from '../../format/useFormat';
-import { RecordRefundDocument, type PaymentRowFragment } from './operations.generated';
+import { RecordRefundDocument, RetryRefundDocument, type PaymentRowFragment } from './operations.generated';
 
-/** Notes that a payment has been paid back, after asking. */
-export function RefundButton({ orderId, payment: { reference, amount } }: { orderId: string; payment: PaymentRowFragment }) {
+/** Notes that a payment has been paid back, after asking, or has a failed refund tried again. */
+export function RefundButton({ orderId, payment }: { orderId: string; payment: PaymentRowFragment }) {
+  const { reference, amount, refundUnderWay, refundFailure } = payment;
   const { t } = useTranslation();
   const format = useFormat();
   const [record] = useAction(RecordRefundDocument);
+  const [retry] = useAction(RetryRefundDocument);
   const action = t('orders.refund');
   async function run() {
     const title = t('orders.refundTitle', { amount: format.money(amount) });
@@ -17,5 +19,7 @@ export function RefundButton({ orderId, payment: { reference, amount } }: { orde
       await record({ id: orderId, reference }, { success: t('orders.refunded') });
     }
   }
-  return <RowActions subject={reference} actions={[{ label: action, run }]} />;
+  if (refundUnderWay) return null;
+  const again = { label: t('payments.retry'), run: () => retry({ id: orderId, reference }, { success: t('payments.retried') }) };
+  return <RowActions subject={reference} actions={[...(refundFailure ? [again] : []), { label: action, run }]} />;
 }

@@ -14,7 +14,9 @@ import { StatusBadge } from '../../components/StatusBadge';
 import { usePaging } from '../../components/useUrlState';
 import { useFormat } from '../../format/useFormat';
 import { OrderLink } from './cells';
+import { FlaggedOrders } from './FlaggedOrders';
 import { RefundsDueDocument, type RefundsDueQuery } from './operations.generated';
+import { ProviderNotes } from './ProviderNotes';
 import { RefundButton } from './RefundButton';
 
 function RefundTable({ orders }: { orders: RefundsDueQuery['orders']['nodes'] }) {
@@ -44,7 +46,15 @@ function RefundTable({ orders }: { orders: RefundsDueQuery['orders']['nodes'] })
         },
         { header: t('orders.by.buyerId'), cell: ({ order }) => order.buyerId },
         { header: t('common.status'), cell: ({ order }) => <StatusBadge status={order.status} /> },
-        { header: t('orders.by.paymentReference'), cell: ({ payment }) => <span className="mono">{payment.reference}</span> },
+        {
+          header: t('orders.by.paymentReference'),
+          cell: ({ payment }) => (
+            <>
+              <span className="mono">{payment.reference}</span>
+              <ProviderNotes payment={payment} />
+            </>
+          ),
+        },
         { header: t('orders.amount'), numeric: true, cell: ({ payment }) => format.money(payment.amount) },
         may('MANAGER', 'SHOP') && {
           header: t('common.actions'),
@@ -77,6 +87,7 @@ export default function RefundsPage() {
           )}
         </QueryView>
       </Section>
+      <FlaggedOrders />
     </Page>
   );
 }
