@@ -54,7 +54,7 @@ export type MyVouchersQueryVariables = Types.Exact<{
 }>;
 
 
-export type MyVouchersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, voucher: { id: string, merchant: { name: string } | null, campaign: { id: string, name: string } }, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type MyVouchersQuery = { serverTime: string, orders: { nodes: Array<{ id: string, version: number, status: Types.OrderStatus, source: Types.OrderSource, title: string, code: string | null, expiresAt: string | null, redeemedAt: string | null, validFrom: string | null, validUntil: string | null, cancellable: boolean, refundDue: boolean, lapsed: boolean, timeZone: string | null, validDays: number | null, returnWhenLapsed: boolean, buyerMayReturn: boolean, voucher: { id: string, merchant: { name: string, address: string, phone: string } | null, merchantGroup: { name: string } | null, campaign: { id: string, name: string } }, faceValue: { amount: string, currency: string } | null, price: { amount: string, currency: string }, hours: Array<{ days: Array<Types.Weekday>, from: string, until: string }>, minimumSpend: { amount: string, currency: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type PurchaseMutationVariables = Types.Exact<{
   voucherId: Types.Scalars['ID']['input'];
@@ -602,6 +602,11 @@ export const MyVouchersDocument = new TypedDocumentString(`
       ...MyOrder
       voucher {
         merchant {
+          name
+          address
+          phone
+        }
+        merchantGroup {
           name
         }
         campaign {

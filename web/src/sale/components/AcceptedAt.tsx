@@ -10,6 +10,7 @@ import '../styles/merchants.css';
 const MOST_LISTED = 20;
 
 type Place = Pick<Merchant, 'name' | 'address' | 'phone'>;
+type Accepted = Pick<OfferFragment, 'id' | 'merchant' | 'merchantGroup'>;
 
 function Contact({ address, phone }: Place) {
   if (!address && !phone) return null;
@@ -51,7 +52,7 @@ function Search({ merchants }: { merchants: readonly Place[] }) {
 }
 
 /** Where a voucher is accepted. A group's merchants are fetched only when the buyer asks to see them. */
-export function AcceptedAt({ voucher: { id, merchant, merchantGroup } }: { voucher: OfferFragment }) {
+export function AcceptedAt({ voucher: { id, merchant, merchantGroup } }: { voucher: Accepted }) {
   const t = useTexts();
   const [list, setList] = useState<readonly Place[] | 'loading' | 'failed'>();
   if (!merchantGroup) return merchant && <Contact {...merchant} />;

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { recall } from '../../shared/storage';
 import { useBuyer } from '../buyer';
 import { useServerNow } from '../clock';
+import { AcceptedAt } from '../components/AcceptedAt';
 import { Code } from '../components/Code';
 import { Frame, Headline } from '../components/Frame';
 import { Notice } from '../components/Notice';
@@ -80,6 +81,7 @@ function HeldCard({ order, now }: { order: HeldVoucher; now: number }) {
           <a href={sale}>{campaign.name}</a> · {t('order.id', { id: order.id })}
         </p>
         {(open || state === 'LAPSED') && <Validity of={order} />}
+        {open && <AcceptedAt voucher={order.voucher} />}
         {order.redeemedAt && <p className="small">{t('order.usedAt', { time: formats.time(order.redeemedAt) })}</p>}
         {order.refundDue && <p className="standing">{t('order.refundDue')}</p>}
       </div>
