@@ -38,6 +38,10 @@ func (s *Service) Create(
 	}
 	var created *ent.Webhook
 	err = s.DB.Tx(ctx, func(tx *ent.Tx) error {
+		// Or a repeat that overlaps the first call would not see its receiver.
+		if err := s.DB.LockName(ctx, tx, webhook.Table); err != nil {
+			return err
+		}
 		existing, err := tx.Webhook.Query().All(ctx)
 		if err != nil {
 			return err

@@ -29,6 +29,15 @@ func (db *DB) LockSkippingBusy(s *entsql.Selector) {
 	}
 }
 
+// LockName makes transactions that give the same name take turns, for work that has no row to lock yet.
+func (db *DB) LockName(ctx context.Context, tx *ent.Tx, name string) error {
+	if !db.postgres() {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext($1))", name)
+	return err
+}
+
 // LockVouchers locks and reads vouchers, by rising ID.
 func (db *DB) LockVouchers(ctx context.Context, tx *ent.Tx, where ...predicate.Voucher) ([]*ent.Voucher, error) {
 	query := tx.Voucher.Query().Where(where...).Order(voucher.ByID())

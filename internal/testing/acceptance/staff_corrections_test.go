@@ -60,6 +60,8 @@ func TestRepeatingACreateMakesOneKeyOrReceiver(t *testing.T) {
 		const createReceiver = `mutation($url: String!) {
 			createWebhook(url: $url, events: ["order.created"], idempotencyKey: "k") { webhook { id } secret } }`
 		to := apptest.Vars{"url": webhooktest.Start(t).URL}
+		assert.Equal(t, map[domain.Code]int{"": 8}, codesOfRace(8, func(int) *apptest.Answer { return owner.Do(createReceiver, to) }))
+		assert.Equal(t, 1, owner.Must(`{ webhooks { id } }`, nil).Len("webhooks"))
 		assert.Equal(t, owner.Must(createReceiver, to).JSON("createWebhook"), owner.Must(createReceiver, to).JSON("createWebhook"))
 	})
 }
