@@ -36,7 +36,6 @@ import (
 	"doorbuster/internal/series"
 	"doorbuster/internal/settlement"
 	"doorbuster/internal/shop"
-	"doorbuster/internal/store/database"
 	"doorbuster/internal/store/idgen"
 	"doorbuster/internal/store/redisconn"
 	"doorbuster/internal/webhooks"
@@ -97,27 +96,6 @@ func build(ctx context.Context, cfg Config, borrowed *redisconn.Conn) (*App, err
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
-}
-
-func (a *App) openStores(ctx context.Context) (err error) {
-	if a.Redis == nil {
-		if a.Config.Database.URL == "" {
-			release, err := database.ClaimFolder(a.Config.Database.DataDir)
-			if err != nil {
-				return err
-			}
-			a.closers = append(a.closers, release)
-		}
-		if a.Redis, err = redisconn.Open(ctx, a.Config.RedisURL); err != nil {
-			return err
-		}
-		a.closers = append(a.closers, a.Redis.Close)
-	}
-	if a.DB, err = database.Open(ctx, a.Config.Database); err != nil {
-		return err
-	}
-	a.closers = append(a.closers, a.DB.Close)
-	return nil
 }
 
 func (a *App) wire(ctx context.Context, where *origin.Site) (err error) {

@@ -76,6 +76,29 @@ func TestTheShopCarriesOnWithoutRedis(t *testing.T) {
 	}
 }
 
+func TestAServerStartsWithoutRedisOnlyOnAURLThatHasWorked(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	first := shopOn(t, redis)
+	sale := first.Sale(nil, nil)
+	require.NoError(t, redis.Kill())
+
+	untried, refusal := first.App.Config, make(chan error, 1)
+	untried.RedisURL = "redis://:mistyped@" + redis.Addr()
+	go func() { // Each start waits some seconds for Redis.
+		_, err := app.New(t.Context(), untried)
+		refusal <- err
+	}()
+	second := first.Second()
+	assert.ErrorContains(t, <-refusal, "has worked for this shop before")
+	assert.False(t, second.App.Redis.Available())
+	assert.True(t, countedLocally(t, second.Buyer("kim").Buy(sale.VoucherID, "k").OrderID))
+
+	require.NoError(t, redis.Start())
+	awaitRedis(t, second, true)
+	assert.False(t, countedLocally(t, second.Buyer("lee").Buy(sale.VoucherID, "k").OrderID))
+}
+
 func TestThePromisesHoldWhenOnlyOneServerHasRedis(t *testing.T) {
 	with, lost := shopOn(t, startRedis(t)), startRedis(t)
 	without := with.Second(func(cfg *app.Config) { cfg.RedisURL = lost.URL() })

@@ -43,6 +43,10 @@ type Conn struct {
 	breaker  breaker
 }
 
+// ErrNoAnswer marks a failure of Open that may be an outage: Redis has not refused the password or shown a bad
+// certificate. A mistyped host or port looks the same.
+var ErrNoAnswer = errors.New("no answer")
+
 // Open connects to the Redis that the URL names and checks that it answers. An empty URL starts an embedded
 // server that lives until Close. The forms are:
 //
@@ -80,10 +84,30 @@ func Open(ctx context.Context, url string) (*Conn, error) {
 	return conn, nil
 }
 
-func (c *Conn) connect(ctx context.Context, t *target) error {
+// OpenAway is Open for a Redis that is down, and that Monitor will find when it returns. It cannot be asked whether
+// it is a cluster, so sharded is what Sharded said when it last answered.
+func OpenAway(url string, sharded bool) (*Conn, error) {
+	target, err := parseURL(url)
+	if err != nil {
+		return nil, fmt.Errorf("the Redis URL is not valid: %w", err)
+	}
+	if sharded {
+		target.topology = cluster
+	}
+	conn := &Conn{}
+	conn.use(target)
+	conn.breaker.away.Store(true)
+	return conn, nil
+}
+
+func (c *Conn) use(t *target) {
 	c.UniversalClient = t.newClient()
 	c.AddHook(&c.breaker)
 	c.AddHook(deadlineHook{})
+}
+
+func (c *Conn) connect(ctx context.Context, t *target) error {
+	c.use(t)
 	return c.awaitAnswer(ctx)
 }
 
@@ -96,6 +120,12 @@ func (c *Conn) isCluster(ctx context.Context) bool {
 // Embedded reports whether the server runs inside this process.
 func (c *Conn) Embedded() bool { return c.embedded != nil }
 
+// Sharded reports whether the server is used as a cluster.
+func (c *Conn) Sharded() bool {
+	_, sharded := c.UniversalClient.(*redis.ClusterClient)
+	return sharded
+}
+
 // Close closes the connections and stops the embedded server, if there is one.
 func (c *Conn) Close() error {
 	defer c.embedded.close()
@@ -107,8 +137,10 @@ func (c *Conn) awaitAnswer(ctx context.Context) error {
 	for {
 		err := c.Ping(ctx).Err()
 		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-		if err == nil || untrusted || redis.IsAuthError(err) || time.Now().After(giveUp) {
+		if err == nil || untrusted || redis.IsAuthError(err) {
 			return err
+		} else if time.Now().After(giveUp) {
+			return fmt.Errorf("%w: %w", ErrNoAnswer, err)
 		}
 		select {
 		case <-ctx.Done():
