@@ -7,6 +7,7 @@ import { useQuery } from '../../api/useQuery';
 import { useFormat } from '../../format/useFormat';
 import { Facts } from '../Facts';
 import { DialogForm } from '../FormDialog';
+import { PriceWarnings } from '../payments/PriceWarnings';
 import { QueryView } from '../QueryView';
 import { Warnings } from '../Warnings';
 import { PublishCampaignDocument, PublishChecksDocument, type CampaignHeadFragment } from './operations.generated';
@@ -59,6 +60,7 @@ export function PublishForm({ campaign, onClose }: { campaign: CampaignHeadFragm
               invitedOnly && invitedBuyers.nodes.length === 0 && t('campaign.warn.nobodyInvited'),
             ]}
           />
+          <PriceWarnings campaignId={id} />
           <Text size="sm">{t('campaign.publishHint')}</Text>
         </DialogForm>
       )}
