@@ -9,6 +9,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -65,7 +66,9 @@ type run struct {
 	ledger    ledger
 	shop      shop
 	receiver  *receiver
-	report    Report
+	// hosted is the voucher that is paid for through the stand-in for Stripe.
+	hosted int64
+	report Report
 
 	// These belong to the goroutine that injects faults.
 	random  *rand.Rand
@@ -110,6 +113,9 @@ func (r *run) perform(ctx context.Context, plan []fault) (e evidence, err error)
 	if err := r.openShop(ctx); err != nil {
 		return e, err
 	}
+	if err := r.openStripeSale(ctx); err != nil {
+		return e, err
+	}
 	if err := r.sellThrough(ctx, plan); err != nil {
 		return e, err
 	}
@@ -117,11 +123,17 @@ func (r *run) perform(ctx context.Context, plan []fault) (e evidence, err error)
 	if err := r.sellWhatIsLeft(ctx); err != nil {
 		return e, err
 	}
+	r.say("settling with the stand-in for Stripe")
+	if err := r.settleWithStripe(ctx); err != nil {
+		return e, err
+	}
 	r.say("waiting for the last webhooks")
 	if e, err = r.gather(ctx); err != nil {
 		return e, err
 	}
 	r.say("checking")
+	// No client reported these. They have been checked against the stand-in's books.
+	e.storedPayments = slices.DeleteFunc(e.storedPayments, takenByStripe)
 	r.report.Problems = e.check()
 	r.verify()
 	for _, s := range r.servers {
@@ -137,6 +149,8 @@ func (r *run) sellThrough(ctx context.Context, plan []fault) error {
 	defer abandon()
 	stopCrowd := r.startCrowd(ctx)
 	defer stopCrowd()
+	stopPayers := r.startPayers(ctx)
+	defer stopPayers()
 	if err := r.storm(ctx, plan); err != nil {
 		r.ledger.write(func() { r.ledger.abandoned = true })
 		abandon()

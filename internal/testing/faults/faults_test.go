@@ -37,6 +37,7 @@ func TestPromisesHoldThroughEveryKindOfFault(t *testing.T) {
 	require.Len(t, report.Rows, 1+len(quickFaults)+len(slowFaults))
 	require.Positive(t, report.Outcomes[unavailable])
 	require.Positive(t, report.Payments)
+	require.Positive(t, report.StripePayments)
 	require.Positive(t, report.Cancellations)
 	checkerFindsEachKindOfDamage(t, e)
 }

@@ -19,9 +19,9 @@ type Report struct {
 	Outcomes map[string]int
 	Requests int64
 	// Recovered counts the purchases that got their order after an attempt with an unknown outcome.
-	Orders, Recovered, Payments, Cancellations, Entries int
-	Events, RepeatedEvents, Draws, Contests             int
-	Problems                                            []string
+	Orders, Recovered, Payments, StripePayments, Cancellations, Entries int
+	Events, RepeatedEvents, Draws, Contests                             int
+	Problems                                                            []string
 }
 
 // Row is one kind of fault, with the worst times measured.
@@ -95,6 +95,7 @@ func (r Report) String() string {
 	}
 	line("\n- %d faults and %d requests in %.0f s. Answers: %s.", faults, r.Requests, r.Took.Seconds(), strings.Join(outcomes, ", "))
 	line("- %d orders, %d payments, %d cancellations, %d queue entries and %d draws.", r.Orders, r.Payments, r.Cancellations, r.Entries, r.Draws)
+	line("- %d payments were checked against the books of the stand-in for Stripe.", r.StripePayments)
 	line("- %d purchases got their order on a retry after an unknown outcome.", r.Recovered)
 	line("- %d events reached the receiver, with %d repeats.", r.Events, r.RepeatedEvents)
 	line("- %d contended sales were checked for linearizability.", r.Contests)

@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"doorbuster/internal/store/database"
+	"doorbuster/internal/testing/stripetest"
 	"doorbuster/internal/testing/testenv"
 )
 
@@ -37,6 +39,8 @@ type rig struct {
 	postgres            *testenv.PostgresServer
 	redis               *testenv.RedisServer
 	toPostgres, toRedis *network
+	stripe              *stripetest.Server
+	stripeEnv           []string
 	servers             []*server
 	closers             []func()
 }
@@ -50,6 +54,7 @@ func (r *rig) start(options Options) (err error) {
 	}
 	r.closers = append(r.closers, func() { _ = os.RemoveAll(r.dir) })
 	r.jwtSecret = rand.Text() + rand.Text()
+	r.stripeEnv = r.startStripe(options.Seed)
 	if options.Embedded {
 		r.database.DataDir = filepath.Join(r.dir, "data")
 		r.commandEnv = []string{"DOORBUSTER_DATA_DIR=" + r.database.DataDir}
@@ -110,7 +115,7 @@ func (r *rig) addServer(env []string) error {
 	process, err := testenv.StartProcess(testenv.ProcessOptions{
 		Binary: r.binary,
 		Args:   []string{"serve", "--webhook-allow-private"},
-		Env:    append([]string{"DOORBUSTER_JWT_SECRET=" + r.jwtSecret}, env...),
+		Env:    slices.Concat([]string{"DOORBUSTER_JWT_SECRET=" + r.jwtSecret}, r.stripeEnv, env),
 	})
 	if err != nil {
 		return err
