@@ -80,6 +80,7 @@ func (e evidence) check() []string {
 	c.checkEvents()
 	c.checkQueues()
 	c.checkContests()
+	c.checkWaves()
 	return c.problems
 }
 

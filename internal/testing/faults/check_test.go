@@ -64,6 +64,11 @@ func checkerFindsEachKindOfDamage(t *testing.T, clean evidence) {
 				}
 			}
 		},
+		"made or lost units": func(e *evidence) {
+			v := e.vouchers[slices.IndexFunc(e.vouchers, func(v *ent.Voucher) bool { return v.Title == waveTitles[0] })]
+			v.Stock, v.Remaining = v.Stock+1, v.Remaining+1
+		},
+		"waves were ended": func(e *evidence) { e.endedWaves-- },
 		"after its order": func(e *evidence) {
 			o := e.orders[held]
 			e.purchases = []purchase{{orderKey{o.VoucherID, o.BuyerID, *o.IdempotencyKey}, answer{code: soldOut, sent: time.Now()}}}

@@ -46,6 +46,7 @@ func (r *run) startCrowd(ctx context.Context) (stop func()) {
 		repeat(seriesPause, func(random *rand.Rand) { r.visitSeries(ctx, random) })
 	}
 	clients.Go(func() { r.holdContests(ctx, open) })
+	clients.Go(func() { r.runWaves(ctx, open) })
 	return func() {
 		closeDoors()
 		clients.Wait()

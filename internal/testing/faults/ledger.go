@@ -40,6 +40,8 @@ type told struct {
 	entries   []entry
 	contests  []contest
 	draws     []draw
+	// endedWaves counts the waves that the run opened and ended.
+	endedWaves int
 }
 
 // ledger gathers answers from all clients.

@@ -19,6 +19,7 @@ const (
 // sellWhatIsLeft lets every hold run out and every queue be served. Then each voucher must sell exactly its remainder.
 func (r *run) sellWhatIsLeft(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return r.awaitCarryOver(ctx) })
 	for _, voucher := range []int64{r.shop.main, r.shop.scarce, r.shop.queued} {
 		group.Go(func() error {
 			left, err := r.drain(ctx, voucher)

@@ -25,6 +25,8 @@ type shop struct {
 	watched int64
 	// contested are for one contest each.
 	contested []int64
+	// carrying is the series that carries units over from wave to wave.
+	carrying string
 	// shared are under the limits of two campaigns and their series.
 	shared []int64
 }
@@ -94,6 +96,9 @@ func (r *run) openShop(ctx context.Context) error {
 	}
 	r.shop = shop{main: plain.vouchers[0], scarce: plain.vouchers[1], watched: plain.vouchers[2],
 		contested: plain.vouchers[3:], queued: queued.vouchers[0]}
+	if r.shop.carrying, err = r.openSeries(ctx); err != nil {
+		return err
+	}
 	return r.openLimitedSales(ctx)
 }
 
