@@ -1,7 +1,7 @@
-import { Group } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { NavLink, useParams } from 'react-router';
+import { Link, NavLink, useParams } from 'react-router';
 import { useServerNow, useSession } from '../../api/session';
 import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
@@ -62,6 +62,11 @@ export function CampaignFrame({ children }: { children: (campaign: CampaignHeadF
               <Group gap="0 16px">
                 <span>{format.period(campaign.startsAt, realEnd(campaign), campaign.timeZone)}</span>
                 <Countdown campaign={campaign} />
+                {campaign.series && (
+                  <Anchor component={Link} to={`/series/${campaign.series.id}`} inherit>
+                    {t('series.partOf', { name: campaign.series.name })}
+                  </Anchor>
+                )}
               </Group>
             }
           >

@@ -10,7 +10,7 @@ import { Section } from '../../components/Section';
 import { StatusBadge } from '../../components/StatusBadge';
 import { useFormat } from '../../format/useFormat';
 import { formatOpening } from './opening';
-import { SeriesReportDocument, type FiguresFragment, type SeriesReportQuery } from './operations.generated';
+import { SeriesReportDocument, type ReportFiguresFragment, type SeriesReportQuery } from './operations.generated';
 
 /** The report reads all of the series' orders, so it is read seldom. */
 const REFRESH_MS = 30_000;
@@ -18,7 +18,7 @@ const REFRESH_MS = 30_000;
 /** The row without a campaign is the total. */
 interface Row {
   campaign?: NonNullable<SeriesReportQuery['series']>['report']['rows'][number]['campaign'];
-  figures: FiguresFragment;
+  figures: ReportFiguresFragment;
 }
 
 /** What a series has issued, in all and for each of its campaigns. */
