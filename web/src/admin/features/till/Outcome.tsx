@@ -38,9 +38,13 @@ export function Found({ state, onRedeem, onBack }: FoundProps) {
   const asksMerchant = order.voucher.merchantGroup !== null && !me.merchant;
   const [merchantId, setMerchantId] = useState(() => (asksMerchant ? recall(MERCHANT_SLOT) : null));
   const [bill, setBill] = useState('');
+  // A refusal is about what was sent, so it goes once that is changed.
+  const [sent, setSent] = useState<{ merchantId: string | null; bill: string }>();
+  const unchanged = sent?.merchantId === merchantId && sent.bill === bill;
 
   function redeem() {
     if (merchantId) remember(MERCHANT_SLOT, merchantId);
+    setSent({ merchantId, bill });
     onRedeem({ merchantId, bill: readBill(order, bill) });
   }
 
@@ -66,7 +70,7 @@ export function Found({ state, onRedeem, onBack }: FoundProps) {
         />
         {asksMerchant && <MerchantField order={order} value={merchantId} onChange={setMerchantId} />}
         {billCurrency(order) && <BillField order={order} value={bill} onChange={setBill} />}
-        {problem && <Alert color="red">{problem}</Alert>}
+        {problem && unchanged && <Alert color="red">{problem}</Alert>}
         {unanswered && <Alert color="yellow">{t('till.unanswered')}</Alert>}
         <Button size="xl" loading={redeeming} onClick={redeem}>
           {unanswered ? t('common.retry') : t('till.redeem')}
