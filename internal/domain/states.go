@@ -111,7 +111,9 @@ const (
 )
 
 // Values lists the order sources.
-func (OrderSource) Values() []string { return names(FromPurchase, FromDraw, FromWaitingList, FromGrant) }
+func (OrderSource) Values() []string {
+	return names(FromPurchase, FromDraw, FromWaitingList, FromGrant)
+}
 
 // PaymentStatus is what became of a payment.
 type PaymentStatus string
