@@ -1,1 +1,0 @@
-import{m as e}from"./createLucideIcon-BbDvngBR.js";var t=e();function n({items:e}){return t.jsx(`dl`,{className:`facts`,children:e.filter(([,e])=>!!e).map(([e,n])=>t.jsxs(`div`,{children:[t.jsx(`dt`,{children:e}),t.jsx(`dd`,{children:n})]},e))})}export{n as t};

@@ -1,0 +1,1 @@
+import{h as e}from"./preload-helper-B_gzm0qn.js";var t=e();function n({items:e}){return t.jsx(`dl`,{className:`facts`,children:e.filter(([,e])=>!!e).map(([e,n])=>t.jsxs(`div`,{children:[t.jsx(`dt`,{children:e}),t.jsx(`dd`,{children:n})]},e))})}export{n as t};

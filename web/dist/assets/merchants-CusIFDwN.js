@@ -1,0 +1,1 @@
+var e=e=>e.normalize(`NFKD`).replace(/[\u0300-\u036f]/g,``).toLowerCase();function t(t,n){let r=e(n).split(/\s+/);return t.filter(({name:t,address:n,phone:i})=>{let a=e(`${t} ${n} ${i}`);return r.every(e=>a.includes(e))})}export{t};

@@ -1,0 +1,1 @@
+function e(e,t,n){return new Date(e).toLocaleString(t,{weekday:`short`,year:`numeric`,month:`short`,day:`numeric`,hour:`2-digit`,minute:`2-digit`,hourCycle:`h23`,timeZone:n})}export{e as t};

@@ -1,0 +1,1 @@
+import{f as e}from"./preload-helper-B_gzm0qn.js";import{i as t,n,r,t as i}from"./format-CONsr0qq.js";function a(){let{t:a,i18n:o}=e(),{language:s}=o;return{number:e=>e.toLocaleString(s),money:e=>n(e,s),price:e=>Number(e.amount)===0?a(`common.free`):n(e,s),time:(e,n)=>t(e,s,n),period:(e,t,n)=>r(e,t,s,n),duration:e=>i(e,s)}}export{a as t};

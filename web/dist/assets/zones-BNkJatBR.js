@@ -1,0 +1,1 @@
+var e=[`Asia/Ho_Chi_Minh`,`Asia/Kathmandu`,`Asia/Kolkata`,`Asia/Yangon`,`Europe/Kyiv`],t=[...new Set([`UTC`,...Intl.supportedValuesOf(`timeZone`),...e])],n=e=>e.trim().toLowerCase().replaceAll(`_`,` `),r=(e,t)=>n(e)===n(t),i=e=>t.filter(t=>n(t).includes(n(e)));export{r as n,i as r,t};
