@@ -97,8 +97,10 @@ func (s *Service) start(ctx context.Context, who domain.Caller, orderIDs []int64
 	// The provider may have used up the request's time.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startTimeout)
 	defer cancel()
-	if err := s.stopHoldsClock(ctx, orders, claims, wait.RetryAfter); err != nil {
-		return "", database.Explain(err)
+	// A crowd can make this step time out. The buyer comes back anyway, and the hold is extended then.
+	err = database.Explain(s.stopHoldsClock(ctx, orders, claims, wait.RetryAfter))
+	if err != nil && domain.CodeOf(err) != domain.Unavailable {
+		return "", err
 	}
 	return "", wait
 }

@@ -12,6 +12,7 @@ import (
 
 	"doorbuster/internal/app"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/store/database"
 	"doorbuster/internal/testing/apptest"
 	"doorbuster/internal/testing/stripetest"
 )
@@ -176,7 +177,7 @@ func TestStripeBeingDownExtendsAHoldByAtMostAQuarterOfAnHour(t *testing.T) {
 }
 
 func TestStripeACrowdTakesTurns(t *testing.T) {
-	s := embeddedStripeShop(t)
+	s := newStripeShop(t, database.Config{DataDir: t.TempDir()}) // Not in parallel: a crowd would starve the others.
 	orders := make([]string, 60)
 	for i := range orders {
 		orders[i] = s.order(fmt.Sprint("buyer", i))
