@@ -75,6 +75,7 @@ func TestTheDemoPrintsThingsThatWorkAndMakesItsCampaignOnce(t *testing.T) {
 func TestSIGTERMFinishesThePurchasesInFlight(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	operate(t, 0, "migrate", "--data-dir", dir) // Or the key would come with a remark about the new shop.
 	key := strings.TrimSpace(operate(t, 0, "key", "create", "--name", "test", "--role", "owner", "--data-dir", dir))
 	process := testenv.Serve(t, "--data-dir", dir, "--log-format", "json")
 	s := apptest.Remote(t, process.URL(), key)

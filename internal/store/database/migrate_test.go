@@ -45,6 +45,7 @@ func TestRebuildingTablesKeepsEveryRowAndID(t *testing.T) {
 	t.Parallel()
 	t.Run("with foreign keys on, it would not", func(t *testing.T) {
 		_, db := filledShop(t)
+		execute(t, db, "DELETE FROM carry_overs") // With one, the rebuild would fail instead.
 		execute(t, db, rebuild(t, db, "vouchers"))
 		require.Zero(t, db.StockAdjustment.Query().CountX(t.Context()))
 	})

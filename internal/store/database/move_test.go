@@ -146,7 +146,7 @@ func TestMoveKeepsEveryValueOfEveryTable(t *testing.T) {
 	require.Len(t, entmigrate.Tables, stored, "a table outside the ent schema would be left behind")
 
 	for _, table := range entmigrate.Tables {
-		want, set := map[string]int{"orders": 0, "merchants": 4}[table.Name]
+		want, set := map[string]int{"orders": 0, "limit_slots": 0, "merchants": 4}[table.Name]
 		if !set {
 			want = 3
 		}
