@@ -67,7 +67,12 @@ func (s *Service) runningSeries(ctx context.Context) ([]*ent.Series, error) {
 func (s *Service) advanceIfDue(ctx context.Context, series *ent.Series) (worked bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	st, err := readStanding(ctx, s.DB.Client, series)
+	// In a snapshot, or a wave that is being copied again meanwhile would look as if staff had edited it.
+	var st *standing
+	err = s.DB.Snapshot(ctx, func(view *ent.Client) (err error) {
+		st, err = readStanding(ctx, view, series)
+		return err
+	})
 	if st == nil || len(st.steps(s.Clock.Now())) == 0 {
 		return false, err
 	}
