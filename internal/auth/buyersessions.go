@@ -10,7 +10,7 @@ import (
 	"doorbuster/ent"
 	"doorbuster/ent/buyersession"
 	"doorbuster/ent/predicate"
-	"doorbuster/internal/audit"
+	"doorbuster/internal/buyers"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/store/database"
 )
@@ -132,11 +132,10 @@ func (s *Service) SignOutEverywhere(ctx context.Context, who domain.Caller, type
 	}
 	defer s.endings.forget()
 	err = s.DB.Tx(ctx, func(tx *ent.Tx) (err error) {
-		now := s.Clock.Now()
-		if ended, err = EndBuyerSessions(ctx, tx, buyerID, now); err != nil || ended == 0 {
+		if ended, err = EndBuyerSessions(ctx, tx, buyerID, s.Clock.Now()); err != nil || ended == 0 {
 			return err
 		}
-		return audit.Record(ctx, tx, who, now, audit.Entry{Subject: "buyer", Verb: "signed_out", Name: buyerID})
+		return buyers.New(s.DB, s.Clock).Audit(ctx, tx, who, buyerID, "signed_out")
 	})
 	return ended, err
 }

@@ -41,12 +41,26 @@ func (s *Service) lockedRecord(tx *ent.Tx, buyerID string) *ent.BuyerRecordQuery
 	return query
 }
 
-// announce puts a change into the audit log, under the record's number, and sends its event.
+// Audit notes in the audit log what another package has done about a buyer.
+func (s *Service) Audit(ctx context.Context, tx *ent.Tx, who domain.Caller, buyerID, verb string) error {
+	record, err := s.lockRecord(ctx, tx, buyerID)
+	if err != nil {
+		return err
+	}
+	return audit.Record(ctx, tx, who, s.clock.Now(), about(record, audit.Entry{Verb: verb}))
+}
+
+// about points an entry to a buyer by their record's number, since the log must not hold their ID.
+func about(record *ent.BuyerRecord, entry audit.Entry) audit.Entry {
+	entry.Subject, entry.ID, entry.Name = AuditSubject, record.ID, "#"+strconv.FormatInt(record.ID, 10)
+	return entry
+}
+
+// announce puts a change into the audit log, and sends its event.
 func (s *Service) announce(
 	ctx context.Context, tx *ent.Tx, who domain.Caller, record *ent.BuyerRecord, entry audit.Entry, event webhooks.Event,
 ) error {
-	entry.Subject, entry.ID, entry.Name = AuditSubject, record.ID, "#"+strconv.FormatInt(record.ID, 10)
-	if err := audit.Record(ctx, tx, who, event.At, entry); err != nil {
+	if err := audit.Record(ctx, tx, who, event.At, about(record, entry)); err != nil {
 		return err
 	}
 	return webhooks.Store(ctx, s.db, tx, []webhooks.Event{event})

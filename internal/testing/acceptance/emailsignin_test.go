@@ -150,6 +150,10 @@ func TestASignInLastsThirtyDaysUnlessItIsEnded(t *testing.T) {
 		laptop.Must(myOrders, nil)
 		s.mutate(`endBuyerSignIns(buyerId: %q)`, kimsAddress)
 		endsEverywhere(laptop)
+		log := s.As(domain.Owner).Must(`{ auditLog(subjectType: "buyer") { nodes { action buyerId } } }`, nil)
+		assert.Equal(t, []string{"buyer.signed_out"}, log.Strings("auditLog.nodes.*.action"))
+		assert.Equal(t, []string{kimsAddress}, log.Strings("auditLog.nodes.*.buyerId"))
+		assert.NotContains(t, fmt.Sprint(s.App.DB.AuditEntry.Query().AllX(t.Context())), kimsAddress)
 
 		s.Clock.Advance(30*24*time.Hour - time.Minute)
 		tagged.Must(myOrders, nil)
