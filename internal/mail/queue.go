@@ -98,8 +98,11 @@ func (s *Service) QueueNotices(ctx context.Context, tx *ent.Tx, events []webhook
 	for _, event := range events {
 		if kind := noticeFor(event); kind != "" && isAddress(event.Order.BuyerID) {
 			f := facts{To: event.Order.BuyerID, OrderID: event.Order.ID}
-			if kind == Refunded {
-				f.Refund = latestRefund(event.Payments)
+			if p := latestRefunded(event.Payments); kind == Refunded && p != nil {
+				if takenByDispute(p) {
+					continue // The bank has yet to say who gets the money.
+				}
+				f.Refund = new(domain.MoneyOf(*cmp.Or(p.GoodwillMinor, &p.AmountMinor), p.Currency))
 			}
 			notices = append(notices, f.message(noticeQueue, kind, event.At))
 		}
@@ -132,12 +135,16 @@ func noticeFor(event webhooks.Event) Kind {
 	return ""
 }
 
-func latestRefund(payments []ent.Payment) (amount *domain.Money) {
-	var latest time.Time
+func latestRefunded(payments []ent.Payment) (latest *ent.Payment) {
 	for i := range payments {
-		if p := &payments[i]; p.RefundedAt != nil && !p.RefundedAt.Before(latest) {
-			latest, amount = *p.RefundedAt, new(domain.MoneyOf(*cmp.Or(p.GoodwillMinor, &p.AmountMinor), p.Currency))
+		if p := &payments[i]; p.RefundedAt != nil && (latest == nil || !p.RefundedAt.Before(*latest.RefundedAt)) {
+			latest = p
 		}
 	}
-	return amount
+	return latest
+}
+
+// takenByDispute reports whether a payment counts as refunded only because it is disputed: the shop has paid nothing back.
+func takenByDispute(p *ent.Payment) bool {
+	return p.Notice != nil && *p.Notice == "DISPUTED" && p.RefundKey == nil && p.GoodwillMinor == nil
 }

@@ -164,6 +164,25 @@ func TestNoticesFollowAnOrderFromTheDrawToItsRefund(t *testing.T) {
 	assert.Contains(t, s.mailNumber(3, "lee@example.com").Text(), "We have refunded 2.00 USD.")
 }
 
+func TestADisputeIsNotMailedAsARefund(t *testing.T) {
+	t.Parallel()
+	s := newStripeShop(t, database.Config{DataDir: t.TempDir()}, func(cfg *app.Config) { cfg.Mail.DemoInbox = true })
+	post := mailingShop{Shop: s.Shop, t: t}
+	post.changeShop("emailNotices: true")
+	disputed, disputedReference := s.paid(kimsAddress, 1)
+	refunded, refundedReference := s.paid("lee@example.com", 1)
+	s.stripe.Dispute(disputedReference)
+	s.stripe.RefundInDashboard(refundedReference, 820)
+	s.await(disputed[0], "payments.0.status", "REFUNDED")
+	s.await(refunded[0], "payments.0.status", "REFUNDED")
+
+	kinds := func(to string) []string {
+		return post.mailList(fmt.Sprintf("to: %q", to)).Strings("mails.nodes.*.kind")
+	}
+	assert.ElementsMatch(t, []string{"VOUCHER", "CANCELLED"}, kinds(kimsAddress))
+	assert.ElementsMatch(t, []string{"VOUCHER", "CANCELLED", "REFUNDED"}, kinds("lee@example.com"))
+}
+
 func TestAnUnusedVoucherIsRemindedOfOnceForEachEnd(t *testing.T) {
 	eachMailing(t, func(t *testing.T, s mailingShop) {
 		end := s.Clock.Freeze().Add(72 * time.Hour)

@@ -41,7 +41,7 @@ func embeddedStripeShop(t *testing.T) *stripeShop {
 	return newStripeShop(t, database.Config{DataDir: t.TempDir()})
 }
 
-func newStripeShop(t *testing.T, db database.Config) *stripeShop {
+func newStripeShop(t *testing.T, db database.Config, options ...apptest.Option) *stripeShop {
 	var clock *apptest.Clock
 	started := make(chan struct{})
 	s := &stripeShop{t: t, stripe: stripetest.Start(func() time.Time { <-started; return clock.Now() }, 1)}
@@ -51,7 +51,7 @@ func newStripeShop(t *testing.T, db database.Config) *stripeShop {
 	if db.URL != "" {
 		cfg.RedisURL = testenv.Redis(t)
 	}
-	s.Shop = apptest.Start(t, cfg)
+	s.Shop = apptest.Start(t, cfg, options...)
 	clock = s.Clock
 	close(started)
 	s.sale = s.sell(apptest.Vars{})
