@@ -85,6 +85,17 @@ func (b *balance) owed() int64 {
 	return minor
 }
 
+// unclaimed is what is left that neither pays for an order nor is known to be due.
+func (b *balance) unclaimed() int64 {
+	minor := b.owed()
+	for _, share := range b.shares {
+		if share.Status == domain.RefundDue {
+			minor -= share.AmountMinor
+		}
+	}
+	return minor
+}
+
 func (b *balance) notice() string {
 	switch refunded := b.outside(RefundPending, RefundSucceeded); {
 	case b.Disputed:
@@ -197,6 +208,9 @@ func (s *Service) followRefund(ctx context.Context, b *balance, share *ent.Payme
 		return s.Sales.FailRefund(s.actor, share, failed.Failure)
 	}
 	switch {
+	case share.Status == domain.Refunded && share.RefundKey != nil && b.outside(RefundFailed) && b.unclaimed() > 0:
+		// A refund in the dashboard was taken for this share's, and has failed since.
+		return s.Sales.FailRefund(s.actor, share, failureOutside)
 	case share.Status != domain.RefundDue || share.RefundKey == nil:
 		return nil
 	case b.outside(RefundPending):

@@ -145,3 +145,17 @@ func TestStripeEverySumEndsAsAnOrderOrARefundWhateverIsLost(t *testing.T) {
 		require.GreaterOrEqual(t, len(s.stripe.Books()), 5)
 	})
 }
+
+func TestStripeAShareIsDueAgainWhenTheDashboardRefundThatCoveredItFails(t *testing.T) {
+	s := embeddedStripeShop(t)
+	orders, reference := s.paid("ann", 2)
+	s.stripe.RefundInDashboard(reference, 820)
+	s.cancel(orders[0])
+	s.await(orders[0], "payments.0.status", "REFUNDED")
+
+	s.stripe.EndRefunds(reference, "lost_or_stolen_card")
+	s.await(orders[0], "payments.0.refundFailure", "dashboard_refund_failed")
+	require.Empty(t, s.onPayment("retryRefund", orders[0], reference))
+	s.awaitPromise()
+	require.EqualValues(t, 820, s.stripe.Books()[reference].Refunded)
+}
