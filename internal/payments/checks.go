@@ -13,6 +13,8 @@ import (
 	"doorbuster/ent/checkout"
 	"doorbuster/ent/checkoutorder"
 	"doorbuster/ent/payment"
+	"doorbuster/ent/predicate"
+	"doorbuster/internal/domain"
 	"doorbuster/internal/platform/periodic"
 	"doorbuster/internal/store/database"
 )
@@ -54,6 +56,7 @@ func (s *Service) Run(ctx context.Context) error {
 	jobs := []periodic.Job{
 		{Every: scanInterval, Pass: s.findUnwanted, Failure: "cannot look for payment pages to expire"},
 		{Every: scanInterval, Pass: s.findRefundsDue, Failure: "cannot look for refunds due"},
+		{Every: scanInterval, Pass: s.findCodesToVoid, Failure: "cannot look for codes whose payment has gone back"},
 		{Every: scanInterval, Pass: s.listEvents, Failure: "cannot list the payment provider's events"},
 	}
 	for _, l := range []lane{
@@ -160,7 +163,22 @@ func (s *Service) findRefundsDue(ctx context.Context) error {
 	orderHasRefundDue := func(s *entsql.Selector) {
 		s.Where(entsql.ExprP(s.C(payment.FieldOrderID) + " IN (SELECT id FROM orders WHERE refund_due)"))
 	}
-	references, err := s.DB.Payment.Query().Where(orderHasRefundDue, awaitsRefund, payment.Provider(s.actor.Name)).
+	return s.wake(ctx, orderHasRefundDue, awaitsRefund)
+}
+
+// findCodesToVoid wakes the checkouts whose money went back while a code was used, once that use has been undone.
+func (s *Service) findCodesToVoid(ctx context.Context) error {
+	orderIsConfirmed := func(s *entsql.Selector) {
+		s.Where(entsql.ExprP("(SELECT status FROM orders WHERE orders.id = " + s.C(payment.FieldOrderID) + ") = 'CONFIRMED'"))
+	}
+	// NoticeNotNil lets the database use its index of flagged payments.
+	return s.wake(ctx, payment.NoticeNotNil(), payment.NoticeIn(noticeRefunded, noticeDisputed),
+		payment.StatusEQ(domain.Accepted), orderIsConfirmed)
+}
+
+// wake has the checkouts of some payments checked next.
+func (s *Service) wake(ctx context.Context, which ...predicate.Payment) error {
+	references, err := s.DB.Payment.Query().Where(which...).Where(payment.Provider(s.actor.Name)).
 		Select(payment.FieldReference).Strings(ctx)
 	if err != nil || len(references) == 0 {
 		return err

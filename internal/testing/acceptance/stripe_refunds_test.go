@@ -104,6 +104,11 @@ func TestStripeDashboardRefundsAndDisputesShowOnOrders(t *testing.T) {
 		}
 		require.Equal(t, 5, s.As(domain.Viewer).Must(`{ flaggedOrders { id } }`, nil).Len("flaggedOrders"))
 
+		// A code that is unused again is voided after all.
+		s.As(domain.Owner).Must(`mutation($id: ID!) { undoRedemption(orderId: $id, reason: "A slip") { userErrors { code } } }`,
+			apptest.Vars{"id": full[0]})
+		s.await(full[0], "status", "CANCELLED")
+
 		// What was paid back in the dashboard is not paid again.
 		s.cancel(part[0])
 		s.await(part[0], "payments.0.status", "REFUNDED")
