@@ -1,6 +1,7 @@
 package stripe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,23 +10,28 @@ import (
 
 // These tables follow https://docs.stripe.com/currencies. Stripe counts every other currency as ISO 4217 does.
 var (
-	// twoExtraPlaces have no decimals, but Stripe wants two, which are always 00.
+	// twoExtraPlaces have no decimals, but Stripe wants two, which are always 00. That page gives this rule for both,
+	// though it also lists UGX among the currencies without decimals.
 	twoExtraPlaces = []string{"ISK", "UGX"}
 	// noPlaces have two decimals, and Stripe takes none.
 	noPlaces = []string{"MGA"}
-	// threePlaces must end in 0.
+	// threePlaces must end in 0, by that page as it stood in 2022.
 	threePlaces = []string{"BHD", "JOD", "KWD", "OMR", "TND"}
-	unsupported = strings.Fields("BTN CLF CUP ERN GHS IQD IRR KPW LYD MRU SDG SSP SYP TMT UYI UYW VED VES ZWG")
+	// unsupported are missing from the list with which Stripe refuses an unknown currency.
+	unsupported = strings.Fields("CLF CUP ERN IQD IRR KPW LYD MRU SDG SSP SYP TMT UYI UYW VED VES ZWG")
 
 	// leastCharge is in minor units. Stripe's true minimum is in the currency of the account, so this is a guide.
+	// Stripe gives none for CNY: that one is about 0.50 USD.
 	leastCharge = map[string]int64{
 		"AED": 200, "AUD": 50, "BRL": 50, "CAD": 50, "CHF": 50, "CNY": 400, "CZK": 1500, "DKK": 250, "EUR": 50, "GBP": 30,
 		"HKD": 400, "HUF": 17500, "INR": 50, "JPY": 50, "MXN": 1000, "MYR": 200, "NOK": 300, "NZD": 50, "PLN": 200,
 		"RON": 200, "SEK": 300, "SGD": 50, "THB": 1000, "USD": 50,
 	}
+	// higherMostCharge has the currencies that have a limit of their own.
+	higherMostCharge = map[string]int64{"COP": 9_999_999_999, "IDR": 999_999_999_999, "INR": 999_999_999}
 )
 
-// mostCharge is in Stripe's units. Some cards and currencies allow more.
+// mostCharge is in Stripe's units. Some cards allow more.
 const mostCharge = 99_999_999
 
 // toStripe converts minor units, and never rounds.
@@ -59,6 +65,7 @@ func fromStripe(amount int64, lowerCaseCurrency string) (minor int64, currency s
 // CheckPrice says why Stripe probably cannot charge a sum, or gives nil.
 func (*Provider) CheckPrice(minor int64, currency string) *domain.Error {
 	amount, problem := toStripe(minor, currency)
+	limit := cmp.Or(higherMostCharge[currency], mostCharge)
 	switch {
 	case slices.Contains(unsupported, currency):
 		return domain.NewError(domain.InvalidInput, "payments.priceCurrency", "Currency", currency)
@@ -67,8 +74,8 @@ func (*Provider) CheckPrice(minor int64, currency string) *domain.Error {
 	case minor < leastCharge[currency]:
 		least := domain.MoneyOf(leastCharge[currency], currency)
 		return domain.NewError(domain.InvalidInput, "payments.priceTooLow", "Least", least.Amount, "Currency", currency)
-	case amount > mostCharge:
-		most := domain.MoneyOf(fromStripe(mostCharge, currency))
+	case amount > limit:
+		most := domain.MoneyOf(fromStripe(limit, currency))
 		return domain.NewError(domain.InvalidInput, "payments.priceTooHigh", "Most", most.Amount, "Currency", currency)
 	}
 	return nil

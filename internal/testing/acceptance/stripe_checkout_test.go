@@ -257,6 +257,7 @@ func TestStripePricesAreChargedInItsUnitsOrWarnedOf(t *testing.T) {
 		{Amount: "0.49", Currency: "USD"}: "0.50 USD", {Amount: "1.255", Currency: "KWD"}: "0.010 KWD",
 		{Amount: "10.50", Currency: "MGA"}: "1.00 MGA", {Amount: "1000000", Currency: "EUR"}: "999999.99 EUR",
 		{Amount: "9", Currency: "IRR"}: "IRR", {Amount: "0.50", Currency: "USD"}: "[]", {Amount: "0", Currency: "USD"}: "[]",
+		{Amount: "1500000", Currency: "IDR"}: "[]", {Amount: "50", Currency: "GHS"}: "[]",
 	} {
 		draft := s.Draft(nil, apptest.Vars{"price": price})
 		answer := s.As(domain.Manager).Must(`query($id: ID!) { campaign(id: $id) { priceWarnings } }`, apptest.Vars{"id": draft.CampaignID})
