@@ -7,8 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"doorbuster/internal/app"
 	"doorbuster/internal/domain"
+	"doorbuster/internal/mail"
 	"doorbuster/internal/testing/apptest"
+	"doorbuster/internal/testing/smtptest"
 	"doorbuster/internal/testing/stripetest"
 )
 
@@ -163,4 +166,55 @@ func TestStripeAShareIsDueAgainWhenTheDashboardRefundThatCoveredItFails(t *testi
 	require.Empty(t, s.onPayment("retryRefund", orders[0], reference))
 	s.awaitPromise()
 	require.EqualValues(t, 820, s.stripe.Books()[reference].Refunded)
+}
+
+func TestStripeABuyerWhoPaidTooLateIsMailedOfTheRefund(t *testing.T) {
+	s := embeddedStripeShop(t)
+	smtp := smtptest.Start(t, nil, false)
+	s.Stop()
+	s.Shop = s.Second(func(cfg *app.Config) { cfg.Mail = mail.Settings{SMTPURL: smtp.URL(), From: smtptest.User} })
+	mailing := mailingShop{s.Shop, t, smtp}
+	mailing.changeShop(`name: "Noodle Bar", emailNotices: true`)
+
+	s.sale = s.sell(apptest.Vars{"stock": 1})
+	late := s.order(kimsAddress)
+	page := s.page(kimsAddress, late)
+	s.stripe.SetDown(true) // So that the page outlasts the hold.
+	s.Clock.Advance(time.Hour)
+	s.await(late, "status", "EXPIRED")
+	s.order("eve")
+	s.stripe.Pay(page)
+	s.stripe.SetDown(false)
+	s.await(late, "payments.0.status", "REFUNDED")
+	require.Contains(t, mailing.mailNumber(1, kimsAddress).Text(), "We have refunded 8.20 USD.")
+}
+
+func TestStripeSessionsGoBeforeExpiriesAndRefunds(t *testing.T) {
+	s := embeddedStripeShop(t)
+	const each = 4
+	var orders []string
+	for range each {
+		paid, _ := s.paid("ann", 1)
+		unpaid := s.order("bob")
+		s.page("bob", unpaid)
+		orders = append(orders, paid[0], unpaid)
+	}
+	// Buyers are waiting for their turn.
+	require.NoError(t, s.App.Redis.Set(t.Context(), "{checkout}:line", time.Now().Add(time.Hour).UnixMilli(), 0).Err())
+	began := time.Now()
+	for _, order := range orders {
+		s.cancel(order)
+	}
+	took := map[string]time.Duration{}
+	apptest.Eventually(t, "all are expired and refunded", func() bool {
+		for _, endpoint := range []string{stripetest.ExpireSession, stripetest.CreateRefund} {
+			if took[endpoint] == 0 && s.stripe.Calls(endpoint) >= each {
+				took[endpoint] = time.Since(began)
+			}
+		}
+		return len(took) == 2
+	})
+	for endpoint, duration := range took {
+		require.Greater(t, duration, (each-2)*time.Second, "%s slows to one a second", endpoint)
+	}
 }
