@@ -171,7 +171,7 @@ func (e *edit) planRecopy(ctx context.Context, wanted Contents) (*voucherPlan, m
 		if old.Orders() > 0 { // Staff can grant a voucher before its sale opens.
 			next.PerBuyerLimit = max(next.PerBuyerLimit, old.PerBuyerLimit)
 		}
-		if changes := diff(voucherValues(old, plan.merchants), voucherValues(&next, plan.merchants)); len(changes) > 0 {
+		if changes := diff(plan.values(old), plan.values(&next)); len(changes) > 0 {
 			plan.updates = append(plan.updates, plannedUpdate{&next, changes})
 		}
 	}

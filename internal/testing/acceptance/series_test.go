@@ -247,6 +247,18 @@ func TestCarryOverNeitherMakesNorLosesUnits(t *testing.T) {
 	})
 }
 
+func TestAComingWaveFollowsItsTemplatesGroup(t *testing.T) {
+	t.Parallel()
+	c := newCity(t, apptest.Embedded(t), nil).start(nil)
+	group := c.As(domain.Manager).Must(`mutation($ids: [ID!]!) {
+		made: createMerchantGroup(name: "Dining", merchantIds: $ids) { merchantGroup { id } } }`,
+		apptest.Vars{"ids": []any{addMerchantNamed(c.Shop, "Cafe")}}).String("made.merchantGroup.id")
+	c.do(`updateVoucher(id: %s, changes: {merchantGroupId: %s})`, c.template.VoucherID, group).OK()
+	c.pass()
+	assert.Equal(t, "Dining", c.read(`report { rows { campaign { vouchers { merchantGroup { name } } } } }`).
+		Get("s.report.rows.0.campaign.vouchers.0.merchantGroup.name"))
+}
+
 func TestAWaveHasItsTemplatesInvitedBuyers(t *testing.T) {
 	t.Parallel()
 	c := newCity(t, apptest.Embedded(t), nil)
