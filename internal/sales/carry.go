@@ -62,6 +62,41 @@ func (s *Service) UndoCarryOver(ctx context.Context, who domain.Caller, voucherI
 	})
 }
 
+// ReleaseCarriedUnits takes from a withdrawn wave the units that were carried into it, as far as they are free, and
+// leaves them for UndoCarryOver, as deleting it would. The caller has locked its vouchers, and calls Changed.
+func (s *Service) ReleaseCarriedUnits(ctx context.Context, tx *ent.Tx, who domain.Caller, campaignID int64) error {
+	vouchers, err := tx.Voucher.Query().Where(voucher.CampaignID(campaignID)).All(ctx)
+	if err != nil || len(vouchers) == 0 {
+		return err
+	}
+	moves, err := tx.CarryOver.Query().Where(carryover.HasTargetWith(voucher.CampaignID(campaignID))).
+		Order(carryover.ByID()).All(ctx)
+	if err != nil {
+		return err
+	}
+	l := newLedger(s.Clock.Now(), vouchers, 0)
+	for _, move := range moves {
+		vs := l.vouchers[*move.TargetID]
+		units := min(move.Units, vs.Remaining)
+		if units == 0 {
+			continue
+		}
+		vs.shiftStock(who, -units, "carried_out", audit.Changes{}.With("toVoucherId", nil, move.SourceID))
+		if units == move.Units {
+			err = tx.CarryOver.DeleteOneID(move.ID).Exec(ctx)
+		} else {
+			err = tx.CarryOver.UpdateOneID(move.ID).AddUnits(-units).Exec(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if err := tx.CarryOver.Create().SetSourceID(move.SourceID).SetUnits(units).SetAt(move.At).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return l.save(ctx, s.DB, tx)
+}
+
 // ChangeFirstStock makes a wave's voucher follow a change to its template's stock, as far as it has free units.
 // The caller has locked the voucher, and calls Changed.
 func (s *Service) ChangeFirstStock(ctx context.Context, tx *ent.Tx, who domain.Caller, voucherID int64, delta int) error {

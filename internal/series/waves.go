@@ -88,6 +88,10 @@ func (e *edit) withdraw(ctx context.Context, w *storedWave, why wave.State) erro
 	if err := e.catalog.WithdrawWave(ctx, e.who, w.contents.ID); err != nil {
 		return err
 	}
+	// A campaign that has buyers is still there, and must not keep the units that were carried into it.
+	if err := e.Sales.ReleaseCarriedUnits(ctx, e.tx, e.who, w.contents.ID); err != nil {
+		return err
+	}
 	return e.setState(ctx, w.Wave, why, nil)
 }
 

@@ -247,6 +247,27 @@ func TestCarryOverNeitherMakesNorLosesUnits(t *testing.T) {
 	})
 }
 
+func TestASkippedWaveWithAGrantPassesItsCarriedUnitsOn(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, s *apptest.Shop) {
+		c := newCity(t, s, nil).start(apptest.Vars{"carryOver": true})
+		grantFrom := func(wave int) {
+			c.do(`grantVoucher(voucherId: %s, buyerId: "kim", idempotencyKey: "a")`, c.each("vouchers.0.id")[wave]).OK()
+		}
+		c.at(inMarch(22, 9))
+		c.at(inMarch(22, 11))
+		grantFrom(1)
+		c.onWave("skipWave", inMarch(24, 9)).OK()
+		assert.Equal(t, []string{"0", "10", "20"}, c.each("vouchers.0.stock"))
+
+		// Only nine of the ten carried units are still free.
+		c.do(`adjustStock(voucherId: %s, delta: -10, idempotencyKey: "a")`, c.each("vouchers.0.id")[2]).OK()
+		grantFrom(2)
+		c.onWave("skipWave", inMarch(26, 9)).OK()
+		assert.Equal(t, []string{"0", "10", "1", "19"}, c.each("vouchers.0.stock"))
+		assert.Empty(t, c.problems())
+	})
+}
+
 func TestAComingWaveFollowsItsTemplatesGroup(t *testing.T) {
 	t.Parallel()
 	c := newCity(t, apptest.Embedded(t), nil).start(nil)
