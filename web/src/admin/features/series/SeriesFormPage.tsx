@@ -8,6 +8,7 @@ import { useAction } from '../../api/useAction';
 import { usePolling } from '../../api/usePolling';
 import { useQuery } from '../../api/useQuery';
 import { confirm } from '../../components/confirm';
+import { LeaveGuard, SAVED } from '../../components/LeaveGuard';
 import { NotFound } from '../../components/NotFound';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
@@ -75,7 +76,7 @@ function SeriesForm({ stored, drafts }: { stored?: SeriesSettingsFragment; draft
     const saved = series
       ? await update({ id: series.id, changes: input, ifVersion: series.version }, options)
       : await create({ input }, options);
-    if (saved?.series) await navigate(`/series/${saved.series.id}`, { replace: true });
+    if (saved?.series) await navigate(`/series/${saved.series.id}`, { replace: true, state: SAVED });
     else showFirstError();
   }
 
@@ -137,6 +138,7 @@ function SeriesForm({ stored, drafts }: { stored?: SeriesSettingsFragment; draft
           </Group>
         </Stack>
       </form>
+      <LeaveGuard unsaved={form.isDirty()} />
     </Page>
   );
 }
