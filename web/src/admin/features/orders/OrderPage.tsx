@@ -116,8 +116,11 @@ function Payments({ order }: Props) {
   );
 }
 
-/** An order's history, with the moment at which it lapsed. */
-function stepsOf({ history, lapsed, validUntil }: OrderDetailsFragment) {
+/** An order's history, with who granted it and the moment at which it lapsed. */
+function stepsOf({ history: stored, source, grantedBy, lapsed, validUntil }: OrderDetailsFragment) {
+  const history = stored.map((step) =>
+    source === 'GRANT' && step.kind === 'CREATED' ? { ...step, kind: 'GRANTED', by: grantedBy } : step,
+  );
   if (!lapsed || !validUntil) return history;
   const earlier = history.filter(({ at }) => Date.parse(at) < Date.parse(validUntil));
   const lapse = { kind: 'LAPSED', at: validUntil, by: null, payment: null, reason: null };
