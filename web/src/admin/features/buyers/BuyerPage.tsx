@@ -5,8 +5,8 @@ import { useSession } from '../../api/session';
 import { useQuery } from '../../api/useQuery';
 import { BlockNotice } from '../../components/buyer/BlockNotice';
 import { BuyerActions } from '../../components/buyer/BuyerActions';
-import type { BuyerStandingFragment } from '../../components/buyer/operations.generated';
 import { useBuyerActions } from '../../components/buyer/useBuyerActions';
+import { useInvitations } from '../../components/buyer/useInvitations';
 import { DataTable } from '../../components/DataTable';
 import { Page } from '../../components/Page';
 import { QueryView } from '../../components/QueryView';
@@ -46,7 +46,8 @@ function Entries({ entries }: { entries: readonly BuyerEntryFragment[] }) {
   );
 }
 
-function Invitations({ buyer: { id, invitations = [] } }: { buyer: BuyerStandingFragment }) {
+function Invitations({ id }: { id: string }) {
+  const invitations = useInvitations(id);
   const { t } = useTranslation();
   const { may } = useSession();
   const format = useFormat();
@@ -90,7 +91,7 @@ function Invitations({ buyer: { id, invitations = [] } }: { buyer: BuyerStanding
 function Buyer({ buyerId }: { buyerId: string }) {
   const { t } = useTranslation();
   const { may } = useSession();
-  const query = useQuery({ query: BuyerDocument, variables: { buyerId, seesInvitations: may('MANAGER', 'VIEWER') } });
+  const query = useQuery({ query: BuyerDocument, variables: { buyerId } });
   return (
     <QueryView query={query}>
       {({ buyer }) => (
@@ -115,7 +116,7 @@ function Buyer({ buyerId }: { buyerId: string }) {
           <Warnings items={buyer.mailboxBlocks.map((other) => t('buyers.mailboxBlocked', { buyerId: other.buyerId }))} />
           <Orders buyerId={buyer.id} />
           {buyer.entries.length > 0 && <Entries entries={buyer.entries} />}
-          <Invitations buyer={buyer} />
+          <Invitations id={buyer.id} />
         </Page>
       )}
     </QueryView>
