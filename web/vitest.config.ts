@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 const inBrowser = {
   globalSetup: 'e2e/harness/build.ts',
   expect: { poll: { timeout: 30_000 } },
-  fileParallelism: false,
+  // Tests spend much of their time waiting for a countdown or a poll.
+  maxWorkers: 3,
   testTimeout: 120_000,
   hookTimeout: 120_000,
 };

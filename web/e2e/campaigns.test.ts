@@ -154,15 +154,16 @@ test('each role sees only what it may use', async ({ server, open }) => {
   const { id, voucherId } = await createCampaign(server, { invitedOnly: true, vouchers: [{ price: FREE }] });
   await server.api('mutation ($id: ID!) { addInvitedBuyers(campaignId: $id, buyerIds: ["guest"]) { changed } }', { id });
   const order = await buy(server, voucherId, 'guest');
-  const reading = ['Campaigns', 'Orders', 'Refunds due'];
+  const reading = ['Campaigns', 'Series', 'Orders', 'Buyers', 'Refunds due'];
+  const helping = ['Cancel the order', 'Redeem', 'Block', 'Grant a voucher'];
   const roles = {
     MANAGER: {
-      menu: [...reading, 'Till', 'Merchants', 'Audit log'],
+      menu: [...reading, 'Till', 'Settlement', 'Merchants', 'Mail', 'Payments', 'Audit log'],
       stock: ['Pause', '', 'Change stock'],
-      order: ['Cancel the order', 'Redeem'],
+      order: [...helping, 'Replace the link'],
     },
-    SHOP: { menu: [...reading, 'Till'], stock: [], order: ['Cancel the order', 'Redeem'] },
-    VIEWER: { menu: reading, stock: [], order: [] },
+    SHOP: { menu: [...reading, 'Till', 'Settlement'], stock: [], order: helping },
+    VIEWER: { menu: [...reading, 'Settlement'], stock: [], order: [] },
   };
   for (const as of ['MANAGER', 'SHOP', 'VIEWER'] as const) {
     const page = await open(`/admin/campaigns/${id}/vouchers`, { as });

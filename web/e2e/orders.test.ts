@@ -89,7 +89,7 @@ test('an order is paid, cancelled and refunded from its page and the list of ref
   await sees(page, 'No refunds are due');
   await page.goBack();
   await sees(card(page, 'History'), /Order made.*short.*right.*Code issued.*refunded.*cancelled.*Test shop.*refunded/s);
-  await reads(page.getByRole('main').getByRole('button').filter({ hasText: /\w/ }));
+  await reads(page.getByRole('main').getByRole('button').filter({ hasText: /\w/ }), 'Block', 'Grant a voucher');
 });
 
 test('a list that fails to load says so, and then pages to an order that is redeemed', async ({

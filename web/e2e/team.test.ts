@@ -42,7 +42,7 @@ test('an owner invites a cashier, changes their role, and locks them out and bac
   await dialog.getByLabel('Name').fill(MARKUP);
   await dialog.getByLabel('Email').fill('no address');
   await dialog.getByLabel('Cashier').check();
-  await dialog.getByLabel('Merchant').selectOption('North Street');
+  await dialog.getByRole('combobox', { name: 'Merchant' }).selectOption('North Street');
   await button(dialog, 'Create invitation').click();
   await expect.poll(() => dialog.getByLabel('Email').getAttribute('aria-invalid')).toBe('true');
   await checkAccessibility(page);

@@ -34,10 +34,10 @@ const test = base.extend<{ browser: Browser }>({
     // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
     async ({}, use) => {
       await holdUpToCamera('nothing yet');
-      const browser = await launchBrowser([
-        '--use-fake-device-for-media-stream',
-        `--use-file-for-fake-video-capture=${cameraFile}`,
-      ]);
+      const browser = await launchBrowser(
+        ['--use-fake-device-for-media-stream', `--use-file-for-fake-video-capture=${cameraFile}`],
+        { full: true },
+      );
       await use(browser);
       await browser.close();
       await rm(cameraFile);

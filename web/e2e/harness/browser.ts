@@ -4,22 +4,25 @@ import axe from 'axe-core';
 import { chromium, type Browser, type BrowserContext, type Page } from 'playwright-core';
 import { expect } from 'vitest';
 
+// The full browser builds a window, with its toolbar, for every profile, which makes a test half as fast.
+const HEADLESS_SHELL = 'chromium-headless-shell';
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 export const PHONE = { width: 390, height: 844 };
 export const DESKTOP = { width: 1280, height: 800 };
 
-function findChromium(): string {
+function findChromium(names: string[]): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = BROWSER_NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const path = process.env.DOORBUSTER_TEST_CHROMIUM ?? onPath;
   if (!path) throw new Error('Chromium is not on PATH: install it, or set DOORBUSTER_TEST_CHROMIUM');
   return path;
 }
 
-export function launchBrowser(extraArgs: string[] = []): Promise<Browser> {
+/** Only the full browser can refuse a camera, so a test with one asks for `full`. */
+export function launchBrowser(extraArgs: string[] = [], { full = false } = {}): Promise<Browser> {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findChromium(full ? BROWSER_NAMES : [HEADLESS_SHELL, ...BROWSER_NAMES]),
     args: [
       '--disable-gpu',
       '--disable-quic',

@@ -6,6 +6,9 @@ import { vi } from 'vitest';
 
 export const START_TIMEOUT_MS = 60_000;
 const PORT_ATTEMPTS = 50;
+// Each of Vitest's workers has its own ports, so that none takes the port of a server that another is restarting.
+const PORTS_EACH = 400;
+const FIRST_PORT = 10_100 + (Number(process.env.VITEST_POOL_ID ?? 0) % 4) * PORTS_EACH;
 
 /** The developer's own settings must not point a test at a real database. */
 export const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('DOORBUSTER_')));
@@ -13,7 +16,7 @@ export const environment = Object.fromEntries(Object.entries(process.env).filter
 /** Below the ports that the system hands out: any socket could take one of those before a start, or during a restart. */
 export async function freePort(): Promise<number> {
   for (let attempts = 1; ; attempts++) {
-    const port = randomInt(10_100, 12_000);
+    const port = FIRST_PORT + randomInt(PORTS_EACH);
     const probe = createServer().listen(port, '127.0.0.1');
     try {
       await once(probe, 'listening');
