@@ -1,6 +1,7 @@
 package idgen
 
 import (
+	"errors"
 	"sync"
 	"testing"
 	"time"
@@ -52,7 +53,11 @@ func crowd(t *testing.T, generators ...Generator) {
 	for g := range goroutines {
 		group.Go(func() {
 			for failures := 0; len(taken[g]) < each; {
-				ids, err := generators[g%len(generators)].Take(t.Context(), min(1+g%10, each-len(taken[g])))
+				generator := generators[g%len(generators)]
+				ids, err := generator.Take(t.Context(), min(1+g%10, each-len(taken[g])))
+				if _, isRedis := generator.(*Redis); isRedis && err == nil && ids[0]&maxCounter >= upperHalf {
+					ids, err = nil, errors.New("the call timed out, and the server counted for itself")
+				}
 				if err != nil {
 					if failures++; failures > failuresAllowed {
 						t.Error(err)
