@@ -18,7 +18,8 @@ export async function sees(scope: Page | Locator, text: string | RegExp): Promis
 /** Fails if MARKUP became an element, or if anything makes the page scroll sideways. */
 export async function checkLayout(page: Page): Promise<void> {
   expect(await page.locator('img[src="x"]').count()).toBe(0);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+  // Polled, since a page that has just been resized takes a few frames to settle.
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
 
 /** What happens to one request on its way to the server and back. */
