@@ -29,6 +29,9 @@ const (
 
 var errBuyerSignedOut = unauthenticated("signin.signedOut")
 
+// maxKnownSessions holds a large crowd, at a few hundred bytes each.
+const maxKnownSessions = 100_000
+
 // knownSession is a sign-in that had not ended when it was read.
 type knownSession struct {
 	id            int64

@@ -100,7 +100,7 @@ func New(ctx context.Context, cfg Config) (s *Service, err error) {
 	s.invites, s.validities = coalesce.ByKey(lookupLimits, s.readInvites), newCache(s.readValidities)
 	s.keys, s.sessions = newCache(s.readKeys), newCache(s.readSessions)
 	s.buyerSessions, s.endings = coalesce.ByKey(lookupLimits, s.readBuyerSessions), newCache(s.readEndings)
-	s.knownSessions, err = lru.New[string, knownSession](maxVerifiedTokens)
+	s.knownSessions, err = lru.New[string, knownSession](maxKnownSessions)
 	return s, err
 }
 

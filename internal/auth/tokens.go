@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"maps"
@@ -12,8 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/coocood/freecache"
+	"github.com/goccy/go-json"
 	"github.com/golang-jwt/jwt/v5"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
 	"doorbuster/internal/domain"
@@ -29,8 +29,6 @@ const (
 	campaignClaim = "doorbuster_campaign"
 	// An exp past millisecondsFrom, in the year 5138, is surely in milliseconds.
 	millisecondsFrom = 1e11
-	// maxVerifiedTokens holds a large crowd, at a few hundred bytes each.
-	maxVerifiedTokens = 100_000
 )
 
 var (
@@ -71,16 +69,14 @@ type verifier struct {
 	ownAudience     string
 	refuseAnonymous bool
 
-	// verified is keyed by each token's hash. A visitor sends the same token several times, and with this only the
-	// first, which usually comes before the sale opens, pays for the signature.
-	verified *lru.Cache[[sha256.Size]byte, buyerToken]
+	verified verifiedTokens
 
 	log                             *slog.Logger
 	warnMilliseconds, warnAnonymous rate.Sometimes
 }
 
 func newVerifier(cfg Config, provider *provider) *verifier {
-	verified, _ := lru.New[[sha256.Size]byte, buyerToken](maxVerifiedTokens) // It fails only for a size below 1.
+	verified := verifiedTokens{freecache.NewCache(verifiedTokenBytes), cfg.Secrets, provider}
 	v := &verifier{
 		secrets: cfg.Secrets, provider: provider, verified: verified, log: cfg.Log,
 		ownAudience: cmp.Or(cfg.JWTAudience, defaultAudience), refuseAnonymous: cfg.JWTRefuseAnonymous,
@@ -111,23 +107,14 @@ func newRules(cfg Config, issuer, audience string) *jwt.Validator {
 // verify checks everything but the exact moment of expiry, which is left to the caller.
 func (v *verifier) verify(ctx context.Context, text string) (buyerToken, error) {
 	hash := sha256.Sum256([]byte(text))
-	token, found := v.verified.Get(hash)
-	if found && v.stillTrusted(token) {
+	if token, found := v.verified.find(hash); found {
 		return token, nil
 	}
 	token, err := v.parse(ctx, text)
 	if err == nil {
-		v.verified.Add(hash, token)
+		v.verified.add(hash, token)
 	}
 	return token, err
-}
-
-// stillTrusted reports whether the key that verified a token would do so again.
-func (v *verifier) stillTrusted(token buyerToken) bool {
-	if token.secret != nil {
-		return !token.secret.Retired()
-	}
-	return token.keysVersion == v.provider.current.Load().version
 }
 
 // withEachSecret calls parse until a secret fits the signature, or none is left. Only HS256 fails with
@@ -141,13 +128,20 @@ func (v *verifier) withEachSecret(parse func(*tokensecrets.Secret) error) (secre
 	return secret, err
 }
 
+// sentClaims are a map, because a struct's sub would be filled from "Sub" too.
+type sentClaims struct{ jwt.MapClaims }
+
+// UnmarshalJSON takes a third of the time that the JWT library's encoding/json would.
+func (c *sentClaims) UnmarshalJSON(text []byte) error {
+	return json.Unmarshal(text, (*map[string]any)(&c.MapClaims))
+}
+
 func (v *verifier) parse(ctx context.Context, text string) (buyerToken, error) {
-	// Claims are read into a map, because encoding/json would fill a struct's sub from "Sub" too.
-	claims := jwt.MapClaims{}
+	var sent sentClaims
 	var keys *keySet // It stays nil for the shared secret.
 	var parsed *jwt.Token
 	secret, err := v.withEachSecret(func(secret *tokensecrets.Secret) (err error) {
-		parsed, err = v.parser.ParseWithClaims(text, claims, func(token *jwt.Token) (any, error) {
+		parsed, err = v.parser.ParseWithClaims(text, &sent, func(token *jwt.Token) (any, error) {
 			if token.Method == jwt.SigningMethodHS256 {
 				return secret.TokenKey, nil
 			}
@@ -162,6 +156,7 @@ func (v *verifier) parse(ctx context.Context, text string) (buyerToken, error) {
 	if err != nil {
 		return buyerToken{}, explainJWT(err)
 	}
+	claims := sent.MapClaims
 	if err := checkPurpose(parsed.Header, claims); err != nil {
 		return buyerToken{}, err
 	}

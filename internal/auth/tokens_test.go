@@ -2,6 +2,7 @@ package auth
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -225,9 +226,10 @@ func BenchmarkIdentifyBuyer(b *testing.B) {
 		for _, remembered := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/remembered=%t", algorithm, remembered), func(b *testing.B) {
 				b.ReportAllocs()
+				hash := sha256.Sum256([]byte(token))
 				for b.Loop() {
 					if !remembered {
-						p.service.tokens.verified.Purge()
+						p.service.tokens.verified.cache.Del(hash[:])
 					}
 					if _, err := p.service.identifyBuyer(b.Context(), token); err != nil {
 						b.Fatal(err)

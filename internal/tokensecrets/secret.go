@@ -18,13 +18,17 @@ type Secret struct {
 	TokenKey []byte
 	// LinkKey signs personal links alone, so that nothing which knows the secret takes one for a token that never expires.
 	LinkKey []byte
+	// Number tells it from every other Secret in this process, and is never 0.
+	Number uint64
 
 	fingerprint string
 	retired     atomic.Bool
 }
 
+var secretsMade atomic.Uint64
+
 func newSecret(value string) *Secret {
-	s := &Secret{TokenKey: []byte(value)}
+	s := &Secret{TokenKey: []byte(value), Number: secretsMade.Add(1)}
 	s.LinkKey = s.KeyFor("personal links")
 	s.fingerprint = hex.EncodeToString(s.KeyFor("fingerprint"))
 	return s
