@@ -52,8 +52,8 @@ func NewHandler(resolver *Resolver, cfg HandlerConfig) *Handler {
 		Schema:     generated.NewExecutableSchema(generated.Config{Schema: servedSchema(), Resolvers: resolver}),
 		Extensions: cfg.Extensions, AroundOperations: events.Share,
 		Gate: overload.New(), Log: cfg.Log, OnFailure: cfg.OnFailure,
-		PlanAnswer: func(document *ast.QueryDocument, definition *ast.OperationDefinition) operation.AnswerPlan {
-			return purchaseplan.New(resolver.Order(), document, definition)
+		PlanAnswer: func(document *ast.QueryDocument, definition *ast.OperationDefinition) *operation.AnswerPlan {
+			return purchaseplan.New(resolver, document, definition)
 		},
 		BusyPurchase: cfg.busyPurchase, IsOnlySlow: resolver.DB.IsOnlySlow,
 	})

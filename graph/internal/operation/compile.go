@@ -36,7 +36,7 @@ type operation struct {
 	shared bool
 	// onlyPurchases is set if every root field is purchaseVoucher.
 	onlyPurchases bool
-	plan          AnswerPlan
+	plan          *AnswerPlan
 }
 
 // compiledQuery keeps an error too, so that repeating an invalid query costs little.

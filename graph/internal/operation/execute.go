@@ -101,24 +101,30 @@ func (r *Runner) begin(ctx context.Context, call *Call) context.Context {
 	return context.WithValue(ctx, callKey{}, call)
 }
 
-// InterceptField measures the answer, or hands it to the operation's plan.
-func (h hooks) InterceptField(ctx context.Context, next graphql.Resolver) (value any, err error) {
+// InterceptResponse gives a planned or a shared answer where there may be one.
+func (h hooks) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	switch call := callOf(ctx); {
+	case call.operation.plan != nil:
+		return answerByPlan(ctx, call, next)
+	case h.shares(ctx, call):
+		return h.answerShared(ctx, call)
+	}
+	return next(ctx)
+}
+
+// InterceptField measures the answer, and stands in for the resolver of a purchase that has already failed.
+func (h hooks) InterceptField(ctx context.Context, next graphql.Resolver) (any, error) {
 	call := callOf(ctx)
-	if call.busy && graphql.GetFieldContext(ctx).Object == "Mutation" {
-		next = h.BusyPurchase
+	if (call.busy || call.planFailure != nil) && graphql.GetFieldContext(ctx).Object == "Mutation" {
+		if next = h.BusyPurchase; !call.busy {
+			next = func(context.Context) (any, error) { return nil, call.planFailure }
+		}
 	}
-	if call.operation.plan == nil {
-		value, err = call.size.resolve(ctx, next)
-	} else {
-		value, err = next(ctx)
-	}
+	value, err := call.size.resolve(ctx, next)
 	if err != nil {
-		value, err = h.explainSlowness(ctx, call, err)
+		return h.explainSlowness(ctx, call, err)
 	}
-	if err != nil || call.operation.plan == nil {
-		return value, err
-	}
-	return call.operation.plan(ctx, value), nil // gqlgen does not look inside a Marshaler.
+	return value, nil
 }
 
 // explainSlowness calls a timeout in a rush overload, and not an outage. Both of its answers say that nothing was

@@ -17,6 +17,8 @@ type Call struct {
 	size      answerSize
 	// busy is set for a purchase that found no room.
 	busy bool
+	// planFailure is how a planned purchase ended, if it gave no payload. It must not run a second time.
+	planFailure error
 	// refusal is why the operation may not run.
 	refusal error
 }

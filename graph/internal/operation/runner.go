@@ -27,16 +27,13 @@ type Config struct {
 	// OnFailure is told of each top-level error.
 	OnFailure func(domain.Code)
 
-	// PlanAnswer gives nil unless it can write the operation's answer faster than gqlgen.
-	PlanAnswer func(*ast.QueryDocument, *ast.OperationDefinition) AnswerPlan
+	// PlanAnswer gives nil unless it can run the operation faster than the generated code.
+	PlanAnswer func(*ast.QueryDocument, *ast.OperationDefinition) *AnswerPlan
 	// BusyPurchase is the value of purchaseVoucher when there is no room to run it.
 	BusyPurchase func(context.Context) (any, error)
 	// IsOnlySlow reports whether an error is a timeout that stored nothing, with the database answering.
 	IsOnlySlow func(error) bool
 }
-
-// AnswerPlan writes the value that an operation's only root field has resolved to.
-type AnswerPlan = func(ctx context.Context, value any) graphql.Marshaler
 
 // Runner runs the operations of one server. Each method needs a context from WithRequest.
 type Runner struct {

@@ -27,7 +27,7 @@ func newRunner() *Runner {
 	return NewRunner(Config{
 		Schema: generated.NewExecutableSchema(generated.Config{}), Gate: overload.New(),
 		Log: slog.New(slog.DiscardHandler), OnFailure: func(domain.Code) {},
-		PlanAnswer:       func(*ast.QueryDocument, *ast.OperationDefinition) AnswerPlan { return nil },
+		PlanAnswer:       func(*ast.QueryDocument, *ast.OperationDefinition) *AnswerPlan { return nil },
 		AroundOperations: func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler { return next(ctx) },
 	})
 }

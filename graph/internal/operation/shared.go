@@ -57,20 +57,15 @@ func (r *Runner) shares(ctx context.Context, call *Call) bool {
 	return call.operation.shared && !RequestOf(ctx).Identity.IsStaff()
 }
 
-// InterceptResponse gives a shared answer where there may be one.
-func (h hooks) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	call := callOf(ctx)
-	if !h.shares(ctx, call) {
-		return next(ctx)
-	}
+func (r *Runner) answerShared(ctx context.Context, call *Call) *graphql.Response {
 	variables, _ := json.Marshal(call.gqlgen.Variables) // They came as JSON. The keys are sorted.
 	key := sharedKey{call.operation, string(variables), messages.Language(RequestOf(ctx).Header("Accept-Language"))}
-	shared, callers := h.sharedReads.Do(key, func() sharedAnswer { return h.readForAll(call, key.language) })
+	shared, callers := r.sharedReads.Do(key, func() sharedAnswer { return r.readForAll(call, key.language) })
 
 	call.size.cost = shared.cost / overload.Cost(callers)
 	answer := &graphql.Response{Data: shared.data}
 	for _, err := range shared.errors[:min(len(shared.errors), MaxErrors)] {
-		answer.Errors = append(answer.Errors, h.present(ctx, err))
+		answer.Errors = append(answer.Errors, r.present(ctx, err))
 	}
 	answer.Extensions = graphql.GetExtensions(ctx)
 	return answer

@@ -1,14 +1,13 @@
-// Package purchaseplan writes the answer to the usual purchase. gqlgen works out the shape of an answer anew for each
-// request, which takes about a sixth of a purchase's time; a plan does it once for each query.
+// Package purchaseplan runs the usual purchase. gqlgen works out an operation's fields, its arguments and the shape of
+// its answer anew for each request, which takes about a fifth of a purchase's time; a plan does it once for each query.
 //
-// gqlgen still reads the arguments, calls the resolver and words any error. An operation that selects a field that is
-// not listed here gets no plan, and is only slower. TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
+// The plan runs inside gqlgen's executor, which still words any error. An operation that selects a field that is not
+// listed here gets no plan, and is only slower. TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
 package purchaseplan
 
 import (
 	"bytes"
 	"context"
-	"io"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -16,31 +15,30 @@ import (
 
 	"doorbuster/ent"
 	"doorbuster/graph/generated"
+	"doorbuster/graph/internal/operation"
 	"doorbuster/graph/model"
 	"doorbuster/internal/domain"
 )
 
-// Plan writes the payload that purchaseVoucher has resolved to.
-type Plan = func(ctx context.Context, payload any) graphql.Marshaler
-
 // New gives nil unless the operation is one purchase that reads nothing more from the database. The document must be
 // valid, and have no directives.
-func New(orders generated.OrderResolver, document *ast.QueryDocument, operation *ast.OperationDefinition) Plan {
-	p := &planner{orders: orders, document: document}
-	roots := p.collect(operation.SelectionSet)
-	if operation.Operation != ast.Mutation || len(roots) != 1 || roots[0].Name != "purchaseVoucher" {
+func New(resolvers generated.ResolverRoot, document *ast.QueryDocument, definition *ast.OperationDefinition) *operation.AnswerPlan {
+	p := &planner{resolvers: resolvers, orders: resolvers.Order(), document: document}
+	roots := p.collect(definition.SelectionSet)
+	if definition.Operation != ast.Mutation || len(roots) != 1 || roots[0].Name != "purchaseVoucher" {
 		return nil
 	}
-	write := planObject(p, roots[0].Selections, p.payload)
+	resolve, write := planResolver(p, roots[0].Field), planObject(p, roots[0].Selections, p.payload)
 	if p.unfit {
 		return nil
 	}
-	return func(ctx context.Context, payload any) graphql.Marshaler {
-		const usualBytes = 512
-		out := bytes.NewBuffer(make([]byte, 0, usualBytes))
+	start := `{"` + roots[0].Alias + `":`
+	return &operation.AnswerPlan{Resolve: resolve, Write: func(ctx context.Context, payload any) []byte {
+		const usualBytes = 256
+		out := bytes.NewBuffer(append(make([]byte, 0, usualBytes), start...))
 		write(ctx, out, payload.(*model.PurchaseVoucherPayload))
-		return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(out.Bytes()) })
-	}
+		return append(out.Bytes(), '}')
+	}}
 }
 
 // writer writes one value of an answer as JSON.
@@ -48,9 +46,10 @@ type writer[T any] func(ctx context.Context, out *bytes.Buffer, from T)
 
 // planner makes a writer for each field. Its methods give nil for a field that may wait or fail.
 type planner struct {
-	orders   generated.OrderResolver
-	document *ast.QueryDocument
-	unfit    bool
+	resolvers generated.ResolverRoot
+	orders    generated.OrderResolver
+	document  *ast.QueryDocument
+	unfit     bool
 }
 
 func (p *planner) collect(selections ast.SelectionSet) []graphql.CollectedField {

@@ -9,6 +9,12 @@ import (
 	"doorbuster/graph/generated"
 )
 
+// noResolvers is enough for a plan that is never run.
+type noResolvers struct{ generated.ResolverRoot }
+
+func (noResolvers) Mutation() generated.MutationResolver { return nil }
+func (noResolvers) Order() generated.OrderResolver       { return nil }
+
 func TestOnlyAPurchaseThatReadsNothingMoreIsPlanned(t *testing.T) {
 	schema := generated.NewExecutableSchema(generated.Config{}).Schema()
 	const buy = `purchaseVoucher(voucherId: 1, idempotencyKey: "k")`
@@ -21,6 +27,6 @@ func TestOnlyAPurchaseThatReadsNothingMoreIsPlanned(t *testing.T) {
 		`mutation { a: ` + buy + ` { __typename } b: ` + buy + ` { __typename } }`:   false,
 	} {
 		document := gqlparser.MustLoadQueryWithRules(schema, query, nil)
-		assert.Equal(t, planned, New(nil, document, document.Operations[0]) != nil, query)
+		assert.Equal(t, planned, New(noResolvers{}, document, document.Operations[0]) != nil, query)
 	}
 }

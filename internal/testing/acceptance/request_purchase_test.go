@@ -1,19 +1,23 @@
 package acceptance_test
 
 import (
+	"context"
+	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"doorbuster/ent"
 	"doorbuster/internal/domain"
 	"doorbuster/internal/testing/apptest"
 )
 
 // plannedPurchase selects every field that a plan can write.
-const plannedPurchase = `mutation($voucher: ID!, $key: String! = "k") {
-	bought: purchaseVoucher(voucherId: $voucher, idempotencyKey: $key) {
+const plannedPurchase = `mutation($voucher: ID!, $key: String! = "k", $quantity: Int) {
+	bought: purchaseVoucher(voucherId: $voucher, quantity: $quantity, idempotencyKey: $key) {
 		__typename
 		order { id ...terms ... on Order { id again: id price { currency } } }
 		order { buyerId status source code cancellable createdAt expiresAt confirmedAt redeemedAt refundDue version __typename }
@@ -61,8 +65,38 @@ func TestAPlannedPurchaseAnswersAsGqlgenDoes(t *testing.T) {
 	compare(kim, apptest.Vars{"voucher": free["voucher"], "key": ""}, `["idempotencyKey"]`)
 	compare(kim, apptest.Vars{"voucher": 999}, "NOT_FOUND")
 	compare(kim, apptest.Vars{"voucher": "x"}, `["voucherId"]`)
+	compare(kim, apptest.Vars{"voucher": free["voucher"], "quantity": 0}, `["quantity"]`)
+	compare(kim, apptest.Vars{"voucher": free["voucher"], "quantity": nil}, `["quantity"]`)
 	compare(owner, free, "FORBIDDEN")
 	for _, key := range []string{"outage", "error"} {
 		compare(faultyShop(t).Buyer(buyer), apptest.Vars{"voucher": 1, "key": key}, `"path":["bought"]`)
+	}
+}
+
+func TestAPlannedPurchaseTakesArgumentsThatAreWrittenOut(t *testing.T) {
+	t.Parallel()
+	s := apptest.Embedded(t)
+	voucher, kim := s.Sale(nil, apptest.Vars{"stock": 10, "perBuyerLimit": 5}).VoucherID, s.Buyer("kim")
+	for _, arguments := range []string{`idempotencyKey: "one"`, `quantity: 3, idempotencyKey: """three"""`} {
+		kim.Must(`mutation { purchaseVoucher(`+arguments+`, voucherId: `+voucher+`) { order { id } userErrors { code } } }`, nil)
+	}
+	assert.Equal(t, 6, kim.Must(`{ voucher(id: `+voucher+`) { remaining } }`, nil).Int("voucher.remaining"))
+}
+
+func TestAPlannedPurchaseThatFailsRunsOnce(t *testing.T) {
+	t.Parallel()
+	s := apptest.Embedded(t)
+	var runs atomic.Int64
+	s.App.Resolver.Purchase = func(_ context.Context, _ domain.Caller, _ int64, key string) (*ent.Order, error) {
+		if runs.Add(1); key == "panic" {
+			panic(key)
+		}
+		return nil, errors.New(key)
+	}
+	for _, key := range []string{"error", "panic"} {
+		answer := s.Buyer("kim").Do(plannedPurchase, apptest.Vars{"voucher": 1, "key": key})
+		assert.Equal(t, domain.Internal, answer.Code())
+		assert.Contains(t, answer.Body, `"path":["bought"]`)
+		assert.EqualValues(t, 1, runs.Swap(0))
 	}
 }
