@@ -28,24 +28,16 @@ const (
 	stopTimeout = 15 * time.Second
 )
 
-// Past either of these the server is crowded, and requests take turns.
-const (
-	// manyConnections is where their stacks begin to be most of the server's memory, and their requests to get in each
-	// other's way.
-	manyConnections = 2000
-	// manyBuyers is where a batch's round trips begin to queue behind the requests of the next batch.
-	manyBuyers = 32
-)
+// Past manyConnections the server is crowded, and requests take turns. That is where their stacks begin to be most of
+// the server's memory, and their requests to get in each other's way.
+const manyConnections = 2000
 
 // Serve answers on listener and does the background work. When ctx ends it stops taking requests, finishes those in
 // flight, and only then stops the background work, which so sees the last orders.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	listeners := map[*http.Server]net.Listener{}
 	limited := connlimit.New(listener, a.Config.MaxConnections)
-	hasRoundTrips := a.Config.Database.URL != "" // SQLite's statements do not wait for the network.
-	crowded := func() bool {
-		return limited.Open() > manyConnections || hasRoundTrips && a.Sales.BuyersWaiting() > manyBuyers
-	}
+	crowded := func() bool { return limited.Open() > manyConnections }
 	public := a.newServer(stackpool.Handler(a.handler, crowded, a.api.TakeTurn))
 	listeners[public], public.ConnState = limited, limited.Track
 	if len(a.certificates) > 0 {

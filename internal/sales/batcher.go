@@ -23,6 +23,10 @@ const (
 	slowBatch = 50 * time.Millisecond
 	// maxBatches is how many may be under way at once.
 	maxBatches = 4
+	// smallBatch is a number of commands that is not worth splitting.
+	smallBatch = 32
+	// maxAnswerDelay is the longest that a batch's answers wait for the next batch's reads.
+	maxAnswerDelay = 10 * time.Millisecond
 )
 
 // errContended is a job's result when its voucher's row was skipped because someone else has it.
@@ -44,6 +48,9 @@ type job struct {
 	done    sync.WaitGroup
 }
 
+// commands counts a purchase of several units as several.
+func (j *job) commands() int { return max(1, j.newIDs) }
+
 // lane is one voucher's queue. It exists only while it has work.
 type lane struct {
 	voucherID     int64
@@ -58,9 +65,17 @@ type batch struct {
 	// waitsForLocks makes it wait for rows that are locked. A batch of several vouchers first tries without, so that one
 	// stuck row does not stop the rest.
 	waitsForLocks bool
+	// read is closed, by doneReading, when the batch has only its writes left or is over.
+	read        chan struct{}
+	doneReading func()
 }
 
-// batcher makes a batch of whatever queued while the last was committing. It has no timer, so a lone buyer does not wait.
+func newBatch(waitsForLocks bool) *batch {
+	read := make(chan struct{})
+	return &batch{waitsForLocks: waitsForLocks, read: read, doneReading: sync.OnceFunc(func() { close(read) })}
+}
+
+// batcher makes a batch of what queued while the last was committing. It has no timer, so a lone buyer does not wait.
 type batcher struct {
 	commit func(context.Context, *batch) error
 	crowd  atomic.Int64
@@ -71,6 +86,8 @@ type batcher struct {
 	running int
 	quick   int // The running batches that are not yet slow.
 	failure error
+	// unanswered counts the commands of every job that is queued, under way or about to be answered.
+	unanswered int
 }
 
 func newBatcher(commit func(context.Context, *batch) error) *batcher {
@@ -111,6 +128,7 @@ func (q *batcher) run(j *job, c command) error {
 		q.lanes[j.voucherID], q.ready = l, append(q.ready, l)
 	}
 	*l.queueFor(j) = append(*l.queueFor(j), j)
+	q.unanswered += j.commands()
 	q.dispatch()
 	q.mu.Unlock()
 	j.done.Wait()
@@ -126,10 +144,10 @@ func (l *lane) queueFor(j *job) *[]*job {
 
 func (l *lane) size() int { return len(l.urgent) + len(l.crowd) }
 
-// dispatch starts the batches that may start. The caller holds mu.
-func (q *batcher) dispatch() {
-	for q.quick == 0 && q.running < maxBatches && len(q.ready) > 0 {
-		b := q.take()
+// dispatch starts the next batch, and gives it, if one may start. The caller holds mu.
+func (q *batcher) dispatch() (b *batch) {
+	if q.quick == 0 && q.running < maxBatches && len(q.ready) > 0 {
+		b = q.take()
 		q.running++
 		q.quick++
 		go q.execute(b, time.AfterFunc(slowBatch, func() {
@@ -139,12 +157,14 @@ func (q *batcher) dispatch() {
 			q.dispatch()
 		}))
 	}
+	return b
 }
 
 // take fills a batch from the ready lanes that are as contended as the first, or as free.
 func (q *batcher) take() *batch {
-	b := &batch{waitsForLocks: q.ready[0].contended}
-	room := maxBatchCommands // A purchase of several units counts as several commands.
+	b := newBatch(q.ready[0].contended)
+	// A batch of nearly everyone would leave the cores idle while it commits. Two halves take turns instead.
+	room := min(maxBatchCommands, max(smallBatch, q.unanswered/2))
 	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
 		if l.contended != b.waitsForLocks || room <= 0 {
 			return false
@@ -152,7 +172,7 @@ func (q *batcher) take() *batch {
 		for _, queue := range []*[]*job{&l.urgent, &l.crowd} {
 			n := 0
 			for ; n < len(*queue) && room > 0; n++ {
-				room -= max(1, (*queue)[n].newIDs)
+				room -= (*queue)[n].commands()
 			}
 			b.jobs, *queue = append(b.jobs, (*queue)[:n]...), slices.Delete(*queue, 0, n)
 		}
@@ -172,6 +192,7 @@ func (q *batcher) execute(b *batch, slow *time.Timer) {
 	ctx, cancel := context.WithDeadline(context.Background(), oldest.arrived.Add(answerWithin))
 	err := q.commit(ctx, b)
 	cancel()
+	b.doneReading()
 
 	q.mu.Lock()
 	q.running--
@@ -180,9 +201,24 @@ func (q *batcher) execute(b *batch, slow *time.Timer) {
 	}
 	q.failure = err
 	answered := q.finish(b, err)
-	q.dispatch()
-	q.mu.Unlock()
+	next := q.dispatch()
 	for _, j := range answered {
+		q.unanswered -= j.commands()
+	}
+	q.mu.Unlock()
+	answer(answered, next)
+}
+
+// answer wakes a third of those who wait for jobs, and the rest once the next batch has read. All at once they would fill
+// the cores, its short round trips would queue behind them, and its long write would find the cores with nothing to do.
+func answer(jobs []*job, next *batch) {
+	for i, j := range jobs {
+		if i == (len(jobs)+2)/3 && next != nil {
+			select {
+			case <-next.read:
+			case <-time.After(maxAnswerDelay):
+			}
+		}
 		j.done.Done()
 	}
 }
@@ -238,6 +274,3 @@ func (s *Service) QueueDepth() (depth int) {
 	}
 	return depth
 }
-
-// BuyersWaiting counts the buyers' requests that have been let in and not yet answered.
-func (s *Service) BuyersWaiting() int { return int(s.batcher.crowd.Load()) }

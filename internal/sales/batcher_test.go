@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -19,6 +20,7 @@ type desk struct {
 	batches chan *batch
 	ends    chan error
 	callers sync.WaitGroup
+	answers atomic.Int64
 }
 
 func withDesk(t *testing.T, test func(t *testing.T, d *desk)) {
@@ -40,12 +42,16 @@ func withDesk(t *testing.T, test func(t *testing.T, d *desk)) {
 		close(d.ends)
 		d.callers.Wait()
 		assert.Empty(t, d.lanes, "idle vouchers cost nothing")
+		assert.Zero(t, d.unanswered)
 	})
 }
 
 func (d *desk) send(voucherID int64, urgent bool) *job {
 	j := &job{voucherID: voucherID, urgent: urgent, arrived: time.Now()}
-	d.callers.Go(func() { _ = d.submit(j, nil) })
+	d.callers.Go(func() {
+		_ = d.submit(j, nil)
+		d.answers.Add(1)
+	})
 	synctest.Wait()
 	return j
 }
@@ -70,6 +76,41 @@ func TestABatchIsWhatQueuedDuringTheLastWithStaffFirst(t *testing.T) {
 		d.end(nil)
 		assert.Equal(t, []error{failure, nil}, []error{lone.result, first.result})
 	})
+}
+
+// crowdBehindOne queues buyers behind a lone one, ends that one's batch, and gives the next.
+func (d *desk) crowdBehindOne(buyers int) *batch {
+	for range 1 + buyers {
+		d.send(1, false)
+	}
+	<-d.batches
+	d.end(nil)
+	return <-d.batches
+}
+
+func TestACrowdIsSplitInHalvesButAFewAreNot(t *testing.T) {
+	for buyers, want := range map[int]int{smallBatch: smallBatch, 180: 90} {
+		withDesk(t, func(t *testing.T, d *desk) { assert.Len(t, d.crowdBehindOne(buyers).jobs, want) })
+	}
+}
+
+func TestMostAnswersWaitBrieflyForTheNextBatchsReads(t *testing.T) {
+	for name, goOn := range map[string]func(d *desk, next *batch){
+		"it has read": func(_ *desk, next *batch) { next.doneReading() },
+		"it hangs":    func(*desk, *batch) { time.Sleep(maxAnswerDelay) },
+	} {
+		withDesk(t, func(t *testing.T, d *desk) {
+			d.crowdBehindOne(180)
+			assert.EqualValues(t, 1, d.answers.Swap(0), "a lone buyer does not wait")
+			d.end(nil)
+			assert.EqualValues(t, 30, d.answers.Load(), name)
+			goOn(d, <-d.batches)
+			synctest.Wait()
+			assert.EqualValues(t, 90, d.answers.Swap(0), name)
+			d.end(nil)
+			assert.EqualValues(t, 90, d.answers.Load(), "no batch follows")
+		})
+	}
 }
 
 func TestAFullQueueRefusesBuyersButNotStaff(t *testing.T) {

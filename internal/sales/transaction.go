@@ -58,7 +58,9 @@ func (s *Service) commitBatch(ctx context.Context, all *batch) error {
 	}
 	for _, one := range all.lanes {
 		jobs := slices.DeleteFunc(slices.Clone(all.jobs), func(j *job) bool { return j.voucherID != one.voucherID })
-		if err := s.commitTogether(ctx, &batch{jobs: jobs, lanes: []*lane{one}, waitsForLocks: all.waitsForLocks}); err != nil {
+		alone := *all
+		alone.jobs, alone.lanes = jobs, []*lane{one}
+		if err := s.commitTogether(ctx, &alone); err != nil {
 			for _, j := range jobs {
 				j.result = err
 			}
@@ -94,6 +96,7 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 				j.result = j.command.apply(vs)
 			}
 		}
+		batch.doneReading()
 		return nil
 	}
 	return s.transact(ctx, w)
