@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"doorbuster/internal/platform/periodic"
+
 	"github.com/golang-jwt/jwt/v5"
 )
 
@@ -161,12 +163,7 @@ func (r *run) buyerCalled(id string) buyer {
 
 // sleep reports whether the whole time passed before the context ended.
 func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
-	}
+	return periodic.Sleep(ctx, duration) == nil
 }
 
 // await polls until condition gives nil, and otherwise gives its last error.
