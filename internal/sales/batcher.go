@@ -23,7 +23,7 @@ const (
 	slowBatch = 50 * time.Millisecond
 	// maxBatches is how many may be under way at once.
 	maxBatches = 4
-	// smallBatch is a number of commands that is not worth splitting.
+	// smallBatch is a number of commands that is not worth splitting or holding back.
 	smallBatch = 32
 	// maxAnswerDelay is the longest that a batch's answers wait for the next batch's reads.
 	maxAnswerDelay = 10 * time.Millisecond
@@ -65,14 +65,15 @@ type batch struct {
 	// waitsForLocks makes it wait for rows that are locked. A batch of several vouchers first tries without, so that one
 	// stuck row does not stop the rest.
 	waitsForLocks bool
-	// read is closed, by doneReading, when the batch has only its writes left or is over.
-	read        chan struct{}
-	doneReading func()
+	// progress has a signal when the rows are locked, and one when only the writes are left. It is closed at the end.
+	progress chan struct{}
 }
 
-func newBatch(waitsForLocks bool) *batch {
-	read := make(chan struct{})
-	return &batch{waitsForLocks: waitsForLocks, read: read, doneReading: sync.OnceFunc(func() { close(read) })}
+func (b *batch) signalProgress() {
+	select {
+	case b.progress <- struct{}{}:
+	default: // The transaction is being tried again.
+	}
 }
 
 // batcher makes a batch of what queued while the last was committing. It has no timer, so a lone buyer does not wait.
@@ -162,7 +163,7 @@ func (q *batcher) dispatch() (b *batch) {
 
 // take fills a batch from the ready lanes that are as contended as the first, or as free.
 func (q *batcher) take() *batch {
-	b := newBatch(q.ready[0].contended)
+	b := &batch{waitsForLocks: q.ready[0].contended, progress: make(chan struct{}, 2)}
 	// A batch of nearly everyone would leave the cores idle while it commits. Two halves take turns instead.
 	room := min(maxBatchCommands, max(smallBatch, q.unanswered/2))
 	q.ready = slices.DeleteFunc(q.ready, func(l *lane) bool {
@@ -192,7 +193,7 @@ func (q *batcher) execute(b *batch, slow *time.Timer) {
 	ctx, cancel := context.WithDeadline(context.Background(), oldest.arrived.Add(answerWithin))
 	err := q.commit(ctx, b)
 	cancel()
-	b.doneReading()
+	close(b.progress)
 
 	q.mu.Lock()
 	q.running--
@@ -209,16 +210,26 @@ func (q *batcher) execute(b *batch, slow *time.Timer) {
 	answer(answered, next)
 }
 
-// answer wakes a third of those who wait for jobs, and the rest once the next batch has read. All at once they would fill
-// the cores, its short round trips would queue behind them, and its long write would find the cores with nothing to do.
+// answer wakes a crowd in two halves, each after a step of the next batch. All at once they would fill the cores, its
+// short round trips would queue behind them, and its long write would then find the cores with nothing to do.
 func answer(jobs []*job, next *batch) {
-	for i, j := range jobs {
-		if i == (len(jobs)+2)/3 && next != nil {
-			select {
-			case <-next.read:
-			case <-time.After(maxAnswerDelay):
-			}
+	if next == nil || len(jobs) <= smallBatch {
+		wake(jobs)
+		return
+	}
+	patience, cancel := context.WithTimeout(context.Background(), maxAnswerDelay)
+	defer cancel()
+	for half := range slices.Chunk(jobs, (len(jobs)+1)/2) {
+		select {
+		case <-next.progress:
+		case <-patience.Done():
 		}
+		wake(half)
+	}
+}
+
+func wake(jobs []*job) {
+	for _, j := range jobs {
 		j.done.Done()
 	}
 }

@@ -94,21 +94,34 @@ func TestACrowdIsSplitInHalvesButAFewAreNot(t *testing.T) {
 	}
 }
 
-func TestMostAnswersWaitBrieflyForTheNextBatchsReads(t *testing.T) {
-	for name, goOn := range map[string]func(d *desk, next *batch){
-		"it has read": func(_ *desk, next *batch) { next.doneReading() },
-		"it hangs":    func(*desk, *batch) { time.Sleep(maxAnswerDelay) },
+func TestACrowdIsAnsweredInStepWithTheNextBatch(t *testing.T) {
+	withDesk(t, func(t *testing.T, d *desk) {
+		d.crowdBehindOne(180)
+		assert.EqualValues(t, 1, d.answers.Swap(0), "a few do not wait")
+		d.end(nil)
+		next := <-d.batches
+		assert.Zero(t, d.answers.Load())
+		for range 2 {
+			next.signalProgress()
+			synctest.Wait()
+			assert.EqualValues(t, 45, d.answers.Swap(0))
+		}
+		d.end(nil)
+		assert.EqualValues(t, 90, d.answers.Load(), "no batch follows")
+	})
+}
+
+func TestABatchThatHangsOrFailsHardlyHoldsUpTheAnswersBeforeIt(t *testing.T) {
+	for name, trouble := range map[string]func(*desk){
+		"hangs": func(*desk) { time.Sleep(maxAnswerDelay) },
+		"fails": func(d *desk) { d.end(errors.New("no connection")) },
 	} {
 		withDesk(t, func(t *testing.T, d *desk) {
 			d.crowdBehindOne(180)
-			assert.EqualValues(t, 1, d.answers.Swap(0), "a lone buyer does not wait")
 			d.end(nil)
-			assert.EqualValues(t, 30, d.answers.Load(), name)
-			goOn(d, <-d.batches)
+			trouble(d)
 			synctest.Wait()
-			assert.EqualValues(t, 90, d.answers.Swap(0), name)
-			d.end(nil)
-			assert.EqualValues(t, 90, d.answers.Load(), "no batch follows")
+			assert.EqualValues(t, map[string]int{"hangs": 91, "fails": 181}[name], d.answers.Load(), name)
 		})
 	}
 }

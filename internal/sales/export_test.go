@@ -30,7 +30,7 @@ func SellFromStaleRow(ctx context.Context, db *database.DB, stale ent.Voucher, b
 
 // BuyInOneBatch buys a unit of each voucher in a single batch, and gives each purchase's result.
 func (s *Service) BuyInOneBatch(ctx context.Context, who domain.Caller, voucherIDs ...int64) (results []error, err error) {
-	all := newBatch(true)
+	all := &batch{waitsForLocks: true}
 	for _, id := range voucherIDs {
 		p := &purchase{job: job{voucherID: id, newIDs: 1}, who: who, key: "a", quantity: 1}
 		p.command = p

@@ -82,6 +82,8 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 		w.ids += j.newIDs
 	}
 	w.decide = func(tx *ent.Tx, l *ledger) error {
+		batch.signalProgress()
+		defer batch.signalProgress()
 		for _, j := range batch.jobs {
 			if vs := l.vouchers[j.voucherID]; vs != nil {
 				j.command.declareReads(vs)
@@ -96,7 +98,6 @@ func (s *Service) commitTogether(ctx context.Context, batch *batch) error {
 				j.result = j.command.apply(vs)
 			}
 		}
-		batch.doneReading()
 		return nil
 	}
 	return s.transact(ctx, w)
