@@ -10,7 +10,8 @@ import (
 )
 
 // asProgram, as the first argument, makes this binary the doorbuster program: main does what the program's own does.
-const asProgram = "doorbuster"
+// No case may have this name.
+const asProgram = "as-program"
 
 // program says how to run the doorbuster command on a round's stores.
 type program struct {
