@@ -30,6 +30,8 @@ type operation struct {
 	// withArguments has the fields that are given any, and conditional says whether directives may leave some out.
 	withArguments []*ast.Field
 	conditional   bool
+	// cheap is set if no values of the variables can make it too costly.
+	cheap bool
 	// readsRows is false for an operation as light as {serverTime}.
 	readsRows bool
 	// shared is set for a query whose answer is the same for every buyer and anonymous caller.
@@ -117,6 +119,7 @@ func (r *Runner) describe(op *operation) {
 			op.onlyPurchases = false
 		}
 	}
+	op.cheap = !slices.ContainsFunc(op.withArguments, setsPageSize) && checkCost(op, nil) == nil
 	if r.everyField {
 		return
 	}

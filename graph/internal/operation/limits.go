@@ -174,6 +174,8 @@ func cost(selections ast.SelectionSet, variables map[string]any, page int64, lis
 	return min(total, maxCost+1)
 }
 
+func setsPageSize(field *ast.Field) bool { return field.Arguments.ForName("first") != nil }
+
 // pageSize is 0 for a field without pages. A size out of range is left for the resolver, which names the argument.
 func pageSize(field *ast.Field, variables map[string]any) int64 {
 	definition := field.Definition.Arguments.ForName("first")

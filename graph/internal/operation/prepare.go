@@ -81,7 +81,7 @@ func (r *Runner) check(ctx context.Context, call *Call, params *graphql.RawParam
 	if params.Variables, err = coerceVariables(schema, op, params.Variables); err != nil {
 		return err
 	}
-	if op.plan == nil { // A plan has no lists to speak of.
+	if !op.cheap {
 		if err = checkCost(op, params.Variables); err != nil {
 			return err
 		}

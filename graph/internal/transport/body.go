@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -72,10 +73,20 @@ func readProblem(err error) error {
 
 // sentParams are a GraphQL request as it was sent.
 type sentParams struct {
-	Query         string `json:"query"`
-	OperationName string `json:"operationName"`
-	Variables     any    `json:"variables"`
-	Extensions    any    `json:"extensions"`
+	Query         string    `json:"query"`
+	OperationName string    `json:"operationName"`
+	Variables     sentValue `json:"variables"`
+	Extensions    sentValue `json:"extensions"`
+}
+
+// sentValue is any JSON value, with every digit of its numbers.
+type sentValue struct{ value any }
+
+// UnmarshalJSON needs a Decoder for that, which would be slow on the query's long text.
+func (s *sentValue) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decoder.Decode(&s.value)
 }
 
 func decodeParams(text []byte) (*graphql.RawParams, error) {
@@ -88,7 +99,7 @@ func decodeParams(text []byte) (*graphql.RawParams, error) {
 
 func paramsInURL(values url.Values) (*graphql.RawParams, error) {
 	sent := sentParams{Query: values.Get("query"), OperationName: values.Get("operationName")}
-	for name, into := range map[string]*any{"variables": &sent.Variables, "extensions": &sent.Extensions} {
+	for name, into := range map[string]*sentValue{"variables": &sent.Variables, "extensions": &sent.Extensions} {
 		if text := values.Get(name); text != "" {
 			if err := decodeJSON([]byte(text), into); err != nil {
 				return nil, err
@@ -100,10 +111,10 @@ func paramsInURL(values url.Values) (*graphql.RawParams, error) {
 
 func (s sentParams) check() (params *graphql.RawParams, err error) {
 	params = &graphql.RawParams{Query: s.Query, OperationName: s.OperationName}
-	if params.Variables, err = asObject("variables", s.Variables); err != nil {
+	if params.Variables, err = asObject("variables", s.Variables.value); err != nil {
 		return nil, err
 	}
-	params.Extensions, err = asObject("extensions", s.Extensions)
+	params.Extensions, err = asObject("extensions", s.Extensions.value)
 	return params, err
 }
 
@@ -119,19 +130,17 @@ func asObject(name string, value any) (map[string]any, error) {
 	return object, nil
 }
 
-// decodeJSON keeps every digit of a number. Its errors quote nothing, since the text may hold secrets.
+// decodeJSON's errors quote nothing, since the text may hold secrets.
 func decodeJSON(text []byte, into any) error {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF")) // Windows tools write one.
 	if !utf8.Valid(text) {
 		return badRequest("request.notUTF8")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
+	err := json.Unmarshal(bytes.TrimRightFunc(text, unicode.IsSpace), into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return domain.Invalid(wrong.Field, "request.wrongJSONType", "Field", wrong.Field)
 	}
-	if err != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+	if err != nil {
 		return badRequest("request.notJSON")
 	}
 	return nil
