@@ -17,7 +17,11 @@ import (
 	"doorbuster/internal/store/database"
 )
 
-var loadLimits = coalesce.Limits{Size: 2000, Timeout: 2500 * time.Millisecond, Linger: time.Millisecond}
+var (
+	loadLimits = coalesce.Limits{Size: 2000, Timeout: 2500 * time.Millisecond, Linger: time.Millisecond}
+	// campaignLimits do not linger: a whole crowd waits for its one campaign, and then lingers for the vouchers.
+	campaignLimits = coalesce.Limits{Size: loadLimits.Size, Timeout: loadLimits.Timeout}
+)
 
 // loaders fetch nested fields in batches. They are shared by all requests and keep nothing, so a crowd shares
 // queries and no answer is stale. A missing row is nil.
@@ -36,16 +40,16 @@ type loaders struct {
 
 func newLoaders(db *database.DB) *loaders {
 	return &loaders{
-		campaign: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Campaign, error) {
+		campaign: loadOne(campaignLimits, func(ctx context.Context, ids []int64) ([]*ent.Campaign, error) {
 			return db.Campaign.Query().Where(database.In(campaign.FieldID, ids)).All(ctx)
 		}, func(c *ent.Campaign) int64 { return c.ID }),
-		merchant: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Merchant, error) {
+		merchant: loadOne(loadLimits, func(ctx context.Context, ids []int64) ([]*ent.Merchant, error) {
 			return db.Merchant.Query().Where(database.In(merchant.FieldID, ids)).All(ctx)
 		}, func(m *ent.Merchant) int64 { return m.ID }),
-		order: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Order, error) {
+		order: loadOne(loadLimits, func(ctx context.Context, ids []int64) ([]*ent.Order, error) {
 			return db.Order.Query().Where(database.In(order.FieldID, ids)).All(ctx)
 		}, func(o *ent.Order) int64 { return o.ID }),
-		voucher: loadOne(func(ctx context.Context, ids []int64) ([]*ent.Voucher, error) {
+		voucher: loadOne(loadLimits, func(ctx context.Context, ids []int64) ([]*ent.Voucher, error) {
 			return db.Voucher.Query().Where(database.In(voucher.FieldID, ids)).All(ctx)
 		}, func(v *ent.Voucher) int64 { return v.ID }),
 		vouchersOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.Voucher, error) {
@@ -54,7 +58,7 @@ func newLoaders(db *database.DB) *loaders {
 		paymentsOf: loadMany(func(ctx context.Context, ids []int64) ([]*ent.Payment, error) {
 			return db.Payment.Query().Where(database.In(payment.FieldOrderID, ids)).Order(payment.ByID()).All(ctx)
 		}, func(p *ent.Payment) int64 { return p.OrderID }),
-		merchantGroup: loadOne(func(ctx context.Context, ids []int64) ([]*ent.MerchantGroup, error) {
+		merchantGroup: loadOne(loadLimits, func(ctx context.Context, ids []int64) ([]*ent.MerchantGroup, error) {
 			return db.MerchantGroup.Query().Where(database.In(merchantgroup.FieldID, ids)).All(ctx)
 		}, func(g *ent.MerchantGroup) int64 { return g.ID }),
 		membersOf: coalesce.ByKey(loadLimits, func(ctx context.Context, ids []int64) (map[int64][]*ent.Merchant, error) {
@@ -67,16 +71,19 @@ func newLoaders(db *database.DB) *loaders {
 	}
 }
 
-func loadOne[T any](query func(context.Context, []int64) ([]T, error), key func(T) int64) *coalesce.Group[int64, T] {
-	return loadInto(query, key, func(_, row T) T { return row })
+// rowQuery reads the rows that belong to some IDs.
+type rowQuery[T any] = func(context.Context, []int64) ([]T, error)
+
+func loadOne[T any](limits coalesce.Limits, query rowQuery[T], key func(T) int64) *coalesce.Group[int64, T] {
+	return loadInto(limits, query, key, func(_, row T) T { return row })
 }
 
-func loadMany[T any](query func(context.Context, []int64) ([]T, error), key func(T) int64) *coalesce.Group[int64, []T] {
-	return loadInto(query, key, func(rows []T, row T) []T { return append(rows, row) })
+func loadMany[T any](query rowQuery[T], key func(T) int64) *coalesce.Group[int64, []T] {
+	return loadInto(loadLimits, query, key, func(rows []T, row T) []T { return append(rows, row) })
 }
 
-func loadInto[T, V any](query func(context.Context, []int64) ([]T, error), key func(T) int64, add func(V, T) V) *coalesce.Group[int64, V] {
-	return coalesce.ByKey(loadLimits, func(ctx context.Context, ids []int64) (map[int64]V, error) {
+func loadInto[T, V any](limits coalesce.Limits, query rowQuery[T], key func(T) int64, add func(V, T) V) *coalesce.Group[int64, V] {
+	return coalesce.ByKey(limits, func(ctx context.Context, ids []int64) (map[int64]V, error) {
 		rows, err := query(ctx, ids)
 		found := make(map[int64]V, len(ids))
 		for _, row := range rows {
