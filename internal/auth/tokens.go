@@ -131,7 +131,7 @@ func (v *verifier) withEachSecret(parse func(*tokensecrets.Secret) error) (secre
 // sentClaims are a map, because a struct's sub would be filled from "Sub" too.
 type sentClaims struct{ jwt.MapClaims }
 
-// UnmarshalJSON takes a third of the time that the JWT library's encoding/json would.
+// UnmarshalJSON fills the map faster than the JWT library's encoding/json would.
 func (c *sentClaims) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*map[string]any)(&c.MapClaims))
 }

@@ -112,13 +112,14 @@ func (h hooks) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 	return next(ctx)
 }
 
-// InterceptField measures the answer, and stands in for the resolver of a purchase that has already failed.
+// InterceptField measures the answer, and stands in for the resolver of a purchase that found no room or has failed.
 func (h hooks) InterceptField(ctx context.Context, next graphql.Resolver) (any, error) {
 	call := callOf(ctx)
-	if (call.busy || call.planFailure != nil) && graphql.GetFieldContext(ctx).Object == "Mutation" {
-		if next = h.BusyPurchase; !call.busy {
-			next = func(context.Context) (any, error) { return nil, call.planFailure }
-		}
+	switch {
+	case call.busy && graphql.GetFieldContext(ctx).Object == "Mutation":
+		next = h.BusyPurchase
+	case call.planFailure != nil && graphql.GetFieldContext(ctx).Object == "Mutation":
+		next = func(context.Context) (any, error) { return nil, call.planFailure }
 	}
 	value, err := call.size.resolve(ctx, next)
 	if err != nil {

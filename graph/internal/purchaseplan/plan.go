@@ -1,5 +1,5 @@
 // Package purchaseplan runs the usual purchase. gqlgen works out an operation's fields, its arguments and the shape of
-// its answer anew for each request, which takes about a fifth of a purchase's time; a plan does it once for each query.
+// its answer anew for each request, which takes over a sixth of a purchase's time; a plan does it once for each query.
 //
 // The plan runs inside gqlgen's executor, which still words any error. An operation that selects a field that is not
 // listed here gets no plan, and is only slower. TestAPlannedPurchaseAnswersAsGqlgenDoes compares the bytes.
